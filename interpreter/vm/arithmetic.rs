@@ -70,7 +70,7 @@ impl<N: Real> Vm<N> {
     pub fn integer(&self, value: f64) -> Step<f64> {
         let whole = match self.rules.to_integer {
             Rounding::Down => Real::floor(value),
-            Rounding::Nearest => value.round(),
+            Rounding::Nearest => libm::round(value),
             Rounding::TowardsZero => value.trunc(),
         };
         if self.rules.short_integers && f64::from(whole as i16) != whole {
@@ -213,7 +213,7 @@ impl<N: Real> Vm<N> {
         let rounds = self.rules.to_integer == Rounding::Nearest;
         let (integer, limit) = (
             if rounds {
-                value.round()
+                libm::round(value)
             } else {
                 Real::floor(value)
             } as i64,

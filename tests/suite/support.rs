@@ -6,6 +6,23 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_retrobasic");
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
+/// A test that needs a missing tool is skipped, except in CI.
+pub fn has(tool: &str) -> bool {
+    let found = Command::new(tool)
+        .arg("--version")
+        .output()
+        .is_ok_and(|run| run.status.success());
+    assert!(
+        found || std::env::var_os("CI").is_none(),
+        "{tool} is needed"
+    );
+    if !found {
+        eprintln!("skipped: there is no {tool}");
+    }
+    found
+}
 
 /// A path inside the project.
 pub fn project(path: &str) -> PathBuf {

@@ -1,10 +1,7 @@
 //! Runs the code in docs/writing-games.md.
 
-use std::path::Path;
-use std::process::Command;
-
 use crate::markdown::fenced;
-use crate::support::{BINARY, Folder, finish};
+use crate::support::{BINARY, Folder};
 
 const TUTORIAL: &str = include_str!("../../docs/writing-games.md");
 const FINISHED: &str = include_str!("../../programs/snake.bas");
@@ -66,8 +63,12 @@ fn the_last_step_is_the_bundled_game() {
     assert_eq!(steps().last().unwrap(), FINISHED);
 }
 
+#[cfg(unix)]
 #[test]
 fn the_shell_test_passes() {
+    use crate::support::finish;
+    use std::{path::Path, process::Command};
+
     let folder = Folder::new();
     let bin = Path::new(BINARY).parent().unwrap().display();
     let mut shell = Command::new("sh");

@@ -239,6 +239,11 @@ impl Program {
         }
     }
 
+    /// Whether the listing has SUBs or FUNCTIONs, and so has chosen its own parts.
+    pub fn has_own_routines(&self) -> bool {
+        (self.routines.iter()).any(|routine| routine.kind == RoutineKind::Declared)
+    }
+
     pub fn is_array(&self, variable: Var) -> bool {
         self.variables[variable].array.is_some()
     }
@@ -261,6 +266,25 @@ impl Program {
             Value::Number(number, Type::Single) => Value::Number((number as f32).into(), to),
             Value::Number(number, _) => Value::Number(number, to),
             other => Value::Convert(to, Box::new(other)),
+        }
+    }
+
+    /// Puts `new[v]` in the place of each plain variable `v`.
+    pub fn replace_variables(&mut self, new: &[Var]) {
+        for routine in &mut self.routines {
+            for variable in routine.parameters.iter_mut().chain(&mut routine.results) {
+                *variable = new[*variable];
+            }
+            walk_mut(&mut routine.body, &mut |op| {
+                op.rewrite_values(&mut |value| {
+                    if let Value::Variable(variable) = value {
+                        *variable = new[*variable];
+                    }
+                });
+                for (variable, _) in op.stores_mut() {
+                    *variable = new[*variable];
+                }
+            });
         }
     }
 

@@ -90,6 +90,31 @@ impl Node {
         }
     }
 
+    /// A bare RETURN or END is as short as a jump to it.
+    pub fn is_bare_exit(&self) -> bool {
+        self.steps.is_empty() && matches!(self.exit, Exit::Leave(_))
+    }
+
+    pub fn returns(&self) -> bool {
+        matches!(self.exit, Exit::Leave(Op::Jump(_) | Op::Give(_)))
+    }
+
+    pub fn is_count(&self) -> bool {
+        matches!(self.exit, Exit::Each(..))
+    }
+
+    pub fn is_remark(&self) -> bool {
+        matches!((&self.role, &self.exit), (Role::Plain, Exit::Goto(_)))
+            && !self.steps.is_empty()
+            && self.steps.iter().all(|step| step.op.is_comment())
+    }
+
+    /// The statements that it makes, apart from comments and a return.
+    pub fn lines(&self) -> usize {
+        let comments = self.steps.iter().filter(|step| step.op.is_comment());
+        self.weight() - comments.count() - usize::from(self.returns())
+    }
+
     /// Roughly how many lines of code it makes.
     pub fn weight(&self) -> usize {
         self.steps.len() + usize::from(!matches!(self.exit, Exit::Goto(_)))

@@ -21,6 +21,8 @@ struct Point {
     before: Vec<usize>,
     /// Each routine that it calls, with whether the call is all that it does.
     calls: Vec<(usize, bool)>,
+    /// It never comes back, so no caller sees what its calls change.
+    halts: bool,
 }
 
 pub struct Flow {
@@ -89,6 +91,7 @@ impl Flow {
                 for value in node.exit_values() {
                     flow.note(point, value, false);
                 }
+                flow.points[point].halts = matches!(node.exit, Exit::Leave(Op::Halt(_)));
                 ends.push(point);
             }
             flow.points[starts[0]].before.push(2 * routine);
@@ -96,7 +99,7 @@ impl Flow {
                 for target in node.targets() {
                     flow.points[starts[target]].before.push(end);
                 }
-                if matches!(node.exit, Exit::Leave(Op::Jump(_) | Op::Give(_))) {
+                if node.returns() {
                     flow.points[2 * routine + 1].before.push(end);
                 }
             }
@@ -128,6 +131,7 @@ impl Flow {
             routine,
             before,
             calls,
+            halts: false,
         });
         self.live.push((0, 0));
         self.effort += EFFORT;
@@ -135,6 +139,7 @@ impl Flow {
     }
 
     fn describe(&mut self, point: usize, op: &Op) {
+        self.points[point].halts = matches!(op, Op::Halt(_));
         for value in op.values() {
             self.note(point, value, matches!(op, Op::Do(_) | Op::Halt(_)));
         }
@@ -242,7 +247,7 @@ impl Flow {
         while let Some(point) = pending.pop() {
             self.effort = self.effort.checked_sub(1)?;
             let routine = self.points[point].routine;
-            if writers.insert(routine) {
+            if !self.points[point].halts && writers.insert(routine) {
                 pending.extend(&self.call_sites[routine]);
             }
         }

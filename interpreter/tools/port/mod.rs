@@ -77,6 +77,7 @@ pub fn translate(basic: &Basic, options: &Options) -> Result<Port, Refusal> {
     split::pass(&mut program, crossings);
     shape::polish(&mut program);
     split::mark_stores(job, &mut program);
+    inline::sink_first_values(&mut program);
     inline::inline(&mut program);
     split::drop_blank_defaults(&mut program);
     types::infer(job, &mut program);

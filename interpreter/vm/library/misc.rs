@@ -15,7 +15,7 @@ impl<N: Real> Vm<N> {
             10.0,
             places.map_or(0.0, |places| self.whole(self.number(places))),
         );
-        let rounded = (value * scale).round() / scale;
+        let rounded = libm::round(value * scale) / scale;
         match rounded {
             _ if scale == 0.0 => 0.0,
             _ if rounded.is_finite() => rounded,

@@ -111,7 +111,7 @@ fn errors_and_endings_match() {
         "PRINT A;:A=1:INPUT B:RUN",
         "FOR I=1 TO 2:CLEAR:NEXT",
     ];
-    for ending in endings.iter().filter(|_| has("python3")) {
+    for ending in endings {
         Case::new("ms", &format!("10 PRINT \"OPEN\";\n20 {ending}\n")).check_python("1\n");
     }
     Case::new("ms", "10 PRINT \"OPEN\";\n20 GOSUB 20\n").check_rust(&[], "");
@@ -168,11 +168,8 @@ fn deep_nesting_and_long_chains_stay_within_pythons_limits() {
             .source("python")
             .contains("dispatch loop")
     );
-    for listing in [numbered(nested), numbered(ladder), chain]
-        .iter()
-        .filter(|_| has("python3"))
-    {
-        Case::new("ms", listing).check_python("");
+    for listing in [numbered(nested), numbered(ladder), chain] {
+        Case::new("ms", &listing).check_python("");
     }
 }
 
@@ -229,7 +226,7 @@ fn a_loop_may_borrow_the_body_of_another() {
 /// This fails when a dialect's rule has changed and the runtime has not.
 #[test]
 fn each_probe_is_matched_or_refused() {
-    if !has("python3") {
+    if !has(PYTHON) {
         return;
     }
     let mut matched = 0;

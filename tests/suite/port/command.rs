@@ -107,15 +107,15 @@ fn any_names_file_is_refused_or_keeps_the_port_right() {
         );
         let run = case.translate(&[&TO_FILE[..], &["--names", "names"]].concat());
         assert!(matches!(run.status, 0 | 2), "{}", run.stderr);
-        if run.status == 0 && has("python3") {
+        if run.status == 0 && has(PYTHON) {
             accepted += 1;
             case.assert_same(
-                std::process::Command::new("python3").arg("port.py"),
+                std::process::Command::new(PYTHON).arg("port.py"),
                 "5\n2\n7\n",
             );
         }
     }
-    assert!(accepted > 5 || !has("python3"));
+    assert!(accepted > 5 || !has(PYTHON));
 }
 
 #[test]

@@ -7,7 +7,7 @@ const SCREEN_GAMES: [&str; 3] = ["robots", "snake", "blocks"];
 #[test]
 fn screen_games_play_the_same_in_a_pipe() {
     let keys = "hjkl\x1b[A\x1b[D  t.yubn".repeat(12) + "qy";
-    for name in SCREEN_GAMES.into_iter().filter(|_| has("python3")) {
+    for name in SCREEN_GAMES {
         Case::new("extended", &game(name)).check_python(&keys);
     }
 }
@@ -20,7 +20,7 @@ fn the_ports_of_the_games_satisfy_the_linters() {
 
 #[test]
 fn the_idiomatic_wumpus_passes_verify() {
-    if has("python3") {
+    if has(PYTHON) {
         Case::new("ms", &game("wumpus")).verify(&["--idiomatic"], &["--loose"]);
     }
 }

@@ -41,12 +41,10 @@ fn tangled_program() -> impl Strategy<Value = String> {
 /// A port to Rust is slow to build, so only some are.
 fn compare(usual_cases: usize, mut make: impl FnMut(&mut TestRunner, usize) -> Case) {
     let cases = std::env::var("PROPTEST_CASES").map_or(usual_cases, |cases| cases.parse().unwrap());
-    let (mut runner, has_python) = (TestRunner::deterministic(), has("python3"));
+    let mut runner = TestRunner::deterministic();
     for round in 0..cases {
         let case = make(&mut runner, round);
-        if has_python {
-            case.check_python("");
-        }
+        case.check_python("");
         if round % 8 == 0 {
             case.check_rust(&[], "");
         }

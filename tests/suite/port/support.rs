@@ -1,27 +1,13 @@
 use std::process::Command;
 
 use crate::support::{Folder, Run, finish, project};
+pub use crate::support::{PYTHON, has};
 
 /// Multiples of 1/64, which floats of both widths hold exactly.
 fn random_numbers() -> String {
     (0..2000)
         .map(|at| format!("{}\n", f64::from((at * at + 7 * at) / 2 % 64) / 64.0))
         .collect()
-}
-
-pub fn has(tool: &str) -> bool {
-    let found = Command::new(tool)
-        .arg("--version")
-        .output()
-        .is_ok_and(|run| run.status.success());
-    assert!(
-        found || std::env::var_os("CI").is_none(),
-        "{tool} is needed"
-    );
-    if !found {
-        eprintln!("skipped: there is no {tool}");
-    }
-    found
 }
 
 pub struct Case {
@@ -63,6 +49,9 @@ impl Case {
     pub fn verify(&self, port: &[&str], verify: &[&str]) {
         let made = self.translate(&[&["--to", "python", "-o", "port.py"], port].concat());
         assert_eq!(made.status, 0, "{}", made.stderr);
+        if !has(PYTHON) {
+            return;
+        }
         let flags = [
             "verify",
             "--dialect",
@@ -72,7 +61,7 @@ impl Case {
             "test.bas",
         ];
         let run = self.folder.run(
-            &[&flags, verify, &["--", "python3", "port.py"]].concat(),
+            &[&flags, verify, &["--", PYTHON, "port.py"]].concat(),
             "",
         );
         assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
@@ -97,7 +86,10 @@ impl Case {
 
     pub fn check_python(&self, input: &str) {
         self.folder.write("port.py", self.source("python"));
-        let mut python = Command::new("python3");
+        if !has(PYTHON) {
+            return;
+        }
+        let mut python = Command::new(PYTHON);
         python.env("RETROBASIC_DATA", self.folder.path("ported"));
         python.env("USER", "ada").env("RETROBASIC_UID", "1000");
         self.assert_same(python.args(["-S", "port.py"]), input);
@@ -105,6 +97,9 @@ impl Case {
 
     pub fn check_rust(&self, edition: &[&str], input: &str) {
         self.folder.write("port.rs", self.source("rust"));
+        if !has("rustc") {
+            return;
+        }
         let mut rustc = Command::new("rustc");
         rustc
             .arg(self.folder.path("port.rs"))
@@ -121,9 +116,7 @@ impl Case {
     }
 
     pub fn check(&self, input: &str) {
-        if has("python3") {
-            self.check_python(input);
-        }
+        self.check_python(input);
         self.check_rust(&[], input);
     }
 }

@@ -3,6 +3,7 @@ use std::process::Command;
 use serde_json::Value;
 
 use crate::support::{BINARY, Folder, Run};
+pub use crate::support::{PYTHON, has};
 
 pub const GUESS: &str = r#"10 N=INT(RND(1)*1000)
 20 INPUT "GUESS";G
@@ -75,13 +76,3 @@ pub fn differences(verdict: &Value) -> Vec<String> {
         .collect()
 }
 
-pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
-
-pub fn has(tool: &str) -> bool {
-    let found = Command::new(tool).arg("--version").output().is_ok();
-    if !found {
-        assert!(std::env::var_os("CI").is_none(), "CI needs {tool}");
-        eprintln!("skipped: this test needs {tool}");
-    }
-    found
-}

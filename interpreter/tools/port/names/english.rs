@@ -311,6 +311,40 @@ pub fn quotation(message: &str) -> Option<String> {
     is_name(&words).then(|| joined(&words))
 }
 
+/// A message that is only the name of an event, as in `JUMP SHOT.`
+pub fn headline(message: &str) -> Option<String> {
+    let words = words(message);
+    let is_brief = (2..=LONGEST_PHRASE).contains(&words.len()) && words.iter().all(|word| is_content(word));
+    (is_brief && is_name(&words)).then(|| joined(&words))
+}
+
+/// A question in a few words, as in `do_you_run` or `your_move`.
+pub fn question_in_brief(prompt: &str) -> Option<String> {
+    quotation(&question(prompt).join(" "))
+}
+
+fn has_any(text: &str, wanted: &[&str]) -> bool {
+    words(text).iter().any(|word| wanted.contains(&&word[..]))
+}
+
+pub fn offers_instructions(prompt: &str) -> bool {
+    has_any(prompt, &["instructions", "rules", "directions"])
+}
+
+pub fn offers_replay(prompt: &str) -> bool {
+    has_any(prompt, &["again", "another"]) && has_any(prompt, &["play", "game"])
+}
+
+/// One name for two, as in `acres_to_buy_or_sell`.
+pub fn both(one: &str, other: &str) -> Option<String> {
+    let name = match (one.rsplit_once("_to_"), other.rsplit_once("_to_")) {
+        _ if one == other => one.into(),
+        (Some((thing, _)), Some((same, verb))) if thing == same => format!("{one}_or_{verb}"),
+        _ => format!("{one}_and_{other}"),
+    };
+    Some(name).filter(|name| words(name).len() <= LONGEST_TITLE)
+}
+
 /// Whether the words are English, and not a picture or a statement that was remarked out.
 fn is_name(words: &[String]) -> bool {
     let is_word = |word: &String| {
@@ -332,7 +366,10 @@ pub fn title(text: &str) -> Option<String> {
         _ if text.split(',').next()?.contains('=') || text.starts_with("PRINT \"") => return None,
         _ => text,
     };
-    let mut words = clauses(text)
+    if text.ends_with('?') {
+        return None;
+    }
+    let mut words = clauses(&text.replace("S/R", "").replace("HERE ANY TIME", ""))
         .into_iter()
         .find(|clause| clause.iter().any(|word| is_content(word)) || clause.len() > 1)?;
     let filler = [
@@ -345,6 +382,7 @@ pub fn title(text: &str) -> Option<String> {
         "which",
         "for",
         "now",
+        "let's",
     ];
     words.drain(
         ..words

@@ -3,11 +3,12 @@
 pub mod english;
 mod evidence;
 pub mod file;
+mod titles;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Write;
 
-use super::code::{self, MOST_GLOBALS, Op, Program, RoutineKind, Scope};
+use super::code::{self, MOST_GLOBALS, Op, Program, Routine, RoutineKind, Scope};
 use super::job::Job;
 use super::value::{Type, Value, Var};
 use crate::diagnostic::excerpt;
@@ -23,6 +24,9 @@ const LOCALS: usize = usize::MAX - 2;
 
 /// Variables with the same key may have one name, and then become one variable.
 type Key = (Var, Type, Scope);
+
+/// A row of the names file: its line, its key, the name and the evidence.
+type Row = (u32, String, String, Option<Clue>);
 
 #[derive(Clone, Default)]
 struct Mentions {
@@ -53,36 +57,23 @@ pub fn name(job: Job, program: &mut Program, own: &Names) -> Result<String, Stri
     };
     part_counters_from_parameters(program);
     let mentions = mentions(job, program);
-    let (mut clues, mut titles) = evidence::collect(job, program);
-    apply_own(
-        job,
-        program,
-        own,
-        &namer,
-        &mentions,
-        &mut clues,
-        &mut titles,
-    )?;
-    let mut rows = Vec::new();
-    for (routine, title) in program.routines.iter_mut().zip(titles).skip(1) {
-        let line = routine.at.map_or(0, |at| job.line_of(at));
-        let plain = match routine.kind {
-            RoutineKind::Lifted => format!("{}_{line}", evidence::titles::shape_of(&routine.body)),
-            _ => routine.name.clone(),
-        };
-        let wanted = title
-            .as_ref()
-            .map_or(plain, |title| title.phrase.short.clone());
-        let stem = wanted.trim_end_matches(&format!("_{line}"));
-        let tries = [wanted.clone(), format!("{stem}_{line}")];
-        routine.name = tries
-            .into_iter()
-            .find(|name| !namer.reserved.contains(name))
-            .unwrap_or_else(|| namer.numbered(&wanted));
-        namer.reserved.insert(routine.name.clone());
-        rows.push((line, format!("@{line}"), routine.name.clone(), title));
+    let mut evidence = evidence::collect(job, program);
+    // A routine that the listing or the user has named keeps its name. The rest come last.
+    let mut given = Vec::from_iter(program.routines.iter().map(|routine| {
+        let legend = evidence.legends.get(&routine.name.replace('_', "").to_uppercase());
+        legend.filter(|_| routine.kind == RoutineKind::Formula).cloned()
+    }));
+    apply_own(job, program, own, &namer, &mentions, &mut evidence.clues, &mut given)?;
+    let (mut rows, mut nameless) = (Vec::new(), Vec::new());
+    for (index, (routine, title)) in program.routines.iter_mut().zip(given).enumerate().skip(1) {
+        if title.is_some() || matches!(routine.kind, RoutineKind::Declared | RoutineKind::Formula) {
+            rows.push(namer.routine(job, routine, title.as_slice(), &HashMap::new()));
+        } else {
+            nameless.push(index);
+        }
     }
-    make_plural(program, &mut clues);
+    let clues = &mut evidence.clues;
+    make_plural(program, clues);
     let mut order = Vec::from_iter((0..clues.len()).filter(|&v| !mentions[v].places.is_empty()));
     order.sort_by_key(|&v| std::cmp::Reverse(clues[v].first().map_or(0, |clue| clue.weight)));
     let (mut first_of, mut merged) = (HashMap::new(), Vec::from_iter(0..clues.len()));
@@ -105,6 +96,14 @@ pub fn name(job: Job, program: &mut Program, own: &Names) -> Result<String, Stri
         about.name = name;
     }
     merge(program, &merged);
+    namer.reserved.extend(namer.taken.keys().filter(|key| key.0 != FIELDS).map(|key| key.1.clone()));
+    let (titles, mut claims) = (titles::titles(job, program, &evidence), HashMap::new());
+    for title in nameless.iter().filter_map(|&index| titles[index].first()) {
+        *claims.entry(&title.phrase.short).or_default() += 1;
+    }
+    for index in nameless {
+        rows.push(namer.routine(job, &mut program.routines[index], &titles[index], &claims));
+    }
     rows.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
     rows.dedup_by(|a, b| a.1 == b.1);
     let mut text = file::HEADING.to_owned();
@@ -292,6 +291,35 @@ impl Namer {
         }
     }
 
+    /// Names a routine. `claims` counts the routines that would like each name best.
+    fn routine(&mut self, job: Job, routine: &mut Routine, titles: &[Clue], claims: &HashMap<&String, usize>) -> Row {
+        let line = routine.at.map_or(0, |at| job.line_of(at));
+        let mut tries = Vec::new();
+        for title in titles {
+            let Phrase { short, long } = &title.phrase;
+            let mut names = Vec::from_iter([Some(short), long.as_ref()].into_iter().flatten());
+            if claims.get(short) > Some(&1) {
+                names.reverse();
+            }
+            tries.extend(names.into_iter().map(|name| (name.clone(), Some(title))));
+        }
+        let stem = match (titles.first(), routine.kind) {
+            (Some(title), _) => title.phrase.short.clone(),
+            (None, RoutineKind::Lifted) => titles::shape_of(&routine.body).into(),
+            (None, _) => {
+                tries.push((routine.name.clone(), None));
+                routine.name.trim_end_matches(&format!("_{line}")).into()
+            }
+        };
+        let numbered = format!("{stem}_{line}");
+        tries.push((numbered.clone(), titles.first()));
+        let free = tries.into_iter().find(|(name, _)| !self.reserved.contains(name));
+        let (name, title) = free.unwrap_or_else(|| (self.numbered(&numbered), titles.first()));
+        self.reserved.insert(name.clone());
+        routine.name.clone_from(&name);
+        (line, format!("@{line}"), name, title.cloned())
+    }
+
     /// A name that nothing else has in any of the places, with the clue that it came from.
     fn variable(
         &mut self,
@@ -369,20 +397,8 @@ fn merge(program: &mut Program, merged: &[Var]) {
             program.variables[first].initial = Some(initial);
         }
     }
+    program.replace_variables(merged);
     for routine in &mut program.routines {
-        for variable in routine.parameters.iter_mut().chain(&mut routine.results) {
-            *variable = merged[*variable];
-        }
-        code::walk_mut(&mut routine.body, &mut |op| {
-            op.rewrite_values(&mut |value| {
-                if let Value::Variable(variable) = value {
-                    *variable = merged[*variable];
-                }
-            });
-            for (variable, _) in op.stores_mut() {
-                *variable = merged[*variable];
-            }
-        });
         code::rewrite_lists(&mut routine.body, &mut |list| {
             list.retain(|stmt| !matches!(&stmt.op, Op::Store(to @ Value::Variable(_), from, _) if to == from));
         });

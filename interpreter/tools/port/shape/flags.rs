@@ -4,7 +4,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::tools::port::code::{Jump, Label, Op, Program, Scope, Stmt};
+use super::parts::{jumps_out, label_of};
+use crate::tools::port::code::{self, Jump, Label, Op, Program, Scope, Stmt};
 use crate::tools::port::value::{Type, Value};
 
 /// Jumps that are under way.
@@ -28,14 +29,14 @@ pub fn replace_labels(body: Vec<Stmt>, program: &mut Program) -> Vec<Stmt> {
     flagger.list(body, &mut Pending::new())
 }
 
-/// The jumps that would each need a flag.
-pub fn needed(body: &[Stmt]) -> BTreeSet<Jump> {
-    fn search(body: &[Stmt], innermost: Option<Label>, found: &mut BTreeSet<Jump>) {
+/// The jumps that would each need a flag, with how often each is made.
+pub fn needed(body: &[Stmt]) -> BTreeMap<Jump, usize> {
+    fn search(body: &[Stmt], innermost: Option<Label>, found: &mut BTreeMap<Jump, usize>) {
         for stmt in body {
             match &stmt.op {
                 Op::Jump(jump @ (Jump::Break(label) | Jump::Continue(label))) => {
                     if innermost != Some(*label) {
-                        found.insert(*jump);
+                        *found.entry(*jump).or_default() += 1;
                     }
                 }
                 Op::Loop(looped) => {
@@ -46,16 +47,44 @@ pub fn needed(body: &[Stmt]) -> BTreeSet<Jump> {
             }
         }
     }
-    let mut found = BTreeSet::new();
+    let mut found = BTreeMap::new();
     search(body, None, &mut found);
     found
+}
+
+/// The labels to blame for the flags, outermost first.
+pub fn suspects(body: &[Stmt], flags: &BTreeSet<Jump>) -> Vec<Label> {
+    let mut jumps = flags.clone();
+    let mut labels = Vec::new();
+    code::walk(body, &mut |stmt| {
+        if let Some(label) = label_of(&stmt.op) {
+            labels.push(label);
+            // `tidy` has made this `break` out of jumps to blocks around the loop.
+            if label.is_loop && flags.contains(&Jump::Break(label)) {
+                jumps.extend(jumps_out(stmt));
+            }
+        }
+    });
+    labels.retain(|&l| jumps.contains(&Jump::Break(l)) || jumps.contains(&Jump::Continue(l)));
+    labels
+}
+
+/// The `else` of the last statement, if the flag is set exactly when that is not taken.
+fn way_past<'a>(body: &'a mut [Stmt], flag: &Value) -> Option<&'a mut Vec<Stmt>> {
+    let (last, earlier) = body.split_last_mut()?;
+    let Op::If(_, then, otherwise) = &mut last.op else {
+        return None;
+    };
+    let set = Op::store(flag.clone(), Value::Flag(true));
+    let is_alone = otherwise.is_empty() && !code::any(earlier, |op| *op == set);
+    (is_alone && then.last()?.op == set).then_some(otherwise)
 }
 
 impl Flagger<'_> {
     /// Adds to `skipping` the jumps that can be under way at the end of the statements.
     fn list(&mut self, body: Vec<Stmt>, skipping: &mut Pending) -> Vec<Stmt> {
-        let (mut out, mut group, mut guards) = (Vec::new(), Vec::new(), Pending::new());
-        let mut stmts = body.into_iter().peekable();
+        let (mut out, mut group, mut guards) = (Vec::<Stmt>::new(), Vec::new(), Pending::new());
+        let (mut stmts, mut was_unguarded) = (body.into_iter().peekable(), true);
         while let Some(stmt) = stmts.next() {
             let mut started = Pending::new();
             self.statement(stmt, &mut group, &mut started);
@@ -63,10 +92,14 @@ impl Flagger<'_> {
                 match self.any_of(&guards) {
                     Some(skips) => {
                         let group = std::mem::take(&mut group);
-                        out.push(Op::If(skips.negated(), group, Vec::new()).at(None));
+                        match was_unguarded.then(|| way_past(&mut out, &skips)).flatten() {
+                            Some(way_past) => way_past.extend(group),
+                            None => out.push(Op::If(skips.negated(), group, Vec::new()).at(None)),
+                        }
                     }
                     None => out.append(&mut group),
                 }
+                was_unguarded = guards.is_empty();
                 guards.append(&mut started);
             }
         }

@@ -1,15 +1,18 @@
 //! From a graph of jumps to nested statements.
 
-mod dice;
+mod decide;
 mod dominators;
 mod flags;
 mod lift;
 mod locals;
 mod nest;
+mod outline;
 mod parts;
 mod polish;
+mod region;
 mod simplify;
 mod tidy;
+mod ties;
 mod untangle;
 
 use super::code::{self, Jump, Op, Program, Stmt};
@@ -20,21 +23,28 @@ use simplify::Counters;
 
 /// Gives each routine its statements, and adds the routines that are lifted out of them.
 pub fn structure(job: Job, program: &mut Program, mut graphs: Vec<Graph>) {
-    // In an exact port, rounding to 32 bits can take a roll one past its last face.
-    if job.idiomatic {
-        graphs.iter_mut().for_each(dice::drop_impossible_cases);
+    let (counters, mut plain) = (Counters::new(program, &graphs), graphs.clone());
+    for (routine, graph) in graphs.iter_mut().enumerate() {
+        simplify::find_counted_loops(graph, routine, &counters);
     }
-    let counters = Counters::new(program, &graphs);
-    for (routine, mut graph) in graphs.into_iter().enumerate() {
-        let nested = structured(job, program, routine, graph.clone(), &counters);
-        program.routines[routine].body = nested.unwrap_or_else(|TooDeep| {
+    decide::drop_impossible_jumps(job, program, &mut graphs);
+    for (routine, graph) in graphs.iter_mut().enumerate() {
+        simplify::skip_empty_nodes(graph);
+        simplify::join_conditions(graph);
+        program.routines[routine].body = structured(job, program, graph.clone()).unwrap_or_else(|TooDeep| {
+            let mut graph = std::mem::take(&mut plain[routine]);
             simplify::skip_empty_nodes(&mut graph);
             untangle::dispatch_everything(job, program, &mut graph);
             let flat = nest::nest(job, &graph);
             flat.unwrap_or_else(|TooDeep| unreachable!("a dispatch loop has a fixed depth"))
         });
     }
-    lift::lift(program);
+    outline::outline(job, program, graphs);
+    lift::remove_flags(program);
+    // In an exact port, the subtraction can overflow.
+    for routine in program.routines.iter_mut().filter(|_| job.idiomatic) {
+        code::walk_mut(&mut routine.body, &mut |op| op.rewrite_values(&mut polish::compare_directly));
+    }
     code::walk_mut(&mut program.routines[0].body, &mut |op| {
         if matches!(op, Op::Halt(value) if matches!(value.as_helper(), Some(("end", _)))) {
             *op = Op::Jump(Jump::Return);
@@ -43,18 +53,12 @@ pub fn structure(job: Job, program: &mut Program, mut graphs: Vec<Graph>) {
     for routine in &mut program.routines {
         routine.body = tidy::tidy(std::mem::take(&mut routine.body), job.target.has_loop_else);
     }
+    lift::shorten(program);
     lift::merge_twins(program);
 }
 
-fn structured(
-    job: Job,
-    program: &mut Program,
-    routine: usize,
-    mut graph: Graph,
-    counters: &Counters,
-) -> Result<Vec<Stmt>, TooDeep> {
+fn structured(job: Job, program: &mut Program, mut graph: Graph) -> Result<Vec<Stmt>, TooDeep> {
     untangle::untangle(job, program, &mut graph)?;
-    simplify::find_counted_loops(&mut graph, routine, counters);
     simplify::skip_empty_nodes(&mut graph);
     simplify::join_conditions(&mut graph);
     simplify::merge_loops(&mut graph);

@@ -53,11 +53,6 @@ pub fn nest(job: Job, graph: &Graph) -> Result<Vec<Stmt>, TooDeep> {
 }
 
 impl Nester<'_> {
-    /// A bare RETURN or END is as short as a jump to it.
-    fn is_bare_exit(&self, node: usize) -> bool {
-        self.graph[node].steps.is_empty() && matches!(self.graph[node].exit, Exit::Leave(_))
-    }
-
     fn choose_followers(&mut self) {
         let tree = &self.tree;
         for &node in tree.order[1..].iter().rev() {
@@ -67,11 +62,11 @@ impl Nester<'_> {
         let mut optional: BTreeMap<usize, (usize, usize)> = BTreeMap::new();
         let mut forced: BTreeMap<usize, usize> = BTreeMap::new();
         for &node in &tree.order {
-            self.follows_block[node] = tree.ways_in[node] > 1 && !self.is_bare_exit(node);
+            self.follows_block[node] = tree.ways_in[node] > 1 && !self.graph[node].is_bare_exit();
             for target in self.graph[node].targets() {
                 let ends_count = matches!(self.graph[node].exit, Exit::Each(..));
                 let (back, size) = (tree.goes_back(node, target), self.size[target]);
-                if back || ends_count || (tree.ways_in[target] > 1 && !self.is_bare_exit(target)) {
+                if back || ends_count || (tree.ways_in[target] > 1 && !self.graph[target].is_bare_exit()) {
                     for top in tree.loops_left(node, target) {
                         let largest = forced.entry(top).or_default();
                         *largest = if back { *largest } else { size.max(*largest) };

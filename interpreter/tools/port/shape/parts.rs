@@ -3,65 +3,62 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
-use crate::tools::port::code::{self, Jump, Label, Op, Program, Stmt};
+use crate::tools::port::code::{self, Jump, Label, Op, Stmt};
 use crate::tools::port::value::{Value, Var};
 
 /// A routine of more lines than this is split.
 pub const LONGEST: usize = 46;
+/// Once it is being split, good parts are taken until it is this short.
+pub const COMFORTABLE: usize = 24;
 /// Up to this length it is split only where a part is plainly one thing.
 pub const BEARABLE: usize = 80;
+const GOOD_SCORE: i64 = 125;
 const SHORTEST_PART: usize = 6;
+/// A value that is done with in this many lines ties them closely.
+const SHORT_LIFE: usize = 16;
 
-/// A good part is one topic: it starts and ends where the listing pauses, has one way out,
-/// and shares few variables with the rest.
+/// A good part is one topic: it has one way out, and the listing pauses at its ends more than
+/// anywhere inside. `mentions` counts each variable in the whole program, and the routines from
+/// `first_part` on are parts already.
 pub fn best_part(
-    program: &Program,
     list: &[Stmt],
     whole_length: usize,
+    first_part: usize,
     mentions: &HashMap<Var, usize>,
 ) -> Option<(i64, Range<usize>)> {
-    let pauses = Vec::from_iter((0..=list.len()).map(|at| pause(list, at)));
-    let mut best: Option<(i64, Range<usize>)> = None;
-    for (start, opening) in pauses.iter().enumerate() {
-        let Some(opening) = opening else { continue };
-        let (mut length, mut jumps, mut inside) = (0, BTreeSet::new(), HashMap::new());
-        let mut stored = BTreeSet::new();
+    let mut starts = vec![0];
+    for stmt in list {
+        starts.push(starts[starts.len() - 1] + lines(std::slice::from_ref(stmt)));
+    }
+    let (seams, mut best) = (seams(list, &starts, mentions), None::<(i64, Range<usize>)>);
+    for (start, opening) in seams.iter().enumerate() {
+        let Some(opening) = *opening else { continue };
+        let mut jumps = BTreeSet::new();
         for end in start + 1..=list.len() {
-            let last = &list[end - 1..end];
-            length += lines(last);
-            jumps.extend(jumps_out(&last[0]));
-            code::walk_variables(last, &mut |v| *inside.entry(v).or_insert(0) += 1);
-            code::walk(last, &mut |s| {
-                stored.extend(s.op.stores().iter().map(|s| s.0))
-            });
-            let is_overlong = start > 0 && length > lines(last) + BEARABLE;
-            if length + SHORTEST_PART > whole_length || jumps.len() > 2 || is_overlong {
+            let length = starts[end] - starts[start];
+            jumps.extend(jumps_out(&list[end - 1]));
+            // Parts read best side by side, and not each at the end of the one before.
+            let is_part = matches!(list[end - 1].op, Op::Do(Value::Call(callee, _)) if callee >= first_part);
+            if is_part || length + SHORTEST_PART > whole_length || jumps.len() > 1 || starts[end - 1] - starts[start] > BEARABLE {
                 break;
             }
-            let ways_out = jumps.len() + usize::from(code::falls_through(last));
-            let (Some(closing), true) = (pauses[end], length >= SHORTEST_PART) else {
+            let has_two_ways = !jumps.is_empty() && code::falls_through(&list[end - 1..end]);
+            let Some(closing) = seams[end].filter(|_| length >= SHORTEST_PART && !has_two_ways) else {
                 continue;
             };
-            let is_one_thing = ways_out <= 1 && is_one_thing(list, start..end);
+            let is_one_thing = is_one_thing(list, start..end);
             if !is_one_thing && whole_length <= BEARABLE {
                 continue;
             }
-            let crossing = inside
-                .iter()
-                .filter(|&(&v, count)| !program.is_array(v) && mentions[&v] > *count)
-                .map(|(v, _)| 1 + i64::from(stored.contains(v)));
-            let score = 3 * length.min(20) as i64 / 2
-                - if length > LONGEST || 3 * length > 2 * whole_length {
-                    30
-                } else {
-                    0
-                }
-                + if is_one_thing { 100 } else { 0 }
-                + opening
-                + closing / 2
-                - crossing.sum::<i64>().min(12)
-                - if ways_out > 1 { 16 } else { 0 };
-            if ways_out <= 2 && best.as_ref().is_none_or(|best| score > best.0) {
+            let could_part = |&at: &usize| (starts[at] - starts[start]).min(starts[end] - starts[at]) >= SHORTEST_PART;
+            let inner = (start + 1..end).filter(could_part).filter_map(|at| seams[at]).max();
+            let is_most = length > LONGEST || 3 * length > 2 * whole_length;
+            let score = opening + closing + opening.min(closing) - 2 * inner.unwrap_or(0).max(0)
+                + length.min(20) as i64
+                + 100 * i64::from(is_one_thing)
+                - 110 * i64::from(is_most);
+            let is_due = whole_length > LONGEST || score >= GOOD_SCORE;
+            if is_due && best.as_ref().is_none_or(|best| score > best.0) {
                 best = Some((score, start..end));
             }
         }
@@ -69,27 +66,56 @@ pub fn best_part(
     best
 }
 
+/// How well the list would part before each statement: its pause, less the values that cross it.
+/// `starts` has the line at which each statement starts.
+fn seams(list: &[Stmt], starts: &[usize], mentions: &HashMap<Var, usize>) -> Vec<Option<i64>> {
+    let mut lives: HashMap<Var, (Range<usize>, usize)> = HashMap::new();
+    for at in 0..list.len() {
+        code::walk_variables(&list[at..=at], &mut |variable| {
+            let (life, count) = lives.entry(variable).or_insert((at..at, 0));
+            (life.end, *count) = (at, *count + 1);
+        });
+    }
+    let mut seams = Vec::from_iter((0..=list.len()).map(|at| pause(list, at)));
+    for (variable, (life, count)) in lives {
+        let is_short = starts[life.end] - starts[life.start] <= SHORT_LIFE;
+        if count == mentions[&variable] {
+            let crossed = seams[life.start + 1..=life.end].iter_mut().flatten();
+            crossed.for_each(|seam| *seam -= if is_short { 8 } else { 1 });
+        } else if mentions[&variable] <= SHORT_LIFE / 2 {
+            seams[0] = seams[0].map(|seam| seam - 4);
+        }
+    }
+    seams
+}
+
+/// Whether it is a remark that could be a title. One that asks is about the IF below it.
+pub fn is_heading(stmt: &Stmt) -> bool {
+    matches!(&stmt.op, Op::Comment(text) if !text.ends_with('?'))
+}
+
 pub fn asks(op: &Op) -> bool {
     let is_question = |value: &Value| value.as_helper().is_some_and(|h| h.0.starts_with("ask"));
     op.values().iter().any(|value| value.contains(is_question))
 }
 
-/// Whether a part of a list is plainly one thing: all of it, a loop, what a remark heads, or a
-/// run of messages.
+/// Whether a part of a list is plainly one thing: all of it, a loop, what a remark heads, a run of
+/// messages, or a question and what is done with the reply.
 fn is_one_thing(list: &[Stmt], part: Range<usize>) -> bool {
-    let is_comment = |at: usize| list.get(at).is_none_or(|stmt| stmt.op.is_comment());
-    let moved = &list[part.clone()];
+    let moved = &list[part];
     let mut code = moved
         .iter()
         .filter(|stmt| !matches!(stmt.op, Op::Comment(_) | Op::Jump(_)));
-    let mut prints = 0;
+    let (mut prints, mut questions) = (0, 0);
     code::walk(moved, &mut |stmt| {
-        prints += usize::from(matches!(stmt.op, Op::Print { .. }))
+        prints += usize::from(matches!(stmt.op, Op::Print { .. }));
+        questions += usize::from(asks(&stmt.op));
     });
     moved.len() == list.len()
         || code.next().is_some_and(is_loop) && code.next().is_none()
-        || is_comment(part.start) && is_comment(part.end)
-        || 3 * prints >= 2 * lines(moved) && !code::any(moved, asks)
+        || moved.iter().take(2).any(is_heading)
+        || 3 * prints >= 2 * lines(moved) && questions == 0
+        || (1..=2).contains(&questions)
 }
 
 /// Whether it is a loop, perhaps in the block that its `break` leaves.
@@ -102,36 +128,37 @@ fn is_loop(stmt: &Stmt) -> bool {
 
 /// How strongly the listing changes topic before this statement. `None` where it plainly does not.
 fn pause(list: &[Stmt], at: usize) -> Option<i64> {
-    let is_print = |stmt: &Stmt| matches!(stmt.op, Op::Print { .. });
-    let is_compound = |stmt: &Stmt| {
-        matches!(
-            stmt.op,
-            Op::Loop(_) | Op::Block(..) | Op::Do(Value::Call(..))
-        )
-    };
     let (Some(before), Some(next)) = (at.checked_sub(1).map(|at| &list[at]), list.get(at)) else {
-        return Some(10);
+        return Some(8);
     };
+    let is_print = |stmt: &Stmt| matches!(stmt.op, Op::Print { .. });
+    let is_blank = |stmt: &Stmt| matches!(&stmt.op, Op::Print { items, .. } if items.is_empty());
+    let is_compound = |stmt: &Stmt| !stmt.op.bodies().is_empty() || is_call(stmt);
+    // A store that follows a GOSUB most likely takes its result.
+    let gives_result = |at: usize| {
+        let taker = list[at + 1..].iter().find(|stmt| !stmt.op.is_comment());
+        is_call(&list[at]) && taker.is_some_and(|stmt| matches!(stmt.op, Op::Store(..)))
+    };
+    let mut first = Vec::new();
+    code::walk(&list[at..=at], &mut |stmt| first.extend(Some(&stmt.op).filter(|_| first.len() < 5)));
     match (&before.op, &next.op) {
-        (Op::Comment(_), _) => None,
-        (_, Op::Comment(_)) => Some(14),
-        (
-            Op::Print {
-                ends_line: false, ..
-            },
-            _,
-        ) => None,
-        // The result of a lifted function stays with its call.
-        (
-            Op::Do(Value::Call(..)),
-            Op::If(Value::Variable(_), ..) | Op::Match(Value::Variable(_), _),
-        ) => None,
+        (Op::Comment(_) | Op::Print { ends_line: false, .. }, _) => None,
+        _ if gives_result(at - 1) => None,
+        _ if is_heading(next) || gives_result(at) && is_heading(&list[at + 1]) => Some(12),
+        // The result of a lifted function stays with its call, and a reply with its test.
+        (Op::Do(Value::Call(..)), Op::If(Value::Variable(_), ..)) => None,
+        (op, _) if op.bodies().is_empty() && asks(op) => None,
         (Op::Store(..), Op::Store(..)) => None,
         _ if is_print(before) && is_print(next) => None,
-        _ if is_compound(before) => Some(6),
-        _ if is_compound(next) => Some(3),
+        _ if is_loop(next) && first.into_iter().any(asks) => Some(9),
+        _ if is_blank(before) || is_blank(next) || is_compound(before) => Some(6),
+        _ if is_compound(next) || is_print(before) != is_print(next) => Some(3),
         _ => Some(0),
     }
+}
+
+fn is_call(stmt: &Stmt) -> bool {
+    matches!(stmt.op, Op::Do(Value::Call(..)))
 }
 
 /// Roughly how many lines the statements make, once most of their jumps have gone.

@@ -1,7 +1,9 @@
 //! Small rewrites that a reviewer, or a linter, would ask for.
 
+use std::collections::VecDeque;
+
 use crate::tools::port::code::{self, Op, Program, Stmt, Storing};
-use crate::tools::port::value::{Relation, Type, Value};
+use crate::tools::port::value::{Operator, Relation, Type, Value};
 
 pub fn polish(body: &mut Vec<Stmt>, program: &Program) {
     code::rewrite_lists(body, &mut |list| {
@@ -11,6 +13,7 @@ pub fn polish(body: &mut Vec<Stmt>, program: &Program) {
                 make_way_for_elif(otherwise);
             }
             while let Some(better) = plainer(&stmt.op)
+                .or_else(|| single_case(&stmt.op))
                 .or_else(|| joined(&stmt.op))
                 .or_else(|| clamp(&stmt.op, program))
             {
@@ -18,8 +21,97 @@ pub fn polish(body: &mut Vec<Stmt>, program: &Program) {
             }
             append(&mut out, stmt, program);
         }
+        while share_last_jump(&mut out).is_some() {}
         *list = out;
     });
+    unnest(body);
+}
+
+/// Where a list and each branch of its last choice end in one jump, the few statements after the
+/// choice become its `else`, and the jump is made once.
+fn share_last_jump(list: &mut Vec<Stmt>) -> Option<()> {
+    const SHORT_ELSE: usize = 6;
+    let (jump, others) = list.split_last().filter(|last| matches!(last.0.op, Op::Jump(_)))?;
+    let can_take_else = |stmt: &Stmt| {
+        let bodies = stmt.op.bodies();
+        matches!(stmt.op, Op::If(..) | Op::Match(..))
+            && bodies.split_last().is_some_and(|(last, arms)| {
+                last.is_empty() && arms.iter().all(|arm| (2..SHORT_ELSE).contains(&arm.len()) && arm.last() == Some(jump))
+            })
+    };
+    let back = others.iter().rev().take(SHORT_ELSE).position(can_take_else)?;
+    let at = others.len() - 1 - back;
+    if !(1..=SHORT_ELSE).contains(&code::size(&others[at + 1..])) {
+        return None;
+    }
+    let mut rest = Vec::from_iter(list.drain(at + 1..list.len() - 1));
+    for arm in list[at].op.bodies_mut() {
+        if arm.pop().is_none() {
+            arm.append(&mut rest);
+        }
+    }
+    Some(())
+}
+
+/// Moves out of each choice what can follow it: an ending that all its branches have, or an
+/// `else` where the other branch never gets that far.
+fn unnest(list: &mut Vec<Stmt>) {
+    let mut pending = VecDeque::from(std::mem::take(list));
+    while let Some(mut stmt) = pending.pop_front() {
+        let sequel = match &mut stmt.op {
+            Op::If(_, then, otherwise) if !otherwise.is_empty() && !code::falls_through(then) => std::mem::take(otherwise),
+            op @ (Op::If(..) | Op::Match(..)) => take_common_ending(branches(op)),
+            _ => Vec::new(),
+        };
+        sequel.into_iter().rev().for_each(|next| pending.push_front(next));
+        branches(&mut stmt.op).into_iter().for_each(unnest);
+        list.push(stmt);
+    }
+}
+
+/// The bodies of a statement, with those of each `elif` in place of its `else`.
+fn branches(op: &mut Op) -> Vec<&mut Vec<Stmt>> {
+    let Op::If(_, then, otherwise) = op else {
+        return op.bodies_mut();
+    };
+    let mut all = match otherwise[..] {
+        [Stmt { op: Op::If(..), .. }] => branches(&mut otherwise[0].op),
+        _ => vec![otherwise],
+    };
+    all.push(then);
+    all
+}
+
+fn take_common_ending(mut branches: Vec<&mut Vec<Stmt>>) -> Vec<Stmt> {
+    let mut ending = Vec::new();
+    while branches.iter().all(|branch| branch.len() > 1 && branch.last() == branches[0].last()) {
+        ending.extend(branches.iter_mut().filter_map(|branch| branch.pop()).last());
+    }
+    ending.reverse();
+    ending
+}
+
+/// A `match` with one case is an IF.
+fn single_case(op: &Op) -> Option<Op> {
+    let Op::Match(selector, arms) = op else {
+        return None;
+    };
+    let [(cases, then), (_, otherwise)] = &arms[..] else {
+        return None;
+    };
+    let [case] = &cases[..] else { return None };
+    let test = Value::compare(Relation::Equal, selector.clone(), case.clone());
+    Some(Op::If(test, then.clone(), otherwise.clone()))
+}
+
+/// `A-B<0` is `A<B`.
+pub fn compare_directly(value: &mut Value) {
+    if let Value::Compare(relation, left, zero) = value
+        && let Value::Arithmetic(Operator::Subtract, one, other) = &**left
+        && zero.constant() == Some(0.0)
+    {
+        *value = Value::Compare(*relation, one.clone(), other.clone());
+    }
 }
 
 /// Adds a statement to a list, and merges it with the one before where the two say one thing.

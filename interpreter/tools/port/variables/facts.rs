@@ -27,6 +27,8 @@ pub struct Facts<'a> {
     acts: Vec<bool>,
     fails: Vec<bool>,
     data: Range,
+    /// No type depends on these facts, so a float can be known to be whole.
+    is_before_types: bool,
 }
 
 /// What holds after either of two paths.
@@ -98,6 +100,16 @@ impl<'a> Facts<'a> {
             acts: program.reaches(acts),
             fails: program.reaches(fails),
             data: items.map(number).fold(Range::EMPTY, Range::join),
+            is_before_types: false,
+        }
+    }
+
+    /// With nothing known of any variable.
+    pub fn before_types(job: Job<'a>, program: &'a Program) -> Self {
+        Self {
+            ranges: vec![Range::ANY; program.variables.len()],
+            is_before_types: true,
+            ..Self::new(job, program)
         }
     }
 
@@ -128,7 +140,7 @@ impl<'a> Facts<'a> {
 
     pub fn learn(&mut self, variable: Var, range: Range) {
         self.forget(|other| other == variable);
-        if self.known.len() == MOST_KNOWN {
+        if self.known.len() >= MOST_KNOWN {
             self.known.remove(0);
         }
         self.known.push((variable, range));
@@ -172,6 +184,7 @@ impl<'a> Facts<'a> {
             Value::Variable(variable) | Value::Element(variable, _) => {
                 let always = self.ranges[*variable];
                 match self.known.iter().find(|known| known.0 == *variable) {
+                    Some((_, here)) if self.is_before_types => *here,
                     // A float is still a float, even where it is known to be whole.
                     Some((_, here)) => always.cut(here.low, here.high),
                     None => always,
@@ -198,7 +211,11 @@ impl<'a> Facts<'a> {
             Operator::Subtract => a.combine(b, |a, b| a - b),
             Operator::Multiply => return a.combine(b, |a, b| a * b),
             Operator::Divide if a.is_empty() || b.is_empty() => return Range::EMPTY,
-            Operator::Divide if !b.has_zero() => return a.combine(b, |a, b| a / b).fractional(),
+            Operator::Divide if !b.has_zero() => {
+                let quotient = a.combine(b, |a, b| a / b);
+                let is_exact = a.low == a.high && b.low == b.high && a.low % b.low == 0.0;
+                return if is_exact { quotient } else { quotient.fractional() };
+            }
             Operator::Divide if a.low >= 0.0 && b.low >= 0.0 => {
                 return Range::ANY.cut(0.0, f64::INFINITY);
             }
@@ -219,6 +236,9 @@ impl<'a> Facts<'a> {
         let of = |at: usize| self.range(&arguments[at]);
         let below_one = if ty == Type::Single {
             1f32.next_down().into()
+        } else if self.job.idiomatic {
+            // It rolls integers directly, so rounding never takes a roll past its last face.
+            1.0 - 2f64.powi(-40)
         } else {
             1f64.next_down()
         };

@@ -28,8 +28,58 @@ pub fn inline(program: &mut Program) {
     }
 }
 
+/// Moves into a lifted function the constants that its one call has just set up for it.
+pub fn sink_first_values(program: &mut Program) {
+    let mut calls = vec![0; program.routines.len()];
+    program.walk_values(&mut |_, value| {
+        if let Value::Call(callee, _) = value {
+            calls[*callee] += 1;
+        }
+    });
+    for caller in 0..program.routines.len() {
+        let mut body = std::mem::take(&mut program.routines[caller].body);
+        code::rewrite_lists(&mut body, &mut |list| {
+            let mut out: Vec<Stmt> = Vec::new();
+            for mut stmt in std::mem::take(list) {
+                if let Op::Do(Value::Call(callee, arguments))
+                | Op::Halt(Value::Call(callee, arguments))
+                | Op::Store(_, Value::Call(callee, arguments), _)
+                | Op::Unpack(_, Value::Call(callee, arguments)) = &mut stmt.op
+                    && calls[*callee] == 1
+                    && *callee != caller
+                    && program.routines[*callee].kind == RoutineKind::Lifted
+                {
+                    sink(&mut out, arguments, &mut program.routines[*callee]);
+                }
+                out.push(stmt);
+            }
+            *list = out;
+        });
+        program.routines[caller].body = body;
+    }
+}
+
+fn sink(earlier: &mut Vec<Stmt>, arguments: &mut Vec<Value>, callee: &mut Routine) {
+    let is_simple = |stmt: &&Stmt| matches!(stmt.op, Op::Store(..) | Op::Print { .. });
+    let first = earlier.len() - earlier.iter().rev().take(4 * FARTHEST).take_while(is_simple).count();
+    for at in (first..earlier.len()).rev() {
+        if let Op::Store(place, value, Storing::ReadOnce) = &earlier[at].op
+            && value.is_literal()
+            && let Some(position) = arguments.iter().position(|argument| argument == place)
+            && !earlier[at + 1..].iter().any(|later| later.op.places().contains(&place))
+        {
+            arguments.remove(position);
+            let parameter = Value::Variable(callee.parameters.remove(position));
+            let store = Op::store(parameter, value.clone()).at(earlier[at].at);
+            callee.body.insert(code::heading_length(&callee.body), store);
+            earlier.remove(at);
+        }
+    }
+}
+
 /// A DEF must have a parameter, even if it has no use for one.
 pub fn drop_dummies(program: &mut Program) {
+    fix_dummies_of_rnd(program);
     let is_dummy = |routine: &Routine| {
         let mut is_read = routine.kind != RoutineKind::Formula || routine.parameters.is_empty();
         code::walk_variables(&routine.body, &mut |variable| {
@@ -52,6 +102,34 @@ pub fn drop_dummies(program: &mut Program) {
                 }
             });
         });
+    }
+}
+
+/// In `DEF FNR(R)=INT(RND(R)*8)`, R means nothing if every call gives it one constant.
+fn fix_dummies_of_rnd(program: &mut Program) {
+    let mut given: Vec<Vec<Value>> = vec![Vec::new(); program.routines.len()];
+    program.walk_values(&mut |_, value| {
+        if let Value::Call(callee, arguments) = value
+            && given[*callee].last() != arguments.first()
+        {
+            given[*callee].extend(arguments.first().cloned());
+        }
+    });
+    for (routine, given) in program.routines.iter_mut().zip(given) {
+        if let (RoutineKind::Formula, &[dummy], [constant @ Value::Number(..)]) =
+            (routine.kind, &routine.parameters[..], &given[..])
+        {
+            code::walk_mut(&mut routine.body, &mut |op| {
+                op.rewrite_values(&mut |value| {
+                    if let Value::Helper(helper, arguments) = value
+                        && helper.name == "rnd_of"
+                        && arguments[..] == [Value::Variable(dummy)]
+                    {
+                        arguments[0] = constant.clone();
+                    }
+                });
+            });
+        }
     }
 }
 
@@ -103,6 +181,11 @@ fn is_wanted(program: &Program, variable: Var, value: &Value, op: &Op) -> bool {
             || matches!(*other, Value::Variable(local) if program.is_local(local))
     };
     let is_made_up = program.variables[variable].basic.is_empty();
+    let is_roll = value.contains(|part| matches!(part.as_helper(), Some(("rnd" | "rnd_of", _))))
+        && !value.contains(|part| part.variable().is_some());
+    let is_all_of = |whole: &Value| {
+        !whole.contains(|part| *part != read && !matches!(part.as_helper(), Some(("whole" | "on", _))))
+    };
     match (op, first) {
         (Op::Loop(_), _) => false,
         (_, Value::Call(callee, arguments)) => {
@@ -114,6 +197,9 @@ fn is_wanted(program: &Program, variable: Var, value: &Value, op: &Op) -> bool {
         (_, Value::Helper(helper, arguments)) if helper.name.ends_with("_or") => {
             value.is_literal() && arguments.contains(&read)
         }
+        // A roll that only chooses what comes next.
+        (Op::Match(..), _) if is_roll => is_all_of(first),
+        (Op::If(..), Value::Compare(_, left, right)) if is_roll => is_all_of(left) && right.is_literal(),
         _ if !is_made_up && !matches!(value, Value::Call(..)) => false,
         (_, Value::Not(inner)) => **inner == read,
         (_, Value::Compare(_, left, right)) => **left == read && is_plain(right),

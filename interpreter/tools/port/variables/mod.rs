@@ -1,9 +1,9 @@
 //! Finds what each variable is: its separate uses, who needs it, and its type.
 
-mod facts;
+pub mod facts;
 pub mod inline;
 mod narrow;
-mod range;
+pub mod range;
 mod replies;
 pub mod split;
 pub mod truth;

@@ -50,10 +50,12 @@ impl Narrower<'_> {
                     let old = self.facts.program.type_of(selector);
                     (narrow, ty) = (coerce((narrow, ty), old), old);
                 }
-                cases
-                    .into_iter()
-                    .for_each(|case| *case = self.as_type(case, ty));
-                *selector = narrow;
+                // `ON A+1 GOTO` has a case 0.
+                let (bare, offset) = if ty == Type::Int { narrow.split_constant() } else { (&narrow, 0.0) };
+                for case in cases {
+                    *case = self.as_type(case, ty).plus(-offset);
+                }
+                *selector = bare.clone();
             }
             Op::Print { items, .. } => {
                 let (old, mut start) = (std::mem::take(items), 0);
@@ -203,11 +205,8 @@ impl Narrower<'_> {
     }
 
     fn arithmetic(&self, whole: &Value, operator: Operator, left: &Value, right: &Value) -> Typed {
-        let (a, b, ty) = self.pair(
-            left,
-            right,
-            operator != Operator::Divide && self.fits(whole),
-        );
+        let may_be_integers = operator != Operator::Divide || self.facts.range(right).low > 0.0;
+        let (a, b, ty) = self.pair(left, right, may_be_integers && self.fits(whole));
         let value = match (operator, a.as_helper(), b.constant(), remainder(&a, &b)) {
             (Operator::Add, Some(("randint", [low, high])), Some(more), _) => Value::action(
                 "randint",
@@ -215,6 +214,7 @@ impl Narrower<'_> {
                 [low.clone().plus(more), high.clone().plus(more)],
             ),
             (Operator::Subtract, _, _, Some(remainder)) => remainder,
+            (Operator::Divide, ..) if ty == Type::Int => Value::arithmetic(Operator::Quotient, a, b),
             _ => Value::arithmetic(operator, a, b),
         };
         (value, ty)

@@ -8,8 +8,8 @@ use crate::tools::port::value::{Operator, Relation, Value, Var};
 /// How many assignments a reply may pass through before it is used.
 const FARTHEST: usize = 3;
 
-/// A reply is whole if it picks an element, a case or a number of passes, and the program shows no
-/// sign of expecting a fraction.
+/// A reply is whole if it says how many, or picks an element, a case or a number of passes, and
+/// the program shows no sign of expecting a fraction.
 pub fn ask_for_integers(program: &mut Program) {
     let (mut whole, mut fractional) = (HashSet::new(), HashSet::new());
     for _ in 0..FARTHEST {
@@ -34,12 +34,15 @@ pub fn ask_for_integers(program: &mut Program) {
             });
         }
     }
+    let mut asks_how_many = false;
     for routine in &mut program.routines {
         code::walk_mut(&mut routine.body, &mut |op| {
             let places = Vec::from_iter(op.places().into_iter().filter_map(Value::variable));
+            // The question is in this statement, or in the PRINT before it.
+            let was_asked = std::mem::replace(&mut asks_how_many, says_how_many(op));
             if let Op::Store(_, Value::Helper(helper, _), _)
             | Op::Unpack(_, Value::Helper(helper, _)) = op
-                && places.iter().any(|place| whole.contains(place))
+                && (was_asked || asks_how_many || places.iter().any(|place| whole.contains(place)))
                 && !places.iter().any(|place| fractional.contains(place))
             {
                 match helper.name {
@@ -50,6 +53,11 @@ pub fn ask_for_integers(program: &mut Program) {
             }
         });
     }
+}
+
+fn says_how_many(op: &Op) -> bool {
+    let says = |part: &Value| matches!(part, Value::Text(text) if text.to_uppercase().contains("HOW MANY"));
+    op.values().iter().any(|value| value.contains(says))
 }
 
 fn note(value: &Value, whole: &mut HashSet<Var>, fractional: &mut HashSet<Var>) {

@@ -158,6 +158,18 @@ pub fn split(program: &mut Program) -> Crossings {
     crossings
 }
 
+/// Lets `change` move statements while each web is a global of its own.
+pub fn with_webs(program: &mut Program, change: impl FnOnce(&mut Program)) {
+    let old = program.variables.clone();
+    split(program);
+    program.variables[..old.len()].clone_from_slice(&old);
+    program.variables[old.len()..].iter_mut().for_each(|web| web.scope = Scope::Global);
+    change(program);
+    let origins = Vec::from_iter(program.variables.iter().map(|web| web.origin));
+    program.replace_variables(&origins);
+    program.variables.truncate(old.len());
+}
+
 /// Turns what crosses between routines into parameters and results, where those are few.
 pub fn pass(program: &mut Program, mut crossings: Crossings) {
     let unset = std::mem::take(&mut crossings.inputs[0]);
@@ -265,7 +277,13 @@ fn choose_shared(program: &mut Program, crossings: &Crossings) {
             counters.extend(stmt.op.count().map(|count| count.variable));
         });
     }
+    // What only a GOSUB takes, and gives back, is the argument and the result of a real function.
+    let mut arguments: HashSet<Var> = HashSet::new();
     for (index, routine) in program.routines.iter().enumerate() {
+        if routine.kind == RoutineKind::Subroutine {
+            let (inputs, outputs) = (&crossings.inputs[index], &crossings.outputs[index]);
+            arguments.extend(inputs.iter().chain(outputs).filter(|v| boundaries[v] <= 2));
+        }
         let (most_parameters, most_results) = match routine.kind {
             RoutineKind::Declared => (0, 0),
             RoutineKind::Formula => (MOST_PARAMETERS, 0),
@@ -294,19 +312,20 @@ fn choose_shared(program: &mut Program, crossings: &Crossings) {
             }
         }
     }
-    // Once there is a state, it should hold all that is passed to and fro.
-    let is_shared = |variable: &&Var| program.variables[**variable].scope == Scope::Shared;
-    if boundaries.keys().filter(is_shared).count() > MOST_GLOBALS {
-        for (&variable, &count) in &boundaries {
-            let about = &mut program.variables[variable];
-            if count >= WIDELY_PASSED
-                && about.scope == Scope::Local
-                && !counters.contains(&variable)
-            {
-                about.scope = Scope::Shared;
-            }
+    let mut share = |least_shared: usize, is_tiresome: &dyn Fn(Var) -> bool| {
+        let shared = boundaries.keys().filter(|&&v| program.variables[v].scope == Scope::Shared);
+        if shared.count() >= least_shared {
+            let mut more = Vec::from_iter(boundaries.keys().copied());
+            more.retain(|&v| program.is_local(v) && !program.variables[v].basic.is_empty());
+            more.retain(|&v| !counters.contains(&v) && is_tiresome(v));
+            more.into_iter().for_each(|v| program.variables[v].scope = Scope::Shared);
         }
-    }
+    };
+    // Once anything is shared, so is all that is passed to and fro, and more so with a state.
+    share(1, &|variable| boundaries[&variable] > WIDELY_PASSED);
+    let pairs = crossings.inputs.iter().zip(&crossings.outputs);
+    let updated: HashSet<&Var> = pairs.flat_map(|(inputs, outputs)| inputs.intersection(outputs)).collect();
+    share(MOST_GLOBALS + 1, &|v| boundaries[&v] >= WIDELY_PASSED || updated.contains(&v) && !arguments.contains(&v));
 }
 
 /// A global array is local to the main program if nothing else names it.

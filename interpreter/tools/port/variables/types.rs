@@ -24,6 +24,10 @@ struct Walker<'a> {
     routine: usize,
     /// What holds at the jumps to each target that is still open.
     jumps: BTreeMap<Jump, Known>,
+    /// For each routine, what holds at every call of it so far.
+    entries: Vec<Option<Known>>,
+    /// The shared variables that some routine apart from the main one stores.
+    changed_by_calls: HashSet<Var>,
 }
 
 pub fn infer(job: Job, program: &mut Program) {
@@ -31,11 +35,18 @@ pub fn infer(job: Job, program: &mut Program) {
         replies::ask_for_integers(program);
     }
     let mut bodies = Vec::from_iter(program.routines.iter().map(|routine| routine.body.clone()));
+    let mut changed_by_calls = HashSet::new();
+    for body in &bodies[1..] {
+        code::walk(body, &mut |stmt| changed_by_calls.extend(stmt.op.stores().iter().map(|s| s.0)));
+    }
+    changed_by_calls.retain(|&variable| !program.is_local(variable));
     let mut walker = Walker {
+        changed_by_calls,
         facts: Facts::new(job, program),
         types: None,
         routine: 0,
         jumps: BTreeMap::new(),
+        entries: vec![None; program.routines.len()],
     };
     walker.find_ranges(&mut bodies);
     let variables = program.variables.iter().zip(&walker.facts.ranges);
@@ -68,11 +79,17 @@ impl Walker<'_> {
             };
         }
         let mut growths = vec![0; self.facts.ranges.len()];
-        for _ in 0..PASSES {
+        for pass in 0..PASSES {
             let (old, large) = (self.facts.ranges.clone(), self.facts.counting().1);
+            let old_entries = self.entries.clone();
             self.walk(bodies);
-            if old == self.facts.ranges {
+            if old == self.facts.ranges && old_entries == self.entries {
                 return;
+            }
+            for (entry, old) in self.entries.iter_mut().zip(old_entries) {
+                if let (Some(entry), Some(old)) = (entry, old) {
+                    entry.retain(|fact| pass < PASSES / 2 || old.contains(fact));
+                }
             }
             for ((range, old), growths) in self.facts.ranges.iter_mut().zip(old).zip(&mut growths) {
                 *growths += u8::from(*range != old);
@@ -81,6 +98,7 @@ impl Walker<'_> {
                 }
             }
         }
+        self.entries.fill(Some(Known::new()));
         for (range, variable) in self
             .facts
             .ranges
@@ -98,7 +116,28 @@ impl Walker<'_> {
     fn walk(&mut self, bodies: &mut [Vec<Stmt>]) {
         for (routine, body) in bodies.iter_mut().enumerate() {
             self.routine = routine;
-            self.list(body, Some(Known::new()));
+            self.list(body, self.entries[routine].clone().filter(|_| routine > 0));
+        }
+    }
+
+    /// Adds what holds here to what holds on entry to each routine that a statement calls.
+    fn note_calls(&mut self, op: &Op, before: &Known) {
+        let (program, mut calls) = (self.facts.program, Vec::new());
+        op.walk_values(&mut |value| {
+            if let Value::Call(callee, arguments) = value {
+                calls.push((*callee, arguments));
+            }
+        });
+        // A lone call starts with all that held before its statement.
+        let is_alone = calls.len() == 1 && !matches!(op, Op::Loop(_));
+        for (callee, arguments) in calls {
+            let mut known = if is_alone { before } else { &self.facts.known }.clone();
+            known.retain(|fact| !program.is_local(fact.0));
+            let parameters = program.routines[callee].parameters.iter().zip(arguments);
+            let scalars = parameters.filter(|(parameter, _)| !program.is_array(**parameter));
+            known.extend(scalars.map(|(&parameter, value)| (parameter, self.facts.range(value))));
+            let entry = &mut self.entries[callee];
+            *entry = Some(entry.as_ref().map_or_else(|| known.clone(), |old| either(old, &known)));
         }
     }
 
@@ -109,8 +148,12 @@ impl Walker<'_> {
     /// Given what holds before the statements, gives what holds after. `None` is no way through.
     fn list(&mut self, body: &mut Vec<Stmt>, mut known: Option<Known>) -> Option<Known> {
         for mut stmt in std::mem::take(body) {
-            self.facts.known = known.unwrap_or_default();
-            self.forget_changes(&stmt);
+            let before = known.unwrap_or_default();
+            self.facts.known.clone_from(&before);
+            // The head of a `for` is worked out once, before its body changes anything.
+            let is_count = stmt.op.count().is_some();
+            self.forget_changes(&stmt, !is_count);
+            self.note_calls(&stmt.op, &before);
             let program = self.facts.program;
             let mut learnt = Vec::new();
             for (variable, value) in program.flows(self.routine, &stmt.op) {
@@ -151,18 +194,21 @@ impl Walker<'_> {
                 let facts = &self.facts;
                 Narrower { facts, types }.statement(self.routine, &mut stmt, body);
             }
+            if is_count {
+                self.forget_changes(&stmt, true);
+            }
             known = self.inside(&mut stmt, test, learnt);
             body.push(stmt);
         }
         known
     }
 
-    /// Forgets what the statement's calls can change, and all that a loop stores.
-    fn forget_changes(&mut self, stmt: &Stmt) {
+    /// Forgets what the statement's calls can change, and perhaps all that its passes do.
+    fn forget_changes(&mut self, stmt: &Stmt, with_passes: bool) {
         let (mut stored, mut calls) = (HashSet::new(), false);
         let mut note =
             |op: &Op| op.walk_values(&mut |value| calls |= matches!(value, Value::Call(..)));
-        if let Op::Loop(_) = stmt.op {
+        if with_passes && matches!(stmt.op, Op::Loop(_)) {
             code::walk(std::slice::from_ref(stmt), &mut |inner| {
                 note(&inner.op);
                 stored.extend(inner.op.stores().iter().map(|store| store.0));
@@ -170,9 +216,8 @@ impl Walker<'_> {
         } else {
             note(&stmt.op);
         }
-        let program = self.facts.program;
-        self.facts
-            .forget(|v| stored.contains(&v) || (calls && !program.is_local(v)));
+        let changed = &self.changed_by_calls;
+        self.facts.forget(|v| stored.contains(&v) || (calls && changed.contains(&v)));
     }
 
     fn inside(

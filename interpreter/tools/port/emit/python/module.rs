@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::writer::Python;
-use crate::tools::port::code::{self, Op, Scope, Storing};
+use crate::tools::port::code::{self, Op, Scope, Stmt, Storing};
 use crate::tools::port::emit::common::{
     comma_list, in_order, local_arrays, reads_data, variables_in,
 };
@@ -11,8 +11,11 @@ use crate::tools::port::emit::page::{INDENT, Page};
 use crate::tools::port::runtime::Section;
 use crate::tools::port::value::{Type, Value, Var};
 
-impl Python<'_> {
+const MOST_OPENINGS: usize = 100;
+
+impl<'a> Python<'a> {
     pub fn module(mut self) -> Page {
+        self.openings = self.find_openings();
         self.globals();
         let never = self.program.never_return();
         for routine in in_order(self.program) {
@@ -69,6 +72,37 @@ impl Python<'_> {
         self.list_depth(variable).is_none() && (about.array.is_some() || about.ty == Type::Single)
     }
 
+    /// The stores by which `main` gives a shared variable a literal before anything can use it.
+    fn find_openings(&self) -> Vec<&'a Stmt> {
+        let program = self.program;
+        let uses_shared = program.reaches(|routine| {
+            let mut found = false;
+            code::walk_variables(&routine.body, &mut |v| found |= program.variables[v].scope == Scope::Shared);
+            found
+        });
+        let (mut seen, mut openings) = (HashSet::new(), Vec::new());
+        let main = &program.routines[0].body;
+        // Those below a remark stay there.
+        let opening = main[code::heading_length(main)..].iter().take(MOST_OPENINGS);
+        for stmt in opening.take_while(|stmt| !stmt.op.is_comment()) {
+            if let Op::Store(Value::Variable(variable), value, _) = &stmt.op
+                && value.is_literal()
+                && program.variables[*variable].scope == Scope::Shared
+                && !self.is_made_in_main(*variable)
+                && !seen.contains(variable)
+            {
+                openings.push(stmt);
+            }
+            let (stmt, mut calls) = (std::slice::from_ref(stmt), false);
+            code::walk_variables(stmt, &mut |variable| _ = seen.insert(variable));
+            code::walk_values(stmt, &mut |v| calls |= matches!(*v, Value::Call(callee, _) if uses_shared[callee]));
+            if calls {
+                break;
+            }
+        }
+        openings
+    }
+
     fn globals(&mut self) {
         let program = self.program;
         let constants = variables_in(program, Scope::Constant);
@@ -112,9 +146,13 @@ impl Python<'_> {
     fn global(&mut self, variable: Var) {
         let about = &self.program.variables[variable];
         let (name, annotation) = (&about.name, self.annotation(variable));
-        let (at, row) = match &about.array {
+        let opening = self.openings.iter().find(|store| store.op.stores_in(variable));
+        let (at, row) = match (&about.array, opening) {
+            (_, Some(store)) => {
+                (store.at, format!("{name}: {annotation} = {}", self.value(store.op.values()[0])))
+            }
             _ if self.is_made_in_main(variable) => (None, format!("{name}: {annotation}")),
-            Some(array) if array.bounds.is_some() => {
+            (Some(array), _) if array.bounds.is_some() => {
                 (array.at, format!("{name} = {}", self.first_value(variable)))
             }
             _ => (
@@ -151,6 +189,8 @@ impl Python<'_> {
     fn routine(&mut self, index: usize, never_returns: bool) {
         let (program, routine) = (self.program, &self.program.routines[index]);
         let (heading, body) = routine.body.split_at(code::heading_length(&routine.body));
+        let is_moved = |stmt: &Stmt| self.openings.iter().any(|&moved| std::ptr::eq(moved, stmt));
+        let written = Vec::from_iter(body.iter().filter(|stmt| !is_moved(stmt)));
         self.page.blank();
         self.page.blank();
         self.page.remarks(heading);
@@ -175,9 +215,9 @@ impl Python<'_> {
         } else {
             None
         };
-        self.page.row(
+        self.row(
             head,
-            format!(
+            &format!(
                 "def {}({}) -> {gives}:",
                 routine.name,
                 comma_list(parameters)
@@ -197,9 +237,11 @@ impl Python<'_> {
             });
         }
         let mut stored = BTreeSet::from_iter(made.iter().copied());
-        code::walk(body, &mut |stmt| {
-            stored.extend(stmt.op.stores().iter().map(|store| store.0))
-        });
+        for &stmt in &written {
+            code::walk(std::slice::from_ref(stmt), &mut |stmt| {
+                stored.extend(stmt.op.stores().iter().map(|store| store.0))
+            });
+        }
         let globals = stored
             .into_iter()
             .filter(|&v| !program.is_local(v))
@@ -219,7 +261,7 @@ impl Python<'_> {
             }
         }
         self.declare(index);
-        body.iter().for_each(|stmt| self.statement(stmt));
+        written.iter().for_each(|stmt| self.statement(stmt));
         if (never_returns || !routine.results.is_empty()) && code::falls_through(body) {
             self.page.row(
                 None,

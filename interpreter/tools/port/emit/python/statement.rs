@@ -7,7 +7,7 @@ use crate::tools::port::emit::common::{Precedence, comma_list, sign};
 use crate::tools::port::value::{Type, Value};
 
 impl Python<'_> {
-    fn row(&mut self, at: Option<usize>, text: &str) {
+    pub fn row(&mut self, at: Option<usize>, text: &str) {
         for row in wrapped(text, self.page.depth) {
             self.page.row(at, row);
         }
@@ -47,6 +47,9 @@ impl Python<'_> {
                 }
             }
             Op::Store(place, value, _) => self.store(place, value),
+            Op::Unpack(places, source) if places.iter().all(|place| place.1 == Storing::Unread) => {
+                self.discard(source)
+            }
             Op::Unpack(places, source) => {
                 self.typed.extend(
                     op.stores()

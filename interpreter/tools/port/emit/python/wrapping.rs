@@ -30,11 +30,15 @@ pub fn wrapped(text: &str, depth: usize) -> Vec<String> {
 }
 
 /// What opens the brackets, what goes inside them, and what closes them.
-fn parts(text: &str) -> Option<(String, &str, &'static str)> {
+fn parts(text: &str) -> Option<(String, &str, &str)> {
     let (word, rest) = text.split_once(' ').unwrap_or_default();
     let assigns = outer(text, &[" = ", " += ", " -= "]).first().copied();
     match (word, assigns) {
         ("if" | "elif" | "while", _) => Some((format!("{word} ("), rest.strip_suffix(':')?, "):")),
+        ("def", _) => {
+            let (open, close) = (text.find('(')? + 1, text.rfind(") ->")?);
+            Some((text[..open].into(), &text[open..close], &text[close..]))
+        }
         ("return", _) => Some(("return (".into(), rest, ")")),
         (_, Some(at)) => {
             let (target, value) = text.split_at(at + text[at..].find("= ")? + 2);

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-use crate::tools::port::code::{self, Op, Program, Scope};
+use crate::tools::port::code::{self, Op, Program, Scope, Stmt};
 use crate::tools::port::emit::page::Page;
 use crate::tools::port::job::Job;
 use crate::tools::port::lines::{MidLine, needs_column};
@@ -20,6 +20,8 @@ pub struct Python<'a> {
     /// Those of the routine in hand.
     pub parameters: Vec<Var>,
     pub mid_line: MidLine,
+    /// The stores in `main` that are written where their variables are declared.
+    pub openings: Vec<&'a Stmt>,
     /// Some TAB or comma needs to know the column at run time.
     pub tracks_column: bool,
     /// RND must remember its last number.
@@ -43,6 +45,7 @@ impl<'a> Python<'a> {
             program,
             page: Page::new(job.target.comment_mark),
             needs: RefCell::default(),
+            openings: Vec::new(),
             typed: HashSet::new(),
             parameters: Vec::new(),
             tracks_column: program

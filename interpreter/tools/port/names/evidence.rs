@@ -1,7 +1,5 @@
 //! Collects what the listing says about each variable. `titles` does the same for routines.
 
-pub mod titles;
-
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::english::{self, Phrase};
@@ -15,8 +13,8 @@ const LEGEND: u32 = 20;
 const PROMPT: u32 = 6;
 const LABEL: u32 = 5;
 const UNIT: u32 = 4;
-const NEARBY: u32 = 3;
-const USE: u32 = 1;
+pub const NEARBY: u32 = 3;
+pub const USE: u32 = 1;
 /// More clues than this about one variable add nothing.
 const MOST_CLUES: usize = 40;
 
@@ -26,6 +24,26 @@ pub struct Clue {
     pub weight: u32,
     /// Where it comes from, in words.
     pub source: String,
+}
+
+impl Clue {
+    pub fn new(job: Job, phrase: Phrase, weight: u32, kind: &str, stmt: &Stmt) -> Self {
+        let line = stmt.at.map_or(0, |at| job.line_of(at));
+        Self {
+            phrase,
+            weight,
+            source: format!("{kind} at line {line}"),
+        }
+    }
+}
+
+pub struct Evidence {
+    /// For each variable, the names that it could have, best first.
+    pub clues: Vec<Vec<Clue>>,
+    /// The text that each legend gives a name of the listing.
+    pub legends: HashMap<String, Clue>,
+    /// What each statement asks.
+    pub questions: HashMap<Option<usize>, String>,
 }
 
 /// How the program stores and uses a variable.
@@ -44,12 +62,11 @@ struct Collector<'a> {
     program: &'a Program,
     clues: Vec<Vec<Clue>>,
     habits: Vec<Habits<'a>>,
-    /// The text that each legend gives a name of the listing.
     legends: HashMap<String, Clue>,
+    questions: HashMap<Option<usize>, String>,
 }
 
-/// For each variable, the names that it could have, best first. Then the best for each routine.
-pub fn collect(job: Job, program: &Program) -> (Vec<Vec<Clue>>, Vec<Option<Clue>>) {
+pub fn collect(job: Job, program: &Program) -> Evidence {
     let mut collector = Collector {
         job,
         program,
@@ -60,6 +77,7 @@ pub fn collect(job: Job, program: &Program) -> (Vec<Vec<Clue>>, Vec<Option<Clue>
             .map(|_| Habits::default())
             .collect(),
         legends: HashMap::new(),
+        questions: HashMap::new(),
     };
     for (index, routine) in program.routines.iter().enumerate() {
         collector.list(index, &routine.body, &mut String::new());
@@ -80,9 +98,7 @@ pub fn collect(job: Job, program: &Program) -> (Vec<Vec<Clue>>, Vec<Option<Clue>
             more => ranked[variable].extend(more.or_else(|| collector.by_use(variable))),
         }
     }
-    let titles = (0..program.routines.len()).map(|routine| collector.title(routine, &ranked));
-    let titles = titles.collect();
-    (ranked, titles)
+    Evidence { clues: ranked, legends: collector.legends, questions: collector.questions }
 }
 
 /// Adds up the clues that agree. A variable with too many different ones is a scratch variable.
@@ -106,7 +122,7 @@ fn rank(clues: &[Clue]) -> Vec<Clue> {
     totals
 }
 
-fn text(value: Option<&Value>) -> &str {
+pub fn text(value: Option<&Value>) -> &str {
     match value {
         Some(Value::Text(text)) => text,
         _ => "",
@@ -114,7 +130,7 @@ fn text(value: Option<&Value>) -> &str {
 }
 
 /// The variable that a value shows, perhaps rounded. One fixed element says little of its array.
-fn subject(value: &Value) -> Option<Var> {
+pub fn subject(value: &Value) -> Option<Var> {
     match (value.unconverted(), value.unconverted().as_helper()) {
         (_, Some(("floor" | "fix" | "to_text", [inner]))) => subject(inner),
         (Value::Element(_, subscripts), _) if subscripts.iter().any(Value::is_literal) => None,
@@ -123,7 +139,7 @@ fn subject(value: &Value) -> Option<Var> {
 }
 
 /// The prompt and the number of values, if a value is a question.
-fn prompt(value: &Value) -> Option<&str> {
+pub fn prompt(value: &Value) -> Option<&str> {
     let (name, arguments) = value.unconverted().as_helper()?;
     name.starts_with("ask").then(|| text(arguments.first()))
 }
@@ -133,13 +149,13 @@ fn is_random(value: &Value) -> bool {
 }
 
 /// Whether all that a routine does is to give a random integer.
-fn only_rolls(program: &Program, routine: usize) -> bool {
+pub fn only_rolls(program: &Program, routine: usize) -> bool {
     let body = &program.routines[routine].body;
     matches!(&body[code::heading_length(body)..], [Stmt { op: Op::Give(values), .. }]
         if matches!(&values[..], [only] if is_random(only) && program.type_of(only) == Type::Int))
 }
 
-fn is_reply(value: &Value) -> bool {
+pub fn is_reply(value: &Value) -> bool {
     let name = value
         .unconverted()
         .as_helper()
@@ -148,15 +164,6 @@ fn is_reply(value: &Value) -> bool {
 }
 
 impl<'a> Collector<'a> {
-    fn clue(&self, phrase: Phrase, weight: u32, kind: &str, stmt: &Stmt) -> Clue {
-        let line = stmt.at.map_or(0, |at| self.job.line_of(at));
-        Clue {
-            phrase,
-            weight,
-            source: format!("{kind} at line {line}"),
-        }
-    }
-
     fn add(
         &mut self,
         variable: Option<Var>,
@@ -168,7 +175,7 @@ impl<'a> Collector<'a> {
         if let (Some(variable), Some(phrase)) = (variable, phrase)
             && self.clues[variable].len() < MOST_CLUES
         {
-            let clue = self.clue(phrase, weight, kind, stmt);
+            let clue = Clue::new(self.job, phrase, weight, kind, stmt);
             self.clues[variable].push(clue);
         }
     }
@@ -305,6 +312,7 @@ impl<'a> Collector<'a> {
     }
 
     fn question(&mut self, text: &str, places: &[&Value], stmt: &Stmt) {
+        self.questions.insert(stmt.at, text.into());
         let listed = english::listed(text, places.len()).filter(|_| places.len() > 1);
         for (at, place) in places.iter().enumerate() {
             let phrase = match (&listed, places.len(), place.variable()) {
@@ -362,7 +370,7 @@ impl<'a> Collector<'a> {
             if let Some(phrase) =
                 meaning.and_then(|meaning| english::described(meaning.split("  ").next()?))
             {
-                let clue = self.clue(phrase, LEGEND, "the remark", stmt);
+                let clue = Clue::new(self.job, phrase, LEGEND, "the remark", stmt);
                 self.legends.entry(name).or_insert(clue);
             }
         }
