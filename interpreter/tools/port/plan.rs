@@ -13,6 +13,8 @@ use crate::tools::analysis::flow::{self, Flow};
 /// Code that several routines run on into is repeated in each, up to this many statements.
 const SHORT_ENDING: usize = 6;
 const SHORT_WAY_IN: usize = 100;
+/// A jump is made on a reply if it is within so many statements of the INPUT.
+const REPLY_TO_JUMP: usize = 3;
 const LONGEST_SEARCH: usize = 3_000;
 /// The statements that may be visited, in all, to show that DIMs and DEFs come first.
 const EFFORT: usize = 2_000_000;
@@ -67,7 +69,34 @@ impl<'a> Plan<'a> {
         let groups = components(&all, |at| plan.onward(at));
         let pinned = plan.look_ahead(&groups);
         plan.find_joins(&groups, &pinned);
+        if !is_exact {
+            plan.restart_by_calls(&all, &pinned);
+        }
         plan
+    }
+
+    /// If a subroutine can leave for an ending that offers another game, the game must be a
+    /// function. The ending is then written once, if all who get there call that function.
+    fn restart_by_calls(&mut self, all: &[usize], pinned: &[bool]) {
+        let follows_question = |at: usize| {
+            let mut latest = self.basic.statements[at.saturating_sub(REPLY_TO_JUMP)..at].iter();
+            latest.any(|statement| matches!(statement.kind, Kind::Input(_)))
+        };
+        let mut starts: HashSet<usize> = self.side_entrances.values().copied().collect();
+        for &at in all.iter().filter(|&&at| !follows_question(at)) {
+            for to in self.onward(at).into_iter().filter(|&to| self.group[to] == self.group[at]) {
+                starts.remove(&to);
+            }
+        }
+        if starts.is_empty() {
+            return;
+        }
+        let groups = components(all, |at| Vec::from_iter(self.onward(at).into_iter().filter(|to| !starts.contains(to))));
+        for (group, members) in groups.iter().enumerate() {
+            members.iter().for_each(|&at| self.group[at] = group);
+        }
+        (self.joins, self.side_entrances) = (starts, HashMap::new());
+        self.find_joins(&groups, pinned);
     }
 
     /// Whether a jump leaves for good the routine that starts at `entry`, and so is a call.
@@ -230,7 +259,7 @@ impl<'a> Plan<'a> {
                 .filter_map(|at| owners.get(at))
                 .flatten()
                 .copied();
-            let own = members.iter().copied().filter(|at| called.contains(at));
+            let own = members.iter().copied().filter(|at| called.contains(at) || self.joins.contains(at));
             let mut here: BTreeSet<usize> = arriving.chain(own).collect();
             if here.len() > 1 && !pinned[members[0]] && !self.is_short(members[0]) {
                 let is_entry = |at: &usize| owners.contains_key(at) || called.contains(at);

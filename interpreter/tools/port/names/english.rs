@@ -3,12 +3,12 @@
 /// Words that name nothing: grammar, and the verbs and adverbs that games use most.
 const PLAIN_WORDS: &str = "\
     a about above after again all already also am an and another any are around as at ate away \
-    back be been before behind below between both but buy by came can cannot choose could did do \
-    does don't down each either else enter even ever exactly far first for from further get gets \
+    back be been before begins behind below between both but buy by came can cannot choose comes could did do \
+    does don't down each either else enter even ever exactly far first for found from further get gets \
     give gives go goes going gone got had has have he her here him his how i i'll i'm i've if in \
     input into is it it's its just know last least leaves left let let's like lose loses lost made \
     make makes many may me more most much must my need new next no not now o of off ok okay on \
-    once one only or other our out over own owns per pick please put remaining said same say see \
+    once one only or other our out over own owns pays per pick please put remaining said same say see \
     shall she should so some sorry spend still such take taken takes than that that's the their \
     them then there there's these they think this those through to too took try two type under \
     until up upon us use very want was we well went were what what's when where which while who \
@@ -72,7 +72,17 @@ fn joined(words: &[String]) -> String {
 fn is_content(word: &str) -> bool {
     (3..=LONGEST_WORD).contains(&word.len())
         && word.chars().all(|c| c.is_ascii_alphabetic() || c == '\'')
+        && !is_pattern(word)
         && !PLAIN_WORDS.split(' ').any(|plain| plain == word)
+}
+
+/// Three of one letter in a row are a part of a picture.
+fn is_pattern(word: &str) -> bool {
+    (word.as_bytes().windows(3)).any(|three| three[0] == three[1] && three[1] == three[2])
+}
+
+pub fn has_words(text: &str) -> bool {
+    words(text).iter().any(|word| word.len() > 2 && !is_pattern(word) && word.contains(char::is_alphabetic))
 }
 
 fn is_plural(word: &str) -> bool {
@@ -128,7 +138,17 @@ fn first_phrase(words: &[String]) -> Option<Phrase> {
 
 /// `PRINT N;"BUSHELS IN STORE"`
 pub fn counted(before: &str, after: &str) -> Option<Phrase> {
-    let words = clauses(after).swap_remove(0);
+    let mut words = clauses(after).swap_remove(0);
+    match &words[..] {
+        _ if after.trim_start().starts_with('-') => return None,
+        // `CAME TO THE CITY`
+        [verb, _, ..] if verb == "came" && words.len() <= LONGEST_TITLE => {
+            words.retain(|word| !ARTICLES.contains(&&word[..]));
+            return Phrase::of(&words, &[]);
+        }
+        [units, ..] if units == "units" => return first_phrase(words.strip_prefix(&["units".into(), "of".into()])?),
+        _ => {}
+    }
     let content = words
         .iter()
         .take(LONGEST_PHRASE)
@@ -146,7 +166,7 @@ pub fn counted(before: &str, after: &str) -> Option<Phrase> {
     };
     match &clauses(before).pop()?[..] {
         // `THE RATS ATE";N;"BUSHELS`
-        [.., subject, verb] if long == 0 && is_content(subject) => {
+        [.., subject, verb] if long == 0 && is_content(subject) && verb != "and" && verb != "at" => {
             let long = [&words[..short], &[subject.clone(), verb.clone()]].concat();
             Phrase::of(&words[..short], &long)
         }
@@ -158,7 +178,7 @@ pub fn counted(before: &str, after: &str) -> Option<Phrase> {
 pub fn labelled(before: &str) -> Option<(Phrase, bool)> {
     let bare = before.trim_end_matches([' ', ':', '=', '#', '$', '.', '-']);
     let signs = &before[bare.len()..];
-    let mut is_tied = signs.contains([':', '=', '#']) || signs.contains("..");
+    let mut is_tied = signs.contains([':', '=', '#']) || signs.contains("..") || signs.contains("  ");
     if signs.contains('.') && !is_tied {
         return None;
     }
@@ -193,8 +213,17 @@ pub fn labelled(before: &str) -> Option<(Phrase, bool)> {
     {
         return None;
     }
-    if length == 1 && start >= 2 && words[start - 1] == "of" && is_content(&words[start - 2]) {
-        start -= 2;
+    // `THE DISTANCE TO THE TARGET IS`
+    let article = usize::from(start > 0 && ARTICLES.contains(&&words[start - 1][..]));
+    if let [.., head, link] = &words[..start - article]
+        && length == 1
+        && (link == "of" || link == "to" && is_tied)
+        && is_content(head)
+    {
+        words.drain(start - article..start);
+        start -= article + 2;
+    } else if signs.contains('#') && words[end - 1] != "number" {
+        return Some((Phrase::of(&words[start..], &[&words[start..], &["number".into()]].concat())?, true));
     }
     let owner = usize::from(start > 0 && ["my", "your"].contains(&&words[start - 1][..]));
     Some((
@@ -226,6 +255,7 @@ pub fn asked(prompt: &str) -> Option<Phrase> {
         .windows(2)
         .skip(1)
         .find(|pair| pair[0] == "to" && pair[1].len() > 2 && !ARTICLES.contains(&&pair[1][..]));
+    let is_menu = [["(1)", "(2)"], ["1=", "2="]].iter().any(|marks| marks.iter().all(|mark| prompt.contains(mark)));
     let has = |wanted: &str| all.iter().any(|word| word == wanted);
     match (first, words.get(1).map(String::as_str)) {
         ("how", Some(measure @ ("many" | "much"))) => {
@@ -246,6 +276,7 @@ pub fn asked(prompt: &str) -> Option<Phrase> {
         _ if YES_OR_NO.contains(&first) || has("yes") || (has("y") && has("n")) => {
             Some(Phrase::new("answer"))
         }
+        _ if is_menu && !first.starts_with("wh") => Some(Phrase::new("choice")),
         ("how", _) => None,
         ("where", _) if words.len() <= 2 => Some(Phrase::new("destination")),
         ("what" | "what's" | "which" | "enter" | "input" | "choose" | "your" | "please", _) => {
@@ -276,6 +307,25 @@ pub fn listed(prompt: &str, count: usize) -> Option<Vec<Phrase>> {
 /// What a legend such as `A IS THE LIMIT` says after the variable.
 pub fn described(text: &str) -> Option<Phrase> {
     first_phrase(&clauses(text).swap_remove(0))
+}
+
+/// What a remark says that the one store below it works out, as in `COMPUTE THE SCORE`.
+pub fn computed(remark: &str) -> Option<Phrase> {
+    let words = clauses(remark).into_iter().rfind(|clause| !clause.is_empty())?;
+    let is_lead = |word: &String| {
+        word.parse::<u32>().is_ok()
+            || ["compute", "calculate", "determine", "pick", "choose", "some", "many"].contains(&&word[..])
+    };
+    let mut rest = words[1 + words.iter().position(is_lead)?..].to_vec();
+    rest.retain(|word| !ARTICLES.contains(&&word[..]));
+    let whole = Some(&rest[..]).filter(|rest| rest.len() <= LONGEST_TITLE && is_name(rest));
+    let short = &rest[..phrase_length(&rest)];
+    match short.len() {
+        0 => None,
+        // `HOW MANY PEOPLE HAD FULL TUMMIES`
+        1 => Phrase::of(whole?, &[]),
+        _ => Phrase::of(short, &[]),
+    }
 }
 
 /// The words that a remark puts directly before a variable, as in `FROM ROOM R`.
@@ -318,9 +368,10 @@ pub fn headline(message: &str) -> Option<String> {
     (is_brief && is_name(&words)).then(|| joined(&words))
 }
 
-/// A question in a few words, as in `do_you_run` or `your_move`.
+/// A question that wants a yes or a no, in a few words.
 pub fn question_in_brief(prompt: &str) -> Option<String> {
-    quotation(&question(prompt).join(" "))
+    let words = question(prompt);
+    quotation(&words.join(" ")).filter(|_| YES_OR_NO.contains(&&words[0][..]))
 }
 
 fn has_any(text: &str, wanted: &[&str]) -> bool {
@@ -340,7 +391,11 @@ pub fn both(one: &str, other: &str) -> Option<String> {
     let name = match (one.rsplit_once("_to_"), other.rsplit_once("_to_")) {
         _ if one == other => one.into(),
         (Some((thing, _)), Some((same, verb))) if thing == same => format!("{one}_or_{verb}"),
-        _ => format!("{one}_and_{other}"),
+        _ => match (one.rsplit_once('_'), other.rsplit_once('_')) {
+            // A pair, as in `guess_x` and `guess_y`.
+            (Some((thing, last)), Some((same, _))) if thing == same && last.len() <= 2 => thing.into(),
+            _ => format!("{one}_and_{other}"),
+        },
     };
     Some(name).filter(|name| words(name).len() <= LONGEST_TITLE)
 }
@@ -348,10 +403,9 @@ pub fn both(one: &str, other: &str) -> Option<String> {
 /// Whether the words are English, and not a picture or a statement that was remarked out.
 fn is_name(words: &[String]) -> bool {
     let is_word = |word: &String| {
-        let mut threes = word.as_bytes().windows(3);
         word.chars().all(|c| c.is_ascii_alphabetic() || c == '\'')
             && word.len() <= LONGEST_WORD
-            && !threes.any(|three| three[0] == three[1] && three[1] == three[2])
+            && !is_pattern(word)
     };
     words.iter().all(is_word)
         && words.iter().filter(|word| word.len() == 1).count() < 2

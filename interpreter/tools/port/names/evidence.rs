@@ -53,6 +53,7 @@ struct Habits<'a> {
     values: Vec<&'a Value>,
     counts_loop: bool,
     selects: bool,
+    is_yes_or_no: bool,
     /// Which subscript it is, and of how many.
     subscripts: BTreeSet<(usize, usize)>,
 }
@@ -62,6 +63,7 @@ struct Collector<'a> {
     program: &'a Program,
     clues: Vec<Vec<Clue>>,
     habits: Vec<Habits<'a>>,
+    axes: [&'static str; 2],
     legends: HashMap<String, Clue>,
     questions: HashMap<Option<usize>, String>,
 }
@@ -76,6 +78,7 @@ pub fn collect(job: Job, program: &Program) -> Evidence {
             .iter()
             .map(|_| Habits::default())
             .collect(),
+        axes: axes(program),
         legends: HashMap::new(),
         questions: HashMap::new(),
     };
@@ -90,6 +93,15 @@ pub fn collect(job: Job, program: &Program) -> Evidence {
     collector.apply_legends();
     let mut ranked = Vec::from_iter(collector.clues.iter().map(|clues| rank(clues)));
     for variable in 0..ranked.len() {
+        // Whatever the question was about, this is only its answer.
+        let habits = &collector.habits[variable];
+        if let ([reply], Some(best)) = (&habits.values[..], ranked[variable].first_mut())
+            && is_reply(reply)
+            && habits.is_yes_or_no
+            && habits.mentions <= 2
+        {
+            best.phrase = Phrase::new("answer");
+        }
         let more = collector
             .by_name(variable)
             .or_else(|| collector.by_source(variable, &ranked));
@@ -101,14 +113,39 @@ pub fn collect(job: Job, program: &Program) -> Evidence {
     Evidence { clues: ranked, legends: collector.legends, questions: collector.questions }
 }
 
+/// What the two subscripts of a grid are. The one that counts along a printed line is its column.
+fn axes(program: &Program) -> [&'static str; 2] {
+    let mut along = [0, 0];
+    for routine in &program.routines {
+        code::walk(&routine.body, &mut |stmt| {
+            let (Some(count), line) = (stmt.op.count(), std::slice::from_ref(stmt)) else {
+                return;
+            };
+            let prints = |ends: bool| code::any(line, |op| matches!(op, Op::Print { ends_line, .. } if *ends_line == ends));
+            if prints(false) && !prints(true) {
+                code::walk_values(line, &mut |value| {
+                    if let Value::Element(_, subscripts) = value
+                        && subscripts.len() == 2
+                    {
+                        for (subscript, uses) in subscripts.iter().zip(&mut along) {
+                            *uses += usize::from(subscript.contains(|part| part.variable() == Some(count.variable)));
+                        }
+                    }
+                });
+            }
+        });
+    }
+    if along[0] > along[1] { ["col", "row"] } else { ["row", "col"] }
+}
+
 /// Adds up the clues that agree. A variable with too many different ones is a scratch variable.
 fn rank(clues: &[Clue]) -> Vec<Clue> {
-    let mut totals: Vec<Clue> = Vec::new();
-    for clue in clues {
-        match totals
-            .iter_mut()
-            .find(|total| total.phrase.short == clue.phrase.short)
-        {
+    let (mut totals, mut shortest_first) = (Vec::<Clue>::new(), Vec::from_iter(clues));
+    shortest_first.sort_by_key(|clue| clue.phrase.short.len());
+    for clue in shortest_first {
+        // `TORPEDO COURSE` is a `COURSE`.
+        let agrees = |total: &&mut Clue| format!("_{}", clue.phrase.short).ends_with(&format!("_{}", total.phrase.short));
+        match totals.iter_mut().find(agrees) {
             Some(total) => {
                 total.weight += clue.weight;
                 total.phrase.long = total.phrase.long.take().or(clue.phrase.long.clone());
@@ -207,12 +244,24 @@ impl<'a> Collector<'a> {
                     self.question(&(std::mem::take(shown) + question), &places, stmt);
                 }
                 (op, None) => {
+                    self.remark_above(body, at);
                     for inner in op.bodies() {
                         self.list(routine, inner, &mut shown.clone());
                         shown.clear();
                     }
                 }
             }
+        }
+    }
+
+    /// A remark that heads one store, and no more, may say what that works out.
+    fn remark_above(&mut self, body: &[Stmt], at: usize) {
+        if let Some([remark, Stmt { op: Op::Store(place, value, _), .. }, rest @ ..]) = body.get(at.wrapping_sub(1)..)
+            && let Op::Comment(text) = &remark.op
+            && !value.is_literal()
+            && !rest.first().is_some_and(|next| matches!(next.op, Op::Store(..) | Op::Loop(_)))
+        {
+            self.add(subject(place), english::computed(text), NEARBY, "the remark", remark);
         }
     }
 
@@ -243,6 +292,11 @@ impl<'a> Collector<'a> {
                 .variable()
                 .into_iter()
                 .for_each(|v| self.habits[v].mentions += 1);
+            if let Value::Compare(_, left, right) = value
+                && ["Y", "YES", "NO"].contains(&text(Some(right)))
+            {
+                left.walk(&mut |part| part.variable().into_iter().for_each(|v| self.habits[v].is_yes_or_no = true));
+            }
             if let Value::Element(_, subscripts) = value {
                 for (at, subscript) in subscripts.iter().enumerate() {
                     let bare = subscript
@@ -277,9 +331,7 @@ impl<'a> Collector<'a> {
                 && english::counted("", text(items.get(at + 3))).is_none();
             if is_first || pair.is_some() {
                 let both = pair.take().or(label);
-                let letters = variable.map(|variable| &self.program.variables[variable].name);
-                label = (both.as_ref().zip(letters))
-                    .map(|(both, letters)| Phrase::new(&format!("{}_{letters}", both.short)));
+                label = both.as_ref().zip(variable).map(|(both, one)| self.one_of(both, one));
                 pair = both.filter(|_| is_first);
             }
             let is_tied = is_tied == Some(true);
@@ -311,6 +363,13 @@ impl<'a> Collector<'a> {
         }
     }
 
+    /// The name of one of several variables that share a phrase, as in `guess_x` and `sector_1`.
+    fn one_of(&self, all: &Phrase, variable: Var) -> Phrase {
+        let letters = &self.program.variables[variable].name;
+        let number = letters.strip_prefix(&all.short[..1]).filter(|rest| rest.parse::<u8>().is_ok());
+        Phrase::new(&format!("{}_{}", all.short, number.unwrap_or(letters)))
+    }
+
     fn question(&mut self, text: &str, places: &[&Value], stmt: &Stmt) {
         self.questions.insert(stmt.at, text.into());
         let listed = english::listed(text, places.len()).filter(|_| places.len() > 1);
@@ -318,16 +377,7 @@ impl<'a> Collector<'a> {
             let phrase = match (&listed, places.len(), place.variable()) {
                 (Some(listed), ..) => Some(listed[at].clone()),
                 (None, 1, _) => english::asked(text),
-                (None, _, variable) => {
-                    english::asked(text)
-                        .zip(variable)
-                        .map(|(phrase, variable)| {
-                            Phrase::new(&format!(
-                                "{}_{}",
-                                phrase.short, self.program.variables[variable].name
-                            ))
-                        })
-                }
+                (None, _, variable) => english::asked(text).zip(variable).map(|(all, one)| self.one_of(&all, one)),
             };
             self.add(subject(place), phrase, PROMPT, "the question", stmt);
         }
@@ -430,7 +480,10 @@ impl<'a> Collector<'a> {
         let source = (*sources.first()?)?;
         let clue = ranked[source].first().filter(|clue| clue.weight > USE)?;
         (sources.len() == 1 && !habits.counts_loop).then(|| Clue {
-            phrase: clue.phrase.clone(),
+            phrase: Phrase {
+                short: clue.phrase.short.clone(),
+                long: (!self.program.is_array(source)).then(|| format!("saved_{}", clue.phrase.short)),
+            },
             weight: USE,
             source: format!("a copy of {}", self.program.variables[source].basic),
         })
@@ -489,8 +542,8 @@ impl<'a> Collector<'a> {
             Some(_) if all(&|v| calls(v, &["mid"])) => ("letters", "they are cut from a string"),
             Some(_) if all(&is_reply) => ("replies", "INPUT sets them"),
             Some(_) => return None,
-            None if subscripts == [(0, 2)] => ("row", "it is the first of two subscripts"),
-            None if subscripts == [(1, 2)] => ("col", "it is the second of two subscripts"),
+            None if subscripts == [(0, 2)] => (self.axes[0], "it is the first of two subscripts"),
+            None if subscripts == [(1, 2)] => (self.axes[1], "it is the second of two subscripts"),
             None if habits.selects && !habits.counts_loop => ("choice", "ON..GOTO chooses by it"),
             None if all(&is_reply) => ("reply", "INPUT sets it"),
             None if all(&|v| calls(v, &["rnd"])) => ("chance", "RND sets it"),

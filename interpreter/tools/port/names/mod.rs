@@ -75,7 +75,9 @@ pub fn name(job: Job, program: &mut Program, own: &Names) -> Result<String, Stri
     let clues = &mut evidence.clues;
     make_plural(program, clues);
     let mut order = Vec::from_iter((0..clues.len()).filter(|&v| !mentions[v].places.is_empty()));
-    order.sort_by_key(|&v| std::cmp::Reverse(clues[v].first().map_or(0, |clue| clue.weight)));
+    // Where the evidence is equal, the name goes to the variable that more of the program sees.
+    let claim = |v: Var| (clues[v].first().map_or(0, |clue| clue.weight), !program.is_array(v), !program.is_local(v));
+    order.sort_by_key(|&v| std::cmp::Reverse(claim(v)));
     let (mut first_of, mut merged) = (HashMap::new(), Vec::from_iter(0..clues.len()));
     for variable in order {
         let (name, clue) = namer.variable(
@@ -347,6 +349,10 @@ impl Namer {
             );
         }
         match clues.first() {
+            // `i` is as plain a name for a counter as `row_i` is.
+            Some(best) if best.weight == evidence::USE && ["i", "j", "k"].contains(&&about.name[..]) && about.array.is_none() => {
+                tries.push((about.name.clone(), None));
+            }
             Some(best) if best.phrase.short != about.name => {
                 tries.push((format!("{}_{}", best.phrase.short, about.name), Some(best)));
             }

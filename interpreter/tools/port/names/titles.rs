@@ -16,6 +16,8 @@ const OPENING: usize = 7;
 /// A report shows at least so many values, and instructions have at least so many lines.
 const REPORT: usize = 3;
 const LONG_TEXT: usize = 5;
+/// The statements before the first PRINT are the top of a listing, if they are fewer than this.
+const LONGEST_TOP: usize = 100;
 /// The parts of a game that ask something over and over, from the outside in.
 const PLAYS: [&str; 3] = ["play_game", "play_round", "play_turn"];
 
@@ -107,8 +109,18 @@ impl<'a> Contents<'a> {
         self.prints.iter().flat_map(|stmt| stmt.op.values())
     }
 
+    /// Whether it does little but choose one of several routines.
+    fn only_dispatches(&self) -> bool {
+        let calls = |op: &Op| matches!(op, Op::Do(Value::Call(..)));
+        let chooses = |stmt: &&Stmt| match &stmt.op {
+            Op::Match(_, arms) => arms.iter().filter(|arm| code::any(&arm.1, calls)).count() > REPORT,
+            _ => false,
+        };
+        self.all.first().is_some_and(chooses)
+    }
+
     fn has_words(&self) -> bool {
-        self.items().any(|item| english::quotation(text(Some(item))).is_some())
+        self.items().any(|item| item.contains(|part| english::has_words(text(Some(part)))))
     }
 
     /// The first message that it always prints.
@@ -152,10 +164,13 @@ impl<'a> Titler<'a> {
             Op::Comment(remark) => Some(self.clue(&english::title(remark)?, "the remark", stmt)),
             _ => None,
         });
-        let mut titles = Vec::from_iter(by_remark.take(1));
-        titles.extend(self.by_opening(&contents));
+        // The remarks at the top of a listing are its title and its credits.
+        let is_top = routine.at.is_some_and(|at| self.is_before_any_print(at));
+        let mut titles = Vec::from_iter(self.by_opening(&contents));
+        titles.extend(by_remark.take(usize::from(!is_top)));
         titles.extend(self.by_question(&contents));
         titles.extend(self.by_message(&contents));
+        titles.extend(self.doing("dispatch", &contents).filter(|_| contents.only_dispatches()));
         let name = if contents.prints.is_empty() { self.by_stores(index, &contents) } else { self.by_prints(&contents) };
         titles.extend(name.filter(|_| !self.asks[index]).and_then(|name| self.doing(&name, &contents)));
         titles
@@ -175,10 +190,13 @@ impl<'a> Titler<'a> {
         (clue.weight >= least && !about.basic.is_empty()).then_some(&about.name)
     }
 
+    fn is_before_any_print(&self, at: usize) -> bool {
+        let mut earlier = self.job.basic.statements.iter().take(at);
+        at < LONGEST_TOP && !earlier.any(|s| matches!(s.kind, Kind::Print(_) | Kind::Gosub(_) | Kind::Goto(_)))
+    }
+
     fn by_opening(&self, contents: &Contents) -> Option<Clue> {
-        let first = contents.prints.first()?.at?;
-        let earlier = &self.job.basic.statements[..first];
-        let is_first = !earlier.iter().any(|s| matches!(s.kind, Kind::Print(_) | Kind::Gosub(_)));
+        let is_first = self.is_before_any_print(contents.prints.first()?.at?);
         let is_brief = contents.questions.len() <= 1 && 2 * contents.prints.len() >= contents.all.len();
         let is_title = is_first && is_brief && contents.routine.kind == RoutineKind::Lifted;
         self.doing("introduce", contents).filter(|_| is_title)
@@ -188,24 +206,35 @@ impl<'a> Titler<'a> {
         let (&first, others) = contents.questions.split_first()?;
         let asked = |stmt: &Stmt| self.evidence.questions.get(&stmt.at).map_or("", String::as_str);
         let wanted = |stmt: &Stmt| {
-            let name = self.name(stmt.op.places().first()?.variable()?, USE + 1);
-            name.filter(|name| !name.starts_with("answer"))
+            let places = stmt.op.places().into_iter().map(|place| self.name(place.variable()?, USE + 1));
+            let name = match places.collect::<Option<Vec<_>>>()?[..] {
+                [only] => only.into(),
+                [one, other] => english::both(one, other)?,
+                _ => return None,
+            };
+            Some(name).filter(|name: &String| !name.starts_with("answer") && !name.starts_with("reply"))
         };
         let is_short = contents.all.len() <= LONGEST_QUESTION;
         let verb = if is_short { "ask" } else { "handle" };
         let name = match others {
             [] if english::offers_instructions(asked(first)) && contents.opens_with(first) => "offer_instructions".into(),
-            [] if english::offers_replay(asked(first)) && is_short && contents.opens_with(first) => "ask_to_play_again".into(),
+            [] if (english::offers_replay(asked(first)) || self.restarts(contents)) && is_short && contents.opens_with(first) => "ask_to_play_again".into(),
             _ if !contents.opens_with(first) || !matches!(contents.all[0].op, Op::Loop(_) | Op::Print { .. } | Op::Store(..) | Op::Unpack(..) | Op::Give(_)) => return None,
             [] => match wanted(first) {
                 Some(name) => format!("{verb}_{name}"),
                 None if is_short => format!("ask_{}", english::question_in_brief(asked(first))?),
                 None => return None,
             },
-            [second] => format!("{verb}_{}", english::both(wanted(first)?, wanted(second)?)?),
+            [second] => format!("{verb}_{}", english::both(&wanted(first)?, &wanted(second)?)?),
             _ => return None,
         };
         Some(self.clue(&name, "the question", first))
+    }
+
+    /// Whether it can start the listing again from the top.
+    fn restarts(&self, contents: &Contents) -> bool {
+        let is_top = |callee: usize| self.program.routines[callee].at == Some(0);
+        code::any(&contents.routine.body, |op| matches!(*op, Op::Halt(Value::Call(callee, _)) if is_top(callee)))
     }
 
     /// A message can speak only for a routine that always prints it.
@@ -231,7 +260,8 @@ impl<'a> Titler<'a> {
         let (short, long) = match english::quotation(message) {
             _ if verb == "report" => ("print_report".into(), first_value.map(|name| format!("report_{name}"))),
             words => {
-                let short = format!("{verb}_{}", words?);
+                let says_enough = |words: &String| words.contains('_') || contents.prints.len() == 1 && values.is_empty();
+                let short = format!("{verb}_{}", words.filter(says_enough)?);
                 (short.clone(), first_value.map(|name| format!("{short}_{name}")))
             }
         };
@@ -259,14 +289,17 @@ impl<'a> Titler<'a> {
         let verb = if is_ending(body) { "end_with" } else { "print" };
         let is_choice = |stmt: &&Stmt| matches!(stmt.op, Op::If(..) | Op::Match(..) | Op::Print { .. });
         let has_count = code::any(body, |op| op.count().is_some());
-        let is_all = |wanted: &str| contents.items().all(|item| item.contains(|part| text(Some(part)) == wanted));
+        let is_all = |code: u8| {
+            let is_code = |part: &Value| matches!(part.as_helper(), Some(("character", [own])) if own.constant() == Some(code.into()));
+            contents.items().all(|item| item.contains(|part| is_code(part) || text(Some(part)).as_bytes() == [code]))
+        };
         Some(match (&Vec::from_iter(arrays)[..], &Vec::from_iter(tested)[..]) {
             (&[array], _) if has_count && !contents.has_words() => {
-                format!("{verb}_{}", self.name(array, USE).unwrap_or("table"))
+                format!("{verb}_{}", self.name(array, USE)?)
             }
             ([], &[only]) if contents.all.iter().all(is_choice) => format!("describe_{}", self.name(only, USE)?),
-            ([], []) if is_all("\x07") => "ring_bell".into(),
-            ([], []) if is_all("\n") => "skip_lines".into(),
+            ([], []) if is_all(7) => "ring_bell".into(),
+            ([], []) if is_all(b'\n') => "skip_lines".into(),
             ([], _) if !contents.has_words() && contents.items().all(|item| subject(item).is_none()) => {
                 format!("{verb}_{}", if contents.prints.len() > 2 { "picture" } else { "line" })
             }
@@ -324,6 +357,15 @@ impl<'a> Titler<'a> {
             }
         }
         let mut pending = vec![(0, 0)];
+        // A game that starts again from inside a subroutine is a routine that never returns.
+        if let Some(Op::Halt(Value::Call(game, _))) = self.program.routines[0].body.last().map(|last| &last.op)
+            && self.program.routines[*game].kind == RoutineKind::Subroutine
+            && self.asks[*game]
+            && titles[*game].is_empty()
+        {
+            titles[*game].extend(self.doing(PLAYS[0], &Contents::of(&self.program.routines[*game])));
+            pending = vec![(*game, 1)];
+        }
         while let Some((caller, depth)) = pending.pop() {
             for &(index, is_repeated) in parts[caller].iter().filter(|part| self.asks[part.0]) {
                 let routine = &self.program.routines[index];

@@ -1,5 +1,6 @@
 //! From a graph of jumps to nested statements.
 
+mod borrowed;
 mod decide;
 mod dominators;
 mod flags;
@@ -23,6 +24,7 @@ use simplify::Counters;
 
 /// Gives each routine its statements, and adds the routines that are lifted out of them.
 pub fn structure(job: Job, program: &mut Program, mut graphs: Vec<Graph>) {
+    borrowed::give_back_bodies(job, program, &mut graphs);
     let (counters, mut plain) = (Counters::new(program, &graphs), graphs.clone());
     for (routine, graph) in graphs.iter_mut().enumerate() {
         simplify::find_counted_loops(graph, routine, &counters);

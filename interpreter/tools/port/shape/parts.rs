@@ -38,7 +38,10 @@ pub fn best_part(
             let length = starts[end] - starts[start];
             jumps.extend(jumps_out(&list[end - 1]));
             // Parts read best side by side, and not each at the end of the one before.
-            let is_part = matches!(list[end - 1].op, Op::Do(Value::Call(callee, _)) if callee >= first_part);
+            let is_part = match list[end - 1].op {
+                Op::Do(Value::Call(callee, _)) => callee >= first_part,
+                ref op => matches!(op, Op::Halt(Value::Call(..))),
+            };
             if is_part || length + SHORTEST_PART > whole_length || jumps.len() > 1 || starts[end - 1] - starts[start] > BEARABLE {
                 break;
             }

@@ -12,6 +12,7 @@ pub fn polish(body: &mut Vec<Stmt>, program: &Program) {
             if let Op::If(_, _, otherwise) = &mut stmt.op {
                 make_way_for_elif(otherwise);
             }
+            let ending = take_common_ending(&mut stmt.op);
             while let Some(better) = plainer(&stmt.op)
                 .or_else(|| single_case(&stmt.op))
                 .or_else(|| joined(&stmt.op))
@@ -19,7 +20,7 @@ pub fn polish(body: &mut Vec<Stmt>, program: &Program) {
             {
                 stmt.op = better;
             }
-            append(&mut out, stmt, program);
+            std::iter::once(stmt).chain(ending).for_each(|stmt| append(&mut out, stmt, program));
         }
         while share_last_jump(&mut out).is_some() {}
         *list = out;
@@ -53,17 +54,15 @@ fn share_last_jump(list: &mut Vec<Stmt>) -> Option<()> {
     Some(())
 }
 
-/// Moves out of each choice what can follow it: an ending that all its branches have, or an
-/// `else` where the other branch never gets that far.
+/// Drops each `else` whose IF never gets that far.
 fn unnest(list: &mut Vec<Stmt>) {
     let mut pending = VecDeque::from(std::mem::take(list));
     while let Some(mut stmt) = pending.pop_front() {
-        let sequel = match &mut stmt.op {
-            Op::If(_, then, otherwise) if !otherwise.is_empty() && !code::falls_through(then) => std::mem::take(otherwise),
-            op @ (Op::If(..) | Op::Match(..)) => take_common_ending(branches(op)),
-            _ => Vec::new(),
-        };
-        sequel.into_iter().rev().for_each(|next| pending.push_front(next));
+        if let Op::If(_, then, otherwise) = &mut stmt.op
+            && !code::falls_through(then)
+        {
+            otherwise.drain(..).rev().for_each(|next| pending.push_front(next));
+        }
         branches(&mut stmt.op).into_iter().for_each(unnest);
         list.push(stmt);
     }
@@ -82,9 +81,17 @@ fn branches(op: &mut Op) -> Vec<&mut Vec<Stmt>> {
     all
 }
 
-fn take_common_ending(mut branches: Vec<&mut Vec<Stmt>>) -> Vec<Stmt> {
-    let mut ending = Vec::new();
-    while branches.iter().all(|branch| branch.len() > 1 && branch.last() == branches[0].last()) {
+/// Takes from a choice the statements that all its branches end with.
+fn take_common_ending(op: &mut Op) -> Vec<Stmt> {
+    if !matches!(op, Op::If(..) | Op::Match(..)) {
+        return Vec::new();
+    }
+    let (mut branches, mut ending) = (op.bodies_mut(), Vec::new());
+    // One branch of an IF may be left empty.
+    let least = 2 * branches.len() - usize::from(branches.len() == 2);
+    while branches.iter().map(|branch| branch.len().min(2)).sum::<usize>() >= least
+        && branches.iter().all(|branch| branch.last() == branches[0].last())
+    {
         ending.extend(branches.iter_mut().filter_map(|branch| branch.pop()).last());
     }
     ending.reverse();

@@ -217,7 +217,7 @@ impl<'a> Cutter<'a> {
 }
 
 /// Adds a copy of a region to a graph, and says where each node went.
-fn append(
+pub fn append(
     to: &mut Graph,
     from: &Graph,
     region: &Region,

@@ -189,9 +189,9 @@ fn is_wanted(program: &Program, variable: Var, value: &Value, op: &Op) -> bool {
     match (op, first) {
         (Op::Loop(_), _) => false,
         (_, Value::Call(callee, arguments)) => {
-            // The listing did not set this variable for the sake of a call.
+            // The listing did not work this out for the sake of a call that it does not have.
             let is_lifted = program.routines[*callee].kind == RoutineKind::Lifted;
-            !is_lifted && arguments.contains(&read) && arguments.iter().all(is_plain)
+            (!is_lifted || value.is_literal() || value.variable().is_some()) && arguments.contains(&read) && arguments.iter().all(is_plain)
         }
         // The old value that an INPUT keeps.
         (_, Value::Helper(helper, arguments)) if helper.name.ends_with("_or") => {
