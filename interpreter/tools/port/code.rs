@@ -332,6 +332,17 @@ impl Program {
         callers
     }
 
+    /// For each routine, how many calls of it there are.
+    pub fn count_calls(&self) -> Vec<usize> {
+        let mut calls = vec![0; self.routines.len()];
+        self.walk_values(&mut |_, value| {
+            if let Value::Call(callee, _) = value {
+                calls[*callee] += 1;
+            }
+        });
+        calls
+    }
+
     /// For each routine, whether its callers count on it never to come back.
     pub fn never_return(&self) -> Vec<bool> {
         let mut never = vec![false; self.routines.len()];

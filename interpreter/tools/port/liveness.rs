@@ -57,6 +57,34 @@ pub struct Webs {
     pub writers: HashSet<usize>,
 }
 
+impl Webs {
+    /// Makes one web of those that each of these points reads and stores.
+    pub fn join_at(&mut self, points: &[usize]) {
+        let mut sets = UnionFind::new(self.count);
+        for point in points {
+            let read = self.reads.binary_search_by_key(point, |read| read.0);
+            let store = self.stores.binary_search_by_key(point, |store| store.0);
+            if let (Ok(read), Ok(store)) = (read, store) {
+                sets.union(
+                    self.reads[read].1,
+                    self.stores[store].1.unwrap_or(self.reads[read].1),
+                );
+            }
+        }
+        let pairs = [&mut self.reads, &mut self.inputs, &mut self.outputs]
+            .into_iter()
+            .flatten();
+        let stored = self.stores.iter_mut().filter_map(|store| store.1.as_mut());
+        for web in pairs
+            .map(|pair| &mut pair.1)
+            .chain(stored)
+            .chain(&mut self.side_effects)
+        {
+            *web = sets.find_mut(*web);
+        }
+    }
+}
+
 impl Flow {
     /// Points `2r` and `2r + 1` are the entry and the exit of routine `r`.
     fn new(program: &Program) -> Self {

@@ -84,14 +84,24 @@ impl<'a> Plan<'a> {
         };
         let mut starts: HashSet<usize> = self.side_entrances.values().copied().collect();
         for &at in all.iter().filter(|&&at| !follows_question(at)) {
-            for to in self.onward(at).into_iter().filter(|&to| self.group[to] == self.group[at]) {
+            for to in self
+                .onward(at)
+                .into_iter()
+                .filter(|&to| self.group[to] == self.group[at])
+            {
                 starts.remove(&to);
             }
         }
         if starts.is_empty() {
             return;
         }
-        let groups = components(all, |at| Vec::from_iter(self.onward(at).into_iter().filter(|to| !starts.contains(to))));
+        let groups = components(all, |at| {
+            Vec::from_iter(
+                self.onward(at)
+                    .into_iter()
+                    .filter(|to| !starts.contains(to)),
+            )
+        });
         for (group, members) in groups.iter().enumerate() {
             members.iter().for_each(|&at| self.group[at] = group);
         }
@@ -259,7 +269,10 @@ impl<'a> Plan<'a> {
                 .filter_map(|at| owners.get(at))
                 .flatten()
                 .copied();
-            let own = members.iter().copied().filter(|at| called.contains(at) || self.joins.contains(at));
+            let own = members
+                .iter()
+                .copied()
+                .filter(|at| called.contains(at) || self.joins.contains(at));
             let mut here: BTreeSet<usize> = arriving.chain(own).collect();
             if here.len() > 1 && !pinned[members[0]] && !self.is_short(members[0]) {
                 let is_entry = |at: &usize| owners.contains_key(at) || called.contains(at);

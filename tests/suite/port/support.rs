@@ -60,10 +60,9 @@ impl Case {
             "300",
             "test.bas",
         ];
-        let run = self.folder.run(
-            &[&flags, verify, &["--", PYTHON, "port.py"]].concat(),
-            "",
-        );
+        let run = self
+            .folder
+            .run(&[&flags, verify, &["--", PYTHON, "port.py"]].concat(), "");
         assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
     }
 

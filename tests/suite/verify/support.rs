@@ -75,4 +75,3 @@ pub fn differences(verdict: &Value) -> Vec<String> {
     all.map(|one| format!("{} {}", one["kind"].as_str().unwrap(), one["line"]))
         .collect()
 }
-

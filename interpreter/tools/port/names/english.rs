@@ -82,7 +82,9 @@ fn is_pattern(word: &str) -> bool {
 }
 
 pub fn has_words(text: &str) -> bool {
-    words(text).iter().any(|word| word.len() > 2 && !is_pattern(word) && word.contains(char::is_alphabetic))
+    words(text)
+        .iter()
+        .any(|word| word.len() > 2 && !is_pattern(word) && word.contains(char::is_alphabetic))
 }
 
 fn is_plural(word: &str) -> bool {
@@ -146,7 +148,9 @@ pub fn counted(before: &str, after: &str) -> Option<Phrase> {
             words.retain(|word| !ARTICLES.contains(&&word[..]));
             return Phrase::of(&words, &[]);
         }
-        [units, ..] if units == "units" => return first_phrase(words.strip_prefix(&["units".into(), "of".into()])?),
+        [units, ..] if units == "units" => {
+            return first_phrase(words.strip_prefix(&["units".into(), "of".into()])?);
+        }
         _ => {}
     }
     let content = words
@@ -166,7 +170,9 @@ pub fn counted(before: &str, after: &str) -> Option<Phrase> {
     };
     match &clauses(before).pop()?[..] {
         // `THE RATS ATE";N;"BUSHELS`
-        [.., subject, verb] if long == 0 && is_content(subject) && verb != "and" && verb != "at" => {
+        [.., subject, verb]
+            if long == 0 && is_content(subject) && verb != "and" && verb != "at" =>
+        {
             let long = [&words[..short], &[subject.clone(), verb.clone()]].concat();
             Phrase::of(&words[..short], &long)
         }
@@ -178,7 +184,8 @@ pub fn counted(before: &str, after: &str) -> Option<Phrase> {
 pub fn labelled(before: &str) -> Option<(Phrase, bool)> {
     let bare = before.trim_end_matches([' ', ':', '=', '#', '$', '.', '-']);
     let signs = &before[bare.len()..];
-    let mut is_tied = signs.contains([':', '=', '#']) || signs.contains("..") || signs.contains("  ");
+    let mut is_tied =
+        signs.contains([':', '=', '#']) || signs.contains("..") || signs.contains("  ");
     if signs.contains('.') && !is_tied {
         return None;
     }
@@ -223,7 +230,13 @@ pub fn labelled(before: &str) -> Option<(Phrase, bool)> {
         words.drain(start - article..start);
         start -= article + 2;
     } else if signs.contains('#') && words[end - 1] != "number" {
-        return Some((Phrase::of(&words[start..], &[&words[start..], &["number".into()]].concat())?, true));
+        return Some((
+            Phrase::of(
+                &words[start..],
+                &[&words[start..], &["number".into()]].concat(),
+            )?,
+            true,
+        ));
     }
     let owner = usize::from(start > 0 && ["my", "your"].contains(&&words[start - 1][..]));
     Some((
@@ -255,7 +268,9 @@ pub fn asked(prompt: &str) -> Option<Phrase> {
         .windows(2)
         .skip(1)
         .find(|pair| pair[0] == "to" && pair[1].len() > 2 && !ARTICLES.contains(&&pair[1][..]));
-    let is_menu = [["(1)", "(2)"], ["1=", "2="]].iter().any(|marks| marks.iter().all(|mark| prompt.contains(mark)));
+    let is_menu = [["(1)", "(2)"], ["1=", "2="]]
+        .iter()
+        .any(|marks| marks.iter().all(|mark| prompt.contains(mark)));
     let has = |wanted: &str| all.iter().any(|word| word == wanted);
     match (first, words.get(1).map(String::as_str)) {
         ("how", Some(measure @ ("many" | "much"))) => {
@@ -276,7 +291,9 @@ pub fn asked(prompt: &str) -> Option<Phrase> {
         _ if YES_OR_NO.contains(&first) || has("yes") || (has("y") && has("n")) => {
             Some(Phrase::new("answer"))
         }
-        _ if is_menu && !first.starts_with("wh") => Some(Phrase::new("choice")),
+        _ if (is_menu || words.len() == 3 && words[1] == "or") && !first.starts_with("wh") => {
+            Some(Phrase::new("choice"))
+        }
         ("how", _) => None,
         ("where", _) if words.len() <= 2 => Some(Phrase::new("destination")),
         ("what" | "what's" | "which" | "enter" | "input" | "choose" | "your" | "please", _) => {
@@ -311,10 +328,21 @@ pub fn described(text: &str) -> Option<Phrase> {
 
 /// What a remark says that the one store below it works out, as in `COMPUTE THE SCORE`.
 pub fn computed(remark: &str) -> Option<Phrase> {
-    let words = clauses(remark).into_iter().rfind(|clause| !clause.is_empty())?;
+    let words = clauses(remark)
+        .into_iter()
+        .rfind(|clause| !clause.is_empty())?;
     let is_lead = |word: &String| {
         word.parse::<u32>().is_ok()
-            || ["compute", "calculate", "determine", "pick", "choose", "some", "many"].contains(&&word[..])
+            || [
+                "compute",
+                "calculate",
+                "determine",
+                "pick",
+                "choose",
+                "some",
+                "many",
+            ]
+            .contains(&&word[..])
     };
     let mut rest = words[1 + words.iter().position(is_lead)?..].to_vec();
     rest.retain(|word| !ARTICLES.contains(&&word[..]));
@@ -363,8 +391,10 @@ pub fn quotation(message: &str) -> Option<String> {
 
 /// A message that is only the name of an event, as in `JUMP SHOT.`
 pub fn headline(message: &str) -> Option<String> {
-    let words = words(message);
-    let is_brief = (2..=LONGEST_PHRASE).contains(&words.len()) && words.iter().all(|word| is_content(word));
+    let mut words = words(message);
+    words.retain(|word| word.parse::<u32>().is_err());
+    let is_brief =
+        (1..=LONGEST_PHRASE).contains(&words.len()) && words.iter().all(|word| is_content(word));
     (is_brief && is_name(&words)).then(|| joined(&words))
 }
 
@@ -393,7 +423,9 @@ pub fn both(one: &str, other: &str) -> Option<String> {
         (Some((thing, _)), Some((same, verb))) if thing == same => format!("{one}_or_{verb}"),
         _ => match (one.rsplit_once('_'), other.rsplit_once('_')) {
             // A pair, as in `guess_x` and `guess_y`.
-            (Some((thing, last)), Some((same, _))) if thing == same && last.len() <= 2 => thing.into(),
+            (Some((thing, last)), Some((same, _))) if thing == same && last.len() <= 2 => {
+                thing.into()
+            }
             _ => format!("{one}_and_{other}"),
         },
     };
@@ -412,14 +444,23 @@ fn is_name(words: &[String]) -> bool {
         && words.iter().map(String::len).sum::<usize>() >= 4
 }
 
+/// Whether a remark is a statement that has been put out of use.
+fn is_code(remark: &str) -> bool {
+    let rest = ["PRINT", "INPUT"]
+        .iter()
+        .find_map(|word| remark.strip_prefix(word));
+    rest.is_some_and(|rest| rest.trim_start().starts_with('"'))
+}
+
 /// A function's name from the remark at its head.
 pub fn title(text: &str) -> Option<String> {
     // `F=1 IF ...` describes a result.
     let text = match text.split_once(" IF ") {
         Some((result, rest)) if result.contains('=') => rest,
-        _ if text.split(',').next()?.contains('=') || text.starts_with("PRINT \"") => return None,
+        _ if text.split(',').next()?.contains('=') || is_code(text) => return None,
         _ => text,
     };
+    // A remark that asks is about the IF below it.
     if text.ends_with('?') {
         return None;
     }

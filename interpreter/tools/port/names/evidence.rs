@@ -110,7 +110,11 @@ pub fn collect(job: Job, program: &Program) -> Evidence {
             more => ranked[variable].extend(more.or_else(|| collector.by_use(variable))),
         }
     }
-    Evidence { clues: ranked, legends: collector.legends, questions: collector.questions }
+    Evidence {
+        clues: ranked,
+        legends: collector.legends,
+        questions: collector.questions,
+    }
 }
 
 /// What the two subscripts of a grid are. The one that counts along a printed line is its column.
@@ -121,21 +125,32 @@ fn axes(program: &Program) -> [&'static str; 2] {
             let (Some(count), line) = (stmt.op.count(), std::slice::from_ref(stmt)) else {
                 return;
             };
-            let prints = |ends: bool| code::any(line, |op| matches!(op, Op::Print { ends_line, .. } if *ends_line == ends));
+            let prints = |ends: bool| {
+                code::any(
+                    line,
+                    |op| matches!(op, Op::Print { ends_line, .. } if *ends_line == ends),
+                )
+            };
             if prints(false) && !prints(true) {
                 code::walk_values(line, &mut |value| {
                     if let Value::Element(_, subscripts) = value
                         && subscripts.len() == 2
                     {
                         for (subscript, uses) in subscripts.iter().zip(&mut along) {
-                            *uses += usize::from(subscript.contains(|part| part.variable() == Some(count.variable)));
+                            *uses += usize::from(
+                                subscript.contains(|part| part.variable() == Some(count.variable)),
+                            );
                         }
                     }
                 });
             }
         });
     }
-    if along[0] > along[1] { ["col", "row"] } else { ["row", "col"] }
+    if along[0] > along[1] {
+        ["col", "row"]
+    } else {
+        ["row", "col"]
+    }
 }
 
 /// Adds up the clues that agree. A variable with too many different ones is a scratch variable.
@@ -144,7 +159,9 @@ fn rank(clues: &[Clue]) -> Vec<Clue> {
     shortest_first.sort_by_key(|clue| clue.phrase.short.len());
     for clue in shortest_first {
         // `TORPEDO COURSE` is a `COURSE`.
-        let agrees = |total: &&mut Clue| format!("_{}", clue.phrase.short).ends_with(&format!("_{}", total.phrase.short));
+        let agrees = |total: &&mut Clue| {
+            format!("_{}", clue.phrase.short).ends_with(&format!("_{}", total.phrase.short))
+        };
         match totals.iter_mut().find(agrees) {
             Some(total) => {
                 total.weight += clue.weight;
@@ -256,12 +273,29 @@ impl<'a> Collector<'a> {
 
     /// A remark that heads one store, and no more, may say what that works out.
     fn remark_above(&mut self, body: &[Stmt], at: usize) {
-        if let Some([remark, Stmt { op: Op::Store(place, value, _), .. }, rest @ ..]) = body.get(at.wrapping_sub(1)..)
+        if let Some(
+            [
+                remark,
+                Stmt {
+                    op: Op::Store(place, value, _),
+                    ..
+                },
+                rest @ ..,
+            ],
+        ) = body.get(at.wrapping_sub(1)..)
             && let Op::Comment(text) = &remark.op
             && !value.is_literal()
-            && !rest.first().is_some_and(|next| matches!(next.op, Op::Store(..) | Op::Loop(_)))
+            && !rest
+                .first()
+                .is_some_and(|next| matches!(next.op, Op::Store(..) | Op::Loop(_)))
         {
-            self.add(subject(place), english::computed(text), NEARBY, "the remark", remark);
+            self.add(
+                subject(place),
+                english::computed(text),
+                NEARBY,
+                "the remark",
+                remark,
+            );
         }
     }
 
@@ -295,7 +329,11 @@ impl<'a> Collector<'a> {
             if let Value::Compare(_, left, right) = value
                 && ["Y", "YES", "NO"].contains(&text(Some(right)))
             {
-                left.walk(&mut |part| part.variable().into_iter().for_each(|v| self.habits[v].is_yes_or_no = true));
+                left.walk(&mut |part| {
+                    part.variable()
+                        .into_iter()
+                        .for_each(|v| self.habits[v].is_yes_or_no = true)
+                });
             }
             if let Value::Element(_, subscripts) = value {
                 for (at, subscript) in subscripts.iter().enumerate() {
@@ -331,7 +369,10 @@ impl<'a> Collector<'a> {
                 && english::counted("", text(items.get(at + 3))).is_none();
             if is_first || pair.is_some() {
                 let both = pair.take().or(label);
-                label = both.as_ref().zip(variable).map(|(both, one)| self.one_of(both, one));
+                label = both
+                    .as_ref()
+                    .zip(variable)
+                    .map(|(both, one)| self.one_of(both, one));
                 pair = both.filter(|_| is_first);
             }
             let is_tied = is_tied == Some(true);
@@ -366,7 +407,9 @@ impl<'a> Collector<'a> {
     /// The name of one of several variables that share a phrase, as in `guess_x` and `sector_1`.
     fn one_of(&self, all: &Phrase, variable: Var) -> Phrase {
         let letters = &self.program.variables[variable].name;
-        let number = letters.strip_prefix(&all.short[..1]).filter(|rest| rest.parse::<u8>().is_ok());
+        let number = letters
+            .strip_prefix(&all.short[..1])
+            .filter(|rest| rest.parse::<u8>().is_ok());
         Phrase::new(&format!("{}_{}", all.short, number.unwrap_or(letters)))
     }
 
@@ -377,7 +420,9 @@ impl<'a> Collector<'a> {
             let phrase = match (&listed, places.len(), place.variable()) {
                 (Some(listed), ..) => Some(listed[at].clone()),
                 (None, 1, _) => english::asked(text),
-                (None, _, variable) => english::asked(text).zip(variable).map(|(all, one)| self.one_of(&all, one)),
+                (None, _, variable) => english::asked(text)
+                    .zip(variable)
+                    .map(|(all, one)| self.one_of(&all, one)),
             };
             self.add(subject(place), phrase, PROMPT, "the question", stmt);
         }
@@ -482,7 +527,8 @@ impl<'a> Collector<'a> {
         (sources.len() == 1 && !habits.counts_loop).then(|| Clue {
             phrase: Phrase {
                 short: clue.phrase.short.clone(),
-                long: (!self.program.is_array(source)).then(|| format!("saved_{}", clue.phrase.short)),
+                long: (!self.program.is_array(source))
+                    .then(|| format!("saved_{}", clue.phrase.short)),
             },
             weight: USE,
             source: format!("a copy of {}", self.program.variables[source].basic),

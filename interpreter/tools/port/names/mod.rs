@@ -60,10 +60,22 @@ pub fn name(job: Job, program: &mut Program, own: &Names) -> Result<String, Stri
     let mut evidence = evidence::collect(job, program);
     // A routine that the listing or the user has named keeps its name. The rest come last.
     let mut given = Vec::from_iter(program.routines.iter().map(|routine| {
-        let legend = evidence.legends.get(&routine.name.replace('_', "").to_uppercase());
-        legend.filter(|_| routine.kind == RoutineKind::Formula).cloned()
+        let legend = evidence
+            .legends
+            .get(&routine.name.replace('_', "").to_uppercase());
+        legend
+            .filter(|_| routine.kind == RoutineKind::Formula)
+            .cloned()
     }));
-    apply_own(job, program, own, &namer, &mentions, &mut evidence.clues, &mut given)?;
+    apply_own(
+        job,
+        program,
+        own,
+        &namer,
+        &mentions,
+        &mut evidence.clues,
+        &mut given,
+    )?;
     let (mut rows, mut nameless) = (Vec::new(), Vec::new());
     for (index, (routine, title)) in program.routines.iter_mut().zip(given).enumerate().skip(1) {
         if title.is_some() || matches!(routine.kind, RoutineKind::Declared | RoutineKind::Formula) {
@@ -76,7 +88,13 @@ pub fn name(job: Job, program: &mut Program, own: &Names) -> Result<String, Stri
     make_plural(program, clues);
     let mut order = Vec::from_iter((0..clues.len()).filter(|&v| !mentions[v].places.is_empty()));
     // Where the evidence is equal, the name goes to the variable that more of the program sees.
-    let claim = |v: Var| (clues[v].first().map_or(0, |clue| clue.weight), !program.is_array(v), !program.is_local(v));
+    let claim = |v: Var| {
+        (
+            clues[v].first().map_or(0, |clue| clue.weight),
+            !program.is_array(v),
+            !program.is_local(v),
+        )
+    };
     order.sort_by_key(|&v| std::cmp::Reverse(claim(v)));
     let (mut first_of, mut merged) = (HashMap::new(), Vec::from_iter(0..clues.len()));
     for variable in order {
@@ -98,7 +116,13 @@ pub fn name(job: Job, program: &mut Program, own: &Names) -> Result<String, Stri
         about.name = name;
     }
     merge(program, &merged);
-    namer.reserved.extend(namer.taken.keys().filter(|key| key.0 != FIELDS).map(|key| key.1.clone()));
+    namer.reserved.extend(
+        namer
+            .taken
+            .keys()
+            .filter(|key| key.0 != FIELDS)
+            .map(|key| key.1.clone()),
+    );
     let (titles, mut claims) = (titles::titles(job, program, &evidence), HashMap::new());
     for title in nameless.iter().filter_map(|&index| titles[index].first()) {
         *claims.entry(&title.phrase.short).or_default() += 1;
@@ -294,7 +318,13 @@ impl Namer {
     }
 
     /// Names a routine. `claims` counts the routines that would like each name best.
-    fn routine(&mut self, job: Job, routine: &mut Routine, titles: &[Clue], claims: &HashMap<&String, usize>) -> Row {
+    fn routine(
+        &mut self,
+        job: Job,
+        routine: &mut Routine,
+        titles: &[Clue],
+        claims: &HashMap<&String, usize>,
+    ) -> Row {
         let line = routine.at.map_or(0, |at| job.line_of(at));
         let mut tries = Vec::new();
         for title in titles {
@@ -315,7 +345,9 @@ impl Namer {
         };
         let numbered = format!("{stem}_{line}");
         tries.push((numbered.clone(), titles.first()));
-        let free = tries.into_iter().find(|(name, _)| !self.reserved.contains(name));
+        let free = tries
+            .into_iter()
+            .find(|(name, _)| !self.reserved.contains(name));
         let (name, title) = free.unwrap_or_else(|| (self.numbered(&numbered), titles.first()));
         self.reserved.insert(name.clone());
         routine.name.clone_from(&name);
@@ -350,7 +382,11 @@ impl Namer {
         }
         match clues.first() {
             // `i` is as plain a name for a counter as `row_i` is.
-            Some(best) if best.weight == evidence::USE && ["i", "j", "k"].contains(&&about.name[..]) && about.array.is_none() => {
+            Some(best)
+                if best.weight == evidence::USE
+                    && ["i", "j", "k"].contains(&&about.name[..])
+                    && about.array.is_none() =>
+            {
                 tries.push((about.name.clone(), None));
             }
             Some(best) if best.phrase.short != about.name => {

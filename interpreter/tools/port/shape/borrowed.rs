@@ -38,14 +38,28 @@ pub fn give_back_bodies(job: Job, program: &mut Program, graphs: &mut Vec<Graph>
     }
     let (ties, mut tests) = (Ties::new(program), Vec::new());
     for (routine, graph) in graphs.iter().enumerate() {
-        tests.extend((0..graph.len()).filter_map(|node| Test::at(graph, node)).map(|test| (routine, test)));
+        tests.extend(
+            (0..graph.len())
+                .filter_map(|node| Test::at(graph, node))
+                .map(|test| (routine, test)),
+        );
     }
     for (routine, test) in tests.into_iter().take(MOST_TESTS) {
-        let stores = |graph: &Graph| graph.iter().flat_map(|node| &node.steps).any(|step| step.op.stores_in(test.flag));
+        let stores = |graph: &Graph| {
+            graph
+                .iter()
+                .flat_map(|node| &node.steps)
+                .any(|step| step.op.stores_in(test.flag))
+        };
         if (graphs.iter().enumerate()).any(|(other, graph)| other != routine && stores(graph)) {
             continue;
         }
-        let mut cutter = Cutter::new(&graphs[routine], &ties, graphs.len(), job.basic.statements.len());
+        let mut cutter = Cutter::new(
+            &graphs[routine],
+            &ties,
+            graphs.len(),
+            job.basic.statements.len(),
+        );
         if test.settle(&mut cutter).is_some() {
             let (rest, functions) = (cutter.graph.into_owned(), cutter.functions);
             graphs[routine] = rest;
@@ -59,18 +73,30 @@ pub fn give_back_bodies(job: Job, program: &mut Program, graphs: &mut Vec<Graph>
 
 impl Test {
     fn at(graph: &Graph, node: usize) -> Option<Self> {
-        let Exit::Branch(Value::Compare(Relation::Equal, left, right), yes, no) = &graph[node].exit else {
+        let Exit::Branch(Value::Compare(Relation::Equal, left, right), yes, no) = &graph[node].exit
+        else {
             return None;
         };
-        let (&Value::Variable(flag), Role::Next(..), Role::Plain) = (&**left, &graph[*no].role, &graph[node].role) else {
+        let (&Value::Variable(flag), Role::Next(..), Role::Plain) =
+            (&**left, &graph[*no].role, &graph[node].role)
+        else {
             return None;
         };
-        Some(Self { node, flag, set: right.constant()?, yes: *yes, no: *no })
+        Some(Self {
+            node,
+            flag,
+            set: right.constant()?,
+            yes: *yes,
+            no: *no,
+        })
     }
 
     /// What a node's last store in the flag makes of the test.
     fn after_store(&self, node: &Node) -> Option<Outcomes> {
-        let store = node.steps.iter().rfind(|step| step.op.stores_in(self.flag))?;
+        let store = node
+            .steps
+            .iter()
+            .rfind(|step| step.op.stores_in(self.flag))?;
         Some(match &store.op {
             Op::Store(_, Value::Number(number, _), _) if *number == self.set => HOLDS,
             Op::Store(_, Value::Number(..), _) => FAILS,
@@ -89,7 +115,12 @@ impl Test {
                     true => all & !HOLDS,
                     false => all,
                 };
-                pending.extend(graph[node].targets().into_iter().map(|to| (to, on_way_to(to))));
+                pending.extend(
+                    graph[node]
+                        .targets()
+                        .into_iter()
+                        .map(|to| (to, on_way_to(to))),
+                );
             }
         }
         after
@@ -97,7 +128,10 @@ impl Test {
 
     /// Gives those for whom the test holds a way of their own to it, and drops it.
     fn settle(&self, cutter: &mut Cutter) -> Option<()> {
-        let (after, before) = (self.outcomes(&cutter.graph), graph::predecessors(&cutter.graph));
+        let (after, before) = (
+            self.outcomes(&cutter.graph),
+            graph::predecessors(&cutter.graph),
+        );
         let (mut shared, mut pending) = (BTreeSet::new(), vec![self.node]);
         while let Some(node) = pending.pop() {
             if after[node] & UNKNOWN != 0 || shared.len() > 10 * LONGEST_COPY {
@@ -107,19 +141,31 @@ impl Test {
             }
         }
         let graph = &cutter.graph;
-        if shared.is_empty() || !shared.iter().all(|&node| matches!(graph[node].role, Role::Plain)) || shared.contains(&self.yes) {
+        if shared.is_empty()
+            || !shared
+                .iter()
+                .all(|&node| matches!(graph[node].role, Role::Plain))
+            || shared.contains(&self.yes)
+        {
             return None;
         }
         let regions = (shared.iter().filter(|&&node| node != self.node))
             .map(|&entry| Region::new(graph, entry, Some(self.node), &BTreeSet::new()))
-            .filter(|region| region.ways_out == BTreeSet::from([Some(self.node)]) && region.nodes.is_subset(&shared));
+            .filter(|region| {
+                region.ways_out == BTreeSet::from([Some(self.node)])
+                    && region.nodes.is_subset(&shared)
+            });
         if let Some(body) = regions.max_by_key(|region| region.nodes.len())
             && cutter.make_function(&body).is_some()
         {
             shared.retain(|node| *node == body.entry || !body.nodes.contains(node));
         }
         let (old, graph) = (cutter.graph.to_vec(), cutter.graph.to_mut());
-        let rest = Region { entry: self.node, nodes: shared, ways_out: BTreeSet::new() };
+        let rest = Region {
+            entry: self.node,
+            nodes: shared,
+            ways_out: BTreeSet::new(),
+        };
         if rest.lines(&old) > LONGEST_COPY {
             return None;
         }

@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::parts::{BEARABLE, COMFORTABLE, LONGEST, best_part, jumps_out, label_of, lines};
 use super::ties::Ties;
 use super::{flags, tidy};
-use crate::tools::port::code::{self, Jump, Label, Op, Program, Routine, RoutineKind, Scope, Stmt};
+use crate::tools::port::code::{self, Jump, Label, Op, Program, RoutineKind, Scope, Stmt};
 use crate::tools::port::value::{Type, Value, Var};
 use crate::tools::port::variables::split;
 
@@ -51,43 +51,13 @@ fn each_last_jump(program: &mut Program, visit: impl Fn(&mut Vec<Stmt>, Stmt)) {
         visit(&mut routine.body, Op::Jump(Jump::Return).at(None));
         code::walk_mut(&mut routine.body, &mut |op| {
             if let Op::Loop(looped) = op {
-                visit(&mut looped.body, Op::Jump(Jump::Continue(looped.label)).at(None));
+                visit(
+                    &mut looped.body,
+                    Op::Jump(Jump::Continue(looped.label)).at(None),
+                );
             }
         });
     }
-}
-
-/// Code that was copied can be lifted once for each copy, and one function is enough.
-pub fn merge_twins(program: &mut Program) {
-    let mut kept: Vec<Routine> = Vec::new();
-    let mut lifted_from: HashMap<Option<usize>, usize> = HashMap::new();
-    let mut new_index = Vec::new();
-    for routine in std::mem::take(&mut program.routines) {
-        let mut index = kept.len();
-        if routine.kind == RoutineKind::Lifted {
-            let first = *lifted_from.entry(routine.at).or_insert(index);
-            if kept
-                .get(first)
-                .is_some_and(|twin| twin.body == routine.body)
-            {
-                index = first;
-            }
-        }
-        if index == kept.len() {
-            kept.push(routine);
-        }
-        new_index.push(index);
-    }
-    for routine in &mut kept {
-        code::walk_mut(&mut routine.body, &mut |op| {
-            op.rewrite_values(&mut |value| {
-                if let Value::Call(callee, _) = value {
-                    *callee = new_index[*callee];
-                }
-            });
-        });
-    }
-    program.routines = kept;
 }
 
 struct Lifter<'a> {
@@ -150,7 +120,11 @@ impl Lifter<'_> {
         for jump in exits.into_iter().rev() {
             tidy::replace_jump(&mut trial, jump, &leave);
         }
-        Some(flags::needed(&tidy::tidy(trial, true)).into_keys().collect())
+        Some(
+            flags::needed(&tidy::tidy(trial, true))
+                .into_keys()
+                .collect(),
+        )
     }
 
     /// Lifts a block, or the body of a loop, if its jumps then need fewer flags as returns.
@@ -177,7 +151,10 @@ impl Lifter<'_> {
         if !label.is_loop {
             return self.extract(list, with_comments(list, at)..at + 1);
         }
-        let (inside, repeat) = (list[at].op.bodies_mut().swap_remove(0), Jump::Continue(label));
+        let (inside, repeat) = (
+            list[at].op.bodies_mut().swap_remove(0),
+            Jump::Continue(label),
+        );
         let first = inside.iter().position(|s| jumps_out(s).contains(&repeat))?;
         self.extract(inside, with_comments(inside, first)..inside.len())
     }
@@ -230,21 +207,23 @@ impl Lifter<'_> {
 
     fn add(&mut self, Function { body, ways_out }: Function) {
         let note = match ways_out[..] {
-            [Jump::Break(label) | Jump::Continue(label), _] if label.line > 0 => {
-                Some(format!("Returns true if the program goes on at line {}.", label.line))
-            }
+            [Jump::Break(label) | Jump::Continue(label), _] if label.line > 0 => Some(format!(
+                "Returns true if the program goes on at line {}.",
+                label.line
+            )),
             [_, _] => Some("Returns true if its caller is done too.".into()),
             _ => None,
         };
-        let status = (note.is_some()).then(|| self.program.add_variable("done", Type::Flag, Scope::Global));
+        let status =
+            (note.is_some()).then(|| self.program.add_variable("done", Type::Flag, Scope::Global));
         let leave = |is_first: bool| {
-            let store = status.map(|status| Op::store(Value::Variable(status), Value::Flag(is_first)));
+            let store =
+                status.map(|status| Op::store(Value::Variable(status), Value::Flag(is_first)));
             let ops = store.into_iter().chain([Op::Jump(Jump::Return)]);
             Vec::from_iter(ops.map(|op| op.at(None)))
         };
         let leaves = [true, false].map(leave);
         let at = first_statement(&body);
-if std::env::var("DBG").is_ok() { eprintln!("lift {at:?} {}", lines(&body)); }
         let index = self
             .program
             .add_routine(String::new(), RoutineKind::Lifted, at);
@@ -276,7 +255,6 @@ if std::env::var("DBG").is_ok() { eprintln!("lift {at:?} {}", lines(&body)); }
             }
         });
         let (_, chosen, start, end) = best?;
-if std::env::var("DBG").is_ok() { eprintln!("part {best:?} of {length}"); }
         let (mut function, mut number) = (None, 0);
         code::rewrite_lists(body, &mut |list| {
             number += 1;

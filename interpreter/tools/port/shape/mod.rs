@@ -10,6 +10,7 @@ mod nest;
 mod outline;
 mod parts;
 mod polish;
+mod prune;
 mod region;
 mod simplify;
 mod tidy;
@@ -30,22 +31,26 @@ pub fn structure(job: Job, program: &mut Program, mut graphs: Vec<Graph>) {
         simplify::find_counted_loops(graph, routine, &counters);
     }
     decide::drop_impossible_jumps(job, program, &mut graphs);
+    decide::stop_at_last_calls(program, &mut graphs);
     for (routine, graph) in graphs.iter_mut().enumerate() {
         simplify::skip_empty_nodes(graph);
         simplify::join_conditions(graph);
-        program.routines[routine].body = structured(job, program, graph.clone()).unwrap_or_else(|TooDeep| {
-            let mut graph = std::mem::take(&mut plain[routine]);
-            simplify::skip_empty_nodes(&mut graph);
-            untangle::dispatch_everything(job, program, &mut graph);
-            let flat = nest::nest(job, &graph);
-            flat.unwrap_or_else(|TooDeep| unreachable!("a dispatch loop has a fixed depth"))
-        });
+        program.routines[routine].body =
+            structured(job, program, graph.clone()).unwrap_or_else(|TooDeep| {
+                let mut graph = std::mem::take(&mut plain[routine]);
+                simplify::skip_empty_nodes(&mut graph);
+                untangle::dispatch_everything(job, program, &mut graph);
+                let flat = nest::nest(job, &graph);
+                flat.unwrap_or_else(|TooDeep| unreachable!("a dispatch loop has a fixed depth"))
+            });
     }
     outline::outline(job, program, graphs);
     lift::remove_flags(program);
     // In an exact port, the subtraction can overflow.
     for routine in program.routines.iter_mut().filter(|_| job.idiomatic) {
-        code::walk_mut(&mut routine.body, &mut |op| op.rewrite_values(&mut polish::compare_directly));
+        code::walk_mut(&mut routine.body, &mut |op| {
+            op.rewrite_values(&mut polish::compare_directly)
+        });
     }
     code::walk_mut(&mut program.routines[0].body, &mut |op| {
         if matches!(op, Op::Halt(value) if matches!(value.as_helper(), Some(("end", _)))) {
@@ -56,7 +61,8 @@ pub fn structure(job: Job, program: &mut Program, mut graphs: Vec<Graph>) {
         routine.body = tidy::tidy(std::mem::take(&mut routine.body), job.target.has_loop_else);
     }
     lift::shorten(program);
-    lift::merge_twins(program);
+    prune::put_back_scraps(program);
+    prune::drop_spares(program);
 }
 
 fn structured(job: Job, program: &mut Program, mut graph: Graph) -> Result<Vec<Stmt>, TooDeep> {

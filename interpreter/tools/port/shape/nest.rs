@@ -66,7 +66,10 @@ impl Nester<'_> {
             for target in self.graph[node].targets() {
                 let ends_count = matches!(self.graph[node].exit, Exit::Each(..));
                 let (back, size) = (tree.goes_back(node, target), self.size[target]);
-                if back || ends_count || (tree.ways_in[target] > 1 && !self.graph[target].is_bare_exit()) {
+                if back
+                    || ends_count
+                    || (tree.ways_in[target] > 1 && !self.graph[target].is_bare_exit())
+                {
                     for top in tree.loops_left(node, target) {
                         let largest = forced.entry(top).or_default();
                         *largest = if back { *largest } else { size.max(*largest) };
@@ -106,8 +109,15 @@ impl Nester<'_> {
         depth: usize,
     ) -> Result<(), TooDeep> {
         while let Some(node) = next {
-            next = if self.tree.is_top(node) {
-                self.blocks(&self.after_loop[node], out, depth, &|out, depth| {
+            // A count may have no way round to a second pass.
+            let is_top = self.tree.is_top(node);
+            next = if is_top || self.graph[node].is_count() {
+                let followers = if is_top {
+                    &self.after_loop
+                } else {
+                    &self.after_node
+                };
+                self.blocks(&followers[node], out, depth, &|out, depth| {
                     self.whole_loop(node, out, depth)
                 })?
             } else {

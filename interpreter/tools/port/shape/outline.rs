@@ -114,12 +114,24 @@ pub fn outline(job: Job, program: &mut Program, mut graphs: Vec<Graph>) {
 fn hub(graph: &Graph, joins: &[usize]) -> Option<usize> {
     let all = Vec::from_iter(0..graph.len());
     let largest_without = |hub: usize| {
-        let targets = |node: usize| if node == hub { Vec::new() } else { graph[node].targets() };
-        graph::components(&all, targets).iter().map(Vec::len).max().unwrap_or(0)
+        let targets = |node: usize| {
+            if node == hub {
+                Vec::new()
+            } else {
+                graph[node].targets()
+            }
+        };
+        graph::components(&all, targets)
+            .iter()
+            .map(Vec::len)
+            .max()
+            .unwrap_or(0)
     };
     let whole = largest_without(0);
     let left = joins.iter().map(|&join| (largest_without(join), join));
-    let best = left.filter(|&(size, _)| size < whole).min_by_key(|&(size, join)| (size.max(whole / 4), graph[join].at));
+    let best = left
+        .filter(|&(size, _)| size < whole)
+        .min_by_key(|&(size, join)| (size.max(whole / 4), graph[join].at));
     best.map(|(_, join)| join)
 }
 
@@ -145,7 +157,12 @@ impl Outliner<'_> {
             {
                 let halts = matches!(trial.rest[cut.entry].exit, Exit::Leave(Op::Halt(_)));
                 let is_ending = halts && cut.form == Form::Calls;
-                if is_ending { &mut endings } else { &mut promising }.push((trial.cost, cut));
+                if is_ending {
+                    &mut endings
+                } else {
+                    &mut promising
+                }
+                .push((trial.cost, cut));
             }
         }
         // Endings are plainly functions, and once they have gone, less is left to mend.
@@ -156,11 +173,12 @@ impl Outliner<'_> {
         let (first_cost, mut has_cut) = (now.cost, false);
         for (at, &(_, cut)) in promising.iter().enumerate() {
             // A cut that has lost ground to the next waits for another round.
-            let rival = promising.get(at + 1).map_or(LEAST_GAIN, |next| first_cost - next.0);
+            let rival = promising
+                .get(at + 1)
+                .map_or(LEAST_GAIN, |next| first_cost - next.0);
             if let Some(trial) = self.try_cut(graph, graphs.len(), cut)
                 && trial.cost + rival <= now.cost
             {
-if std::env::var("DBG").is_ok() { eprintln!("cut {} -> {:?} form {} {} cost {} -> {} fns {}", self.job.line_of(graph[cut.entry].at), cut.goal.map(|g| self.job.line_of(graph[g].at)), cut.form as u8, cut.may_spread, now.cost, trial.cost, trial.functions.len()); }
                 (*graph, now, has_cut) = (trial.rest, trial.reading, true);
                 graphs.extend(trial.functions);
             }
@@ -185,7 +203,10 @@ if std::env::var("DBG").is_ok() { eprintln!("cut {} -> {:?} form {} {} cost {} -
             let is_choice = matches!(stmt.op, Op::If(..) | Op::Match(..));
             repeats += usize::from(is_choice && !seen.insert(stmt.at));
         });
-        let of_flags: usize = flags.values().map(|jumps| FLAG + SETTING_A_FLAG * jumps).sum();
+        let of_flags: usize = flags
+            .values()
+            .map(|jumps| FLAG + SETTING_A_FLAG * jumps)
+            .sum();
         Some(Reading {
             cost: lines(&body) + of_flags + DISPATCH_LOOP * dispatch_loops,
             flagged: (flagged.map(|label| label.node))
@@ -210,7 +231,10 @@ if std::env::var("DBG").is_ok() { eprintln!("cut {} -> {:?} form {} {} cost {} -
             let is_remark = |node: usize| graph[node].steps.iter().any(is_heading);
             let is_head = match before[entry][..] {
                 [] => false,
-                [from] => is_remark(entry) && !graph[from].is_remark() || !matches!(graph[from].exit, Exit::Goto(_)),
+                [from] => {
+                    is_remark(entry) && !graph[from].is_remark()
+                        || !matches!(graph[from].exit, Exit::Goto(_))
+                }
                 _ => true,
             };
             if !is_head {
@@ -220,7 +244,13 @@ if std::env::var("DBG").is_ok() { eprintln!("cut {} -> {:?} form {} {} cost {} -
             let own = Region::new(graph, entry, None, &BTreeSet::new());
             let mut add = |goal: Way, form: Form, may_spread: bool| {
                 let pinned = hub.filter(|_| goal.is_some_and(|goal| round.contains(&goal)));
-                cuts.insert(Cut { entry, goal, form, may_spread, pinned });
+                cuts.insert(Cut {
+                    entry,
+                    goal,
+                    form,
+                    may_spread,
+                    pinned,
+                });
             };
             let is_flagged = reading.flagged.contains(&entry);
             if before[entry].len() > 1 && (reading.is_tangled || is_flagged) {
@@ -230,7 +260,11 @@ if std::env::var("DBG").is_ok() { eprintln!("cut {} -> {:?} form {} {} cost {} -
                 }
             }
             let start = hub.filter(|_| round.contains(&entry)).unwrap_or(0);
-            let is_chosen = || own.ways_out.iter().any(|&way| own.can_be_passed_by(graph, start, way));
+            let is_chosen = || {
+                own.ways_out
+                    .iter()
+                    .any(|&way| own.can_be_passed_by(graph, start, way))
+            };
             if is_long
                 && is_remark(entry)
                 && is_chosen()
@@ -275,14 +309,25 @@ if std::env::var("DBG").is_ok() { eprintln!("cut {} -> {:?} form {} {} cost {} -
         let runs_on = |&from: &usize| graph[from].at + 1 == graph[cut.entry].at;
         cost += usize::from(sources.iter().all(runs_on)) * NO_LANDING;
         cost = cost.saturating_sub(usize::from(cut.form == Form::Section) * SECTION);
-        Some(Trial { rest, reading, functions, cost })
+        Some(Trial {
+            rest,
+            reading,
+            functions,
+            cost,
+        })
     }
 }
 
-fn make(cutter: &mut Cutter, Cut { entry, goal, form, .. }: Cut) -> Option<()> {
+fn make(
+    cutter: &mut Cutter,
+    Cut {
+        entry, goal, form, ..
+    }: Cut,
+) -> Option<()> {
     if form == Form::Copies {
         let region = Region::new(&cutter.graph, entry, None, &BTreeSet::new());
-        let is_fit = region.lines(&cutter.graph) <= LONGEST_COPY && !region.splits_a_count(&cutter.graph);
+        let is_fit =
+            region.lines(&cutter.graph) <= LONGEST_COPY && !region.splits_a_count(&cutter.graph);
         return is_fit.then(|| cutter.repeat(&region));
     }
     let region = cutter.grow(entry, goal, &[])?;

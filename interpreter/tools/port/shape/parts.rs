@@ -4,13 +4,16 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use crate::tools::port::code::{self, Jump, Label, Op, Stmt};
+use crate::tools::port::names::english;
 use crate::tools::port::value::{Value, Var};
 
 /// A routine of more lines than this is split.
 pub const LONGEST: usize = 46;
 /// Once it is being split, good parts are taken until it is this short.
 pub const COMFORTABLE: usize = 24;
-/// Up to this length it is split only where a part is plainly one thing.
+/// A longer one gives up a loop or a branch even if that will have no name.
+const LONG: usize = 60;
+/// A longer one gives up any part.
 pub const BEARABLE: usize = 80;
 const GOOD_SCORE: i64 = 125;
 const SHORTEST_PART: usize = 6;
@@ -26,6 +29,10 @@ pub fn best_part(
     first_part: usize,
     mentions: &HashMap<Var, usize>,
 ) -> Option<(i64, Range<usize>)> {
+    // This is an `elif`, or could be.
+    if let [Stmt { op: Op::If(..), .. }] = list {
+        return None;
+    }
     let mut starts = vec![0];
     for stmt in list {
         starts.push(starts[starts.len() - 1] + lines(std::slice::from_ref(stmt)));
@@ -42,23 +49,35 @@ pub fn best_part(
                 Op::Do(Value::Call(callee, _)) => callee >= first_part,
                 ref op => matches!(op, Op::Halt(Value::Call(..))),
             };
-            if is_part || length + SHORTEST_PART > whole_length || jumps.len() > 1 || starts[end - 1] - starts[start] > BEARABLE {
+            if is_part
+                || length + SHORTEST_PART > whole_length
+                || jumps.len() > 1
+                || starts[end - 1] - starts[start] > BEARABLE
+            {
                 break;
             }
             let has_two_ways = !jumps.is_empty() && code::falls_through(&list[end - 1..end]);
-            let Some(closing) = seams[end].filter(|_| length >= SHORTEST_PART && !has_two_ways) else {
+            let Some(closing) = seams[end].filter(|_| length >= SHORTEST_PART && !has_two_ways)
+            else {
                 continue;
             };
-            let is_one_thing = is_one_thing(list, start..end);
-            if !is_one_thing && whole_length <= BEARABLE {
+            let is_named = can_be_named(&list[start..end]);
+            let is_one_thing = is_named || is_unit(list, start..end);
+            if !is_named && whole_length <= if is_one_thing { LONG } else { BEARABLE } {
                 continue;
             }
-            let could_part = |&at: &usize| (starts[at] - starts[start]).min(starts[end] - starts[at]) >= SHORTEST_PART;
-            let inner = (start + 1..end).filter(could_part).filter_map(|at| seams[at]).max();
+            let could_part = |&at: &usize| {
+                (starts[at] - starts[start]).min(starts[end] - starts[at]) >= SHORTEST_PART
+            };
+            let inner = (start + 1..end)
+                .filter(could_part)
+                .filter_map(|at| seams[at])
+                .max();
             let is_most = length > LONGEST || 3 * length > 2 * whole_length;
             let score = opening + closing + opening.min(closing) - 2 * inner.unwrap_or(0).max(0)
                 + length.min(20) as i64
-                + 100 * i64::from(is_one_thing)
+                + 90 * i64::from(is_one_thing)
+                + 10 * i64::from(is_named)
                 - 110 * i64::from(is_most);
             let is_due = whole_length > LONGEST || score >= GOOD_SCORE;
             if is_due && best.as_ref().is_none_or(|best| score > best.0) {
@@ -92,9 +111,9 @@ fn seams(list: &[Stmt], starts: &[usize], mentions: &HashMap<Var, usize>) -> Vec
     seams
 }
 
-/// Whether it is a remark that could be a title. One that asks is about the IF below it.
+/// Whether it is a remark that could be a title.
 pub fn is_heading(stmt: &Stmt) -> bool {
-    matches!(&stmt.op, Op::Comment(text) if !text.ends_with('?'))
+    matches!(&stmt.op, Op::Comment(text) if english::title(text).is_some())
 }
 
 pub fn asks(op: &Op) -> bool {
@@ -102,23 +121,32 @@ pub fn asks(op: &Op) -> bool {
     op.values().iter().any(|value| value.contains(is_question))
 }
 
-/// Whether a part of a list is plainly one thing: all of it, a loop, what a remark heads, a run of
-/// messages, or a question and what is done with the reply.
-fn is_one_thing(list: &[Stmt], part: Range<usize>) -> bool {
-    let moved = &list[part];
-    let mut code = moved
+/// Whether a part is what a remark heads, a run of messages, a question and what is done with the
+/// reply, or the loop in which a game is played.
+fn can_be_named(part: &[Stmt]) -> bool {
+    let (mut prints, mut questions, mut before_question) = (0, 0, 0);
+    code::walk(part, &mut |stmt| {
+        let is_print = matches!(stmt.op, Op::Print { .. });
+        prints += usize::from(is_print);
+        questions += usize::from(asks(&stmt.op));
+        before_question += usize::from(questions == 0 && !is_print);
+    });
+    match questions {
+        _ if part.iter().take(2).any(is_heading) => true,
+        0 => 3 * prints >= 2 * lines(part),
+        1 | 2 if before_question < SHORTEST_PART => true,
+        _ => part.len() == 1 && is_loop(&part[0]),
+    }
+}
+
+/// Whether a part is one loop, or the whole of a branch.
+fn is_unit(list: &[Stmt], part: Range<usize>) -> bool {
+    let is_loop_body = matches!(list[list.len() - 1].op, Op::Jump(Jump::Continue(_)));
+    let mut code = list[part.clone()]
         .iter()
         .filter(|stmt| !matches!(stmt.op, Op::Comment(_) | Op::Jump(_)));
-    let (mut prints, mut questions) = (0, 0);
-    code::walk(moved, &mut |stmt| {
-        prints += usize::from(matches!(stmt.op, Op::Print { .. }));
-        questions += usize::from(asks(&stmt.op));
-    });
-    moved.len() == list.len()
+    part.len() == list.len() && !is_loop_body
         || code.next().is_some_and(is_loop) && code.next().is_none()
-        || moved.iter().take(2).any(is_heading)
-        || 3 * prints >= 2 * lines(moved) && questions == 0
-        || (1..=2).contains(&questions)
 }
 
 /// Whether it is a loop, perhaps in the block that its `break` leaves.
@@ -143,9 +171,17 @@ fn pause(list: &[Stmt], at: usize) -> Option<i64> {
         is_call(&list[at]) && taker.is_some_and(|stmt| matches!(stmt.op, Op::Store(..)))
     };
     let mut first = Vec::new();
-    code::walk(&list[at..=at], &mut |stmt| first.extend(Some(&stmt.op).filter(|_| first.len() < 5)));
+    code::walk(&list[at..=at], &mut |stmt| {
+        first.extend(Some(&stmt.op).filter(|_| first.len() < 5))
+    });
     match (&before.op, &next.op) {
-        (Op::Comment(_) | Op::Print { ends_line: false, .. }, _) => None,
+        (
+            Op::Comment(_)
+            | Op::Print {
+                ends_line: false, ..
+            },
+            _,
+        ) => None,
         _ if gives_result(at - 1) => None,
         _ if is_heading(next) || gives_result(at) && is_heading(&list[at + 1]) => Some(12),
         // The result of a lifted function stays with its call, and a reply with its test.
@@ -169,8 +205,9 @@ pub fn lines(body: &[Stmt]) -> usize {
     let mut halves = 0;
     code::walk(body, &mut |stmt| {
         halves += match &stmt.op {
-            Op::Block(..) => 0,
+            Op::Block(..) | Op::Comment(_) => 0,
             Op::Jump(_) => 1,
+            Op::Print { items, .. } if items.is_empty() => 1,
             Op::Match(_, arms) => 2 * arms.len(),
             _ => 2,
         };

@@ -20,7 +20,9 @@ pub fn polish(body: &mut Vec<Stmt>, program: &Program) {
             {
                 stmt.op = better;
             }
-            std::iter::once(stmt).chain(ending).for_each(|stmt| append(&mut out, stmt, program));
+            std::iter::once(stmt)
+                .chain(ending)
+                .for_each(|stmt| append(&mut out, stmt, program));
         }
         while share_last_jump(&mut out).is_some() {}
         *list = out;
@@ -32,15 +34,24 @@ pub fn polish(body: &mut Vec<Stmt>, program: &Program) {
 /// choice become its `else`, and the jump is made once.
 fn share_last_jump(list: &mut Vec<Stmt>) -> Option<()> {
     const SHORT_ELSE: usize = 6;
-    let (jump, others) = list.split_last().filter(|last| matches!(last.0.op, Op::Jump(_)))?;
+    let (jump, others) = list
+        .split_last()
+        .filter(|last| matches!(last.0.op, Op::Jump(_)))?;
     let can_take_else = |stmt: &Stmt| {
         let bodies = stmt.op.bodies();
         matches!(stmt.op, Op::If(..) | Op::Match(..))
             && bodies.split_last().is_some_and(|(last, arms)| {
-                last.is_empty() && arms.iter().all(|arm| (2..SHORT_ELSE).contains(&arm.len()) && arm.last() == Some(jump))
+                last.is_empty()
+                    && arms
+                        .iter()
+                        .all(|arm| (2..SHORT_ELSE).contains(&arm.len()) && arm.last() == Some(jump))
             })
     };
-    let back = others.iter().rev().take(SHORT_ELSE).position(can_take_else)?;
+    let back = others
+        .iter()
+        .rev()
+        .take(SHORT_ELSE)
+        .position(can_take_else)?;
     let at = others.len() - 1 - back;
     if !(1..=SHORT_ELSE).contains(&code::size(&others[at + 1..])) {
         return None;
@@ -61,7 +72,10 @@ fn unnest(list: &mut Vec<Stmt>) {
         if let Op::If(_, then, otherwise) = &mut stmt.op
             && !code::falls_through(then)
         {
-            otherwise.drain(..).rev().for_each(|next| pending.push_front(next));
+            otherwise
+                .drain(..)
+                .rev()
+                .for_each(|next| pending.push_front(next));
         }
         branches(&mut stmt.op).into_iter().for_each(unnest);
         list.push(stmt);
@@ -89,8 +103,14 @@ fn take_common_ending(op: &mut Op) -> Vec<Stmt> {
     let (mut branches, mut ending) = (op.bodies_mut(), Vec::new());
     // One branch of an IF may be left empty.
     let least = 2 * branches.len() - usize::from(branches.len() == 2);
-    while branches.iter().map(|branch| branch.len().min(2)).sum::<usize>() >= least
-        && branches.iter().all(|branch| branch.last() == branches[0].last())
+    while branches
+        .iter()
+        .map(|branch| branch.len().min(2))
+        .sum::<usize>()
+        >= least
+        && branches
+            .iter()
+            .all(|branch| branch.last() == branches[0].last())
     {
         ending.extend(branches.iter_mut().filter_map(|branch| branch.pop()).last());
     }
@@ -131,6 +151,15 @@ fn append(out: &mut Vec<Stmt>, stmt: Stmt, program: &Program) {
             if program.is_local(*stored) && results[..] == [place.clone()] =>
         {
             Op::Give(vec![value.clone()])
+        }
+        (Some(Op::Store(place @ Value::Variable(stored), value, _)), Op::Give(results))
+            if program.is_local(*stored)
+                && value.is_literal()
+                && results.contains(place)
+                && results.iter().all(|result| result.parts().is_empty()) =>
+        {
+            let given = |result: &Value| if result == place { value } else { result }.clone();
+            Op::Give(results.iter().map(given).collect())
         }
         (
             Some(Op::Store(place @ Value::Variable(stored), Value::Flag(first), _)),

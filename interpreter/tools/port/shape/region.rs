@@ -44,11 +44,20 @@ pub struct Cutter<'a> {
 }
 
 /// The nodes that can be reached from `starts` by way of those that pass the test.
-pub fn reach(graph: &Graph, starts: &[usize], may_enter: impl Fn(usize) -> bool) -> BTreeSet<usize> {
+pub fn reach(
+    graph: &Graph,
+    starts: &[usize],
+    may_enter: impl Fn(usize) -> bool,
+) -> BTreeSet<usize> {
     let (mut seen, mut pending) = (vec![false; graph.len()], starts.to_vec());
     while let Some(node) = pending.pop() {
         if !std::mem::replace(&mut seen[node], true) {
-            pending.extend(graph[node].targets().into_iter().filter(|&to| may_enter(to)));
+            pending.extend(
+                graph[node]
+                    .targets()
+                    .into_iter()
+                    .filter(|&to| may_enter(to)),
+            );
         }
     }
     (0..graph.len()).filter(|&node| seen[node]).collect()
@@ -61,7 +70,9 @@ impl Region {
         let shared = reach(graph, &outside, |node| node != entry);
         let is_inside = |node: usize| {
             Some(node) != goal
-                && (!shared.contains(&node) || borrowed.contains(&node) || graph[node].is_bare_exit())
+                && (!shared.contains(&node)
+                    || borrowed.contains(&node)
+                    || graph[node].is_bare_exit())
         };
         let nodes = reach(graph, &[entry], is_inside);
         let mut ways_out = BTreeSet::new();
@@ -140,10 +151,12 @@ impl<'a> Cutter<'a> {
                 return Some(region);
             };
             // A loop around the region cannot become a part of it.
-            if ahead.contains(&entry) && !reach(&self.graph, &[0], |to| to != way).contains(&entry) {
+            if ahead.contains(&entry) && !reach(&self.graph, &[0], |to| to != way).contains(&entry)
+            {
                 return None;
             }
-            let goes_on = |&node: &usize| goal.is_some_and(|goal| self.graph[node].targets().contains(&goal));
+            let goes_on =
+                |&node: &usize| goal.is_some_and(|goal| self.graph[node].targets().contains(&goal));
             if !self.may_spread && ahead.len() > 3 * SHORT && ahead.iter().any(goes_on) {
                 return None;
             }
@@ -162,7 +175,8 @@ impl<'a> Cutter<'a> {
 
     /// Moves a region into a new function. Its entry becomes the call.
     pub fn make_function(&mut self, region: &Region) -> Option<()> {
-        let is_movable = |&node: &usize| Some(node) != self.pinned && !self.ties.hold_node(&self.graph[node]);
+        let is_movable =
+            |&node: &usize| Some(node) != self.pinned && !self.ties.hold_node(&self.graph[node]);
         if region.ways_out.len() > 1
             || region.lines(&self.graph) <= SHORT
             || self.functions.len() == MOST_FUNCTIONS
@@ -170,7 +184,10 @@ impl<'a> Cutter<'a> {
         {
             return None;
         }
-        let (at, way_out) = (self.graph[region.entry].at, region.ways_out.first().copied());
+        let (at, way_out) = (
+            self.graph[region.entry].at,
+            region.ways_out.first().copied(),
+        );
         let give_back = || Exit::Leave(Op::Jump(Jump::Return));
         let mut function = vec![
             Node::new(at, self.take_heading(region), Exit::Goto(0)),
@@ -210,7 +227,8 @@ impl<'a> Cutter<'a> {
         for &source in &before[region.entry] {
             if !region.nodes.contains(&source) {
                 let copy = append(self.graph.to_mut(), &old, region, |way| way)[&region.entry];
-                self.graph.to_mut()[source].retarget(|to| if to == region.entry { copy } else { to });
+                self.graph.to_mut()[source]
+                    .retarget(|to| if to == region.entry { copy } else { to });
             }
         }
     }

@@ -237,7 +237,9 @@ fn repeat_short_followers(body: &mut Vec<Stmt>) {
     let added = (copies.max(2) - 1) * follower.len().saturating_sub(1);
     // Jumps that only avoid the follower are needless once it has gone.
     let mut avoiding = 0;
-    code::walk(inside, &mut |stmt| avoiding += usize::from(Some(stmt) == follower.last()));
+    code::walk(inside, &mut |stmt| {
+        avoiding += usize::from(Some(stmt) == follower.last())
+    });
     passes_over |= avoiding > 2 * added;
     if passes_over && !(in_loop && repeats) && added <= SHORT_COPY {
         let follower = body.split_off(last + 1);

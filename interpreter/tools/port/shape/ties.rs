@@ -12,7 +12,8 @@ pub struct Ties(HashSet<Var>);
 impl Ties {
     pub fn new(program: &mut Program) -> Self {
         free_locals(program);
-        let mut tied = HashSet::from_iter((0..program.variables.len()).filter(|&v| program.is_local(v)));
+        let mut tied =
+            HashSet::from_iter((0..program.variables.len()).filter(|&v| program.is_local(v)));
         // Moving a use of an array that is passed to a routine would make it shared as well.
         program.walk_values(&mut |_, value| {
             if let Value::Call(_, arguments) = value {
@@ -50,8 +51,10 @@ fn free_locals(program: &mut Program) {
     let all = Vec::from_iter(0..callers.len());
     for group in components(&all, |routine| callers[routine].clone()) {
         let routine = &program.routines[group[0]];
-        if matches!(routine.kind, RoutineKind::Main | RoutineKind::Subroutine | RoutineKind::Lifted)
-            && group.len() == 1
+        if matches!(
+            routine.kind,
+            RoutineKind::Main | RoutineKind::Subroutine | RoutineKind::Lifted
+        ) && group.len() == 1
             && !callers[group[0]].contains(&group[0])
         {
             code::walk_variables(&routine.body, &mut |variable| {

@@ -214,7 +214,11 @@ impl<'a> Facts<'a> {
             Operator::Divide if !b.has_zero() => {
                 let quotient = a.combine(b, |a, b| a / b);
                 let is_exact = a.low == a.high && b.low == b.high && a.low % b.low == 0.0;
-                return if is_exact { quotient } else { quotient.fractional() };
+                return if is_exact {
+                    quotient
+                } else {
+                    quotient.fractional()
+                };
             }
             Operator::Divide if a.low >= 0.0 && b.low >= 0.0 => {
                 return Range::ANY.cut(0.0, f64::INFINITY);

@@ -30,12 +30,7 @@ pub fn inline(program: &mut Program) {
 
 /// Moves into a lifted function the constants that its one call has just set up for it.
 pub fn sink_first_values(program: &mut Program) {
-    let mut calls = vec![0; program.routines.len()];
-    program.walk_values(&mut |_, value| {
-        if let Value::Call(callee, _) = value {
-            calls[*callee] += 1;
-        }
-    });
+    let calls = program.count_calls();
     for caller in 0..program.routines.len() {
         let mut body = std::mem::take(&mut program.routines[caller].body);
         code::rewrite_lists(&mut body, &mut |list| {
@@ -61,17 +56,27 @@ pub fn sink_first_values(program: &mut Program) {
 
 fn sink(earlier: &mut Vec<Stmt>, arguments: &mut Vec<Value>, callee: &mut Routine) {
     let is_simple = |stmt: &&Stmt| matches!(stmt.op, Op::Store(..) | Op::Print { .. });
-    let first = earlier.len() - earlier.iter().rev().take(4 * FARTHEST).take_while(is_simple).count();
+    let first = earlier.len()
+        - earlier
+            .iter()
+            .rev()
+            .take(4 * FARTHEST)
+            .take_while(is_simple)
+            .count();
     for at in (first..earlier.len()).rev() {
         if let Op::Store(place, value, Storing::ReadOnce) = &earlier[at].op
             && value.is_literal()
             && let Some(position) = arguments.iter().position(|argument| argument == place)
-            && !earlier[at + 1..].iter().any(|later| later.op.places().contains(&place))
+            && !earlier[at + 1..]
+                .iter()
+                .any(|later| later.op.places().contains(&place))
         {
             arguments.remove(position);
             let parameter = Value::Variable(callee.parameters.remove(position));
             let store = Op::store(parameter, value.clone()).at(earlier[at].at);
-            callee.body.insert(code::heading_length(&callee.body), store);
+            callee
+                .body
+                .insert(code::heading_length(&callee.body), store);
             earlier.remove(at);
         }
     }
@@ -184,14 +189,18 @@ fn is_wanted(program: &Program, variable: Var, value: &Value, op: &Op) -> bool {
     let is_roll = value.contains(|part| matches!(part.as_helper(), Some(("rnd" | "rnd_of", _))))
         && !value.contains(|part| part.variable().is_some());
     let is_all_of = |whole: &Value| {
-        !whole.contains(|part| *part != read && !matches!(part.as_helper(), Some(("whole" | "on", _))))
+        !whole.contains(|part| {
+            *part != read && !matches!(part.as_helper(), Some(("whole" | "on", _)))
+        })
     };
     match (op, first) {
         (Op::Loop(_), _) => false,
         (_, Value::Call(callee, arguments)) => {
             // The listing did not work this out for the sake of a call that it does not have.
             let is_lifted = program.routines[*callee].kind == RoutineKind::Lifted;
-            (!is_lifted || value.is_literal() || value.variable().is_some()) && arguments.contains(&read) && arguments.iter().all(is_plain)
+            (!is_lifted || value.is_literal() || value.variable().is_some())
+                && arguments.contains(&read)
+                && arguments.iter().all(is_plain)
         }
         // The old value that an INPUT keeps.
         (_, Value::Helper(helper, arguments)) if helper.name.ends_with("_or") => {
@@ -199,7 +208,9 @@ fn is_wanted(program: &Program, variable: Var, value: &Value, op: &Op) -> bool {
         }
         // A roll that only chooses what comes next.
         (Op::Match(..), _) if is_roll => is_all_of(first),
-        (Op::If(..), Value::Compare(_, left, right)) if is_roll => is_all_of(left) && right.is_literal(),
+        (Op::If(..), Value::Compare(_, left, right)) if is_roll => {
+            is_all_of(left) && right.is_literal()
+        }
         _ if !is_made_up && !matches!(value, Value::Call(..)) => false,
         (_, Value::Not(inner)) => **inner == read,
         (_, Value::Compare(_, left, right)) => **left == read && is_plain(right),

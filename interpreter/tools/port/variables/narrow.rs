@@ -51,7 +51,11 @@ impl Narrower<'_> {
                     (narrow, ty) = (coerce((narrow, ty), old), old);
                 }
                 // `ON A+1 GOTO` has a case 0.
-                let (bare, offset) = if ty == Type::Int { narrow.split_constant() } else { (&narrow, 0.0) };
+                let (bare, offset) = if ty == Type::Int {
+                    narrow.split_constant()
+                } else {
+                    (&narrow, 0.0)
+                };
                 for case in cases {
                     *case = self.as_type(case, ty).plus(-offset);
                 }
@@ -214,7 +218,9 @@ impl Narrower<'_> {
                 [low.clone().plus(more), high.clone().plus(more)],
             ),
             (Operator::Subtract, _, _, Some(remainder)) => remainder,
-            (Operator::Divide, ..) if ty == Type::Int => Value::arithmetic(Operator::Quotient, a, b),
+            (Operator::Divide, ..) if ty == Type::Int => {
+                Value::arithmetic(Operator::Quotient, a, b)
+            }
             _ => Value::arithmetic(operator, a, b),
         };
         (value, ty)

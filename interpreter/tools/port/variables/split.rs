@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::tools::port::code::{
-    self, Jump, MOST_GLOBALS, Op, Program, RoutineKind, Scope, Storing, Variable,
+    self, Count, Jump, MOST_GLOBALS, Op, Program, RoutineKind, Scope, Storing, Variable,
 };
 use crate::tools::port::job::Job;
 use crate::tools::port::liveness::Flow;
@@ -83,6 +83,12 @@ fn is_idle(job: Job, op: &Op) -> bool {
     match op {
         Op::Do(value) => value.is_harmless() || (job.idiomatic && !value.acts()),
         Op::Store(place @ Value::Variable(_), value, _) => place == value,
+        // A loop that only passed the time.
+        Op::Loop(looped) => {
+            looped.body.is_empty()
+                && looped.otherwise.is_empty()
+                && op.count().is_some_and(Count::surely_starts)
+        }
         _ => false,
     }
 }
@@ -94,16 +100,18 @@ pub fn split(program: &mut Program) -> Crossings {
         outputs: vec![BTreeSet::new(); program.routines.len()],
     };
     let (mut reads, mut stores) = (HashMap::new(), HashMap::new());
+    let counts = find_counts(program, &points);
     for variable in 0..program.variables.len() {
         let about = program.variables[variable].clone();
         if about.array.is_some() || about.scope != Scope::Global {
             continue;
         }
-        let Some(webs) = flow.follow(variable, false) else {
+        let Some(mut webs) = flow.follow(variable, false) else {
             program.variables[variable].scope = Scope::Shared;
             program.variables[variable].initial = Some(Value::blank(about.ty));
             continue;
         };
+        webs.join_at(counts.get(&variable).map_or(&[], Vec::as_slice));
         let first = program.variables.len();
         // The stores that nothing reads keep the old variable.
         program.variables[variable].scope = Scope::Local;
@@ -158,12 +166,30 @@ pub fn split(program: &mut Program) -> Crossings {
     crossings
 }
 
+/// For each variable, the points at which a constant is added to it. That is no new use of it.
+fn find_counts(program: &Program, points: &[(usize, usize)]) -> HashMap<Var, Vec<usize>> {
+    let (mut counts, mut points) = (HashMap::<_, Vec<_>>::new(), points.iter());
+    for routine in &program.routines {
+        code::walk(&routine.body, &mut |stmt| {
+            if let (Some(&(point, _)), Op::Store(Value::Variable(variable), value, _)) =
+                (points.next(), &stmt.op)
+                && *value.split_constant().0 == Value::Variable(*variable)
+            {
+                counts.entry(*variable).or_default().push(point);
+            }
+        });
+    }
+    counts
+}
+
 /// Lets `change` move statements while each web is a global of its own.
 pub fn with_webs(program: &mut Program, change: impl FnOnce(&mut Program)) {
     let old = program.variables.clone();
     split(program);
     program.variables[..old.len()].clone_from_slice(&old);
-    program.variables[old.len()..].iter_mut().for_each(|web| web.scope = Scope::Global);
+    program.variables[old.len()..]
+        .iter_mut()
+        .for_each(|web| web.scope = Scope::Global);
     change(program);
     let origins = Vec::from_iter(program.variables.iter().map(|web| web.origin));
     program.replace_variables(&origins);
@@ -313,19 +339,26 @@ fn choose_shared(program: &mut Program, crossings: &Crossings) {
         }
     }
     let mut share = |least_shared: usize, is_tiresome: &dyn Fn(Var) -> bool| {
-        let shared = boundaries.keys().filter(|&&v| program.variables[v].scope == Scope::Shared);
+        let shared = boundaries
+            .keys()
+            .filter(|&&v| program.variables[v].scope == Scope::Shared);
         if shared.count() >= least_shared {
             let mut more = Vec::from_iter(boundaries.keys().copied());
             more.retain(|&v| program.is_local(v) && !program.variables[v].basic.is_empty());
             more.retain(|&v| !counters.contains(&v) && is_tiresome(v));
-            more.into_iter().for_each(|v| program.variables[v].scope = Scope::Shared);
+            more.into_iter()
+                .for_each(|v| program.variables[v].scope = Scope::Shared);
         }
     };
     // Once anything is shared, so is all that is passed to and fro, and more so with a state.
     share(1, &|variable| boundaries[&variable] > WIDELY_PASSED);
     let pairs = crossings.inputs.iter().zip(&crossings.outputs);
-    let updated: HashSet<&Var> = pairs.flat_map(|(inputs, outputs)| inputs.intersection(outputs)).collect();
-    share(MOST_GLOBALS + 1, &|v| boundaries[&v] >= WIDELY_PASSED || updated.contains(&v) && !arguments.contains(&v));
+    let updated: HashSet<&Var> = pairs
+        .flat_map(|(inputs, outputs)| inputs.intersection(outputs))
+        .collect();
+    share(MOST_GLOBALS + 1, &|v| {
+        boundaries[&v] >= WIDELY_PASSED || updated.contains(&v) && !arguments.contains(&v)
+    });
 }
 
 /// A global array is local to the main program if nothing else names it.

@@ -37,7 +37,9 @@ pub fn infer(job: Job, program: &mut Program) {
     let mut bodies = Vec::from_iter(program.routines.iter().map(|routine| routine.body.clone()));
     let mut changed_by_calls = HashSet::new();
     for body in &bodies[1..] {
-        code::walk(body, &mut |stmt| changed_by_calls.extend(stmt.op.stores().iter().map(|s| s.0)));
+        code::walk(body, &mut |stmt| {
+            changed_by_calls.extend(stmt.op.stores().iter().map(|s| s.0))
+        });
     }
     changed_by_calls.retain(|&variable| !program.is_local(variable));
     let mut walker = Walker {
@@ -137,7 +139,11 @@ impl Walker<'_> {
             let scalars = parameters.filter(|(parameter, _)| !program.is_array(**parameter));
             known.extend(scalars.map(|(&parameter, value)| (parameter, self.facts.range(value))));
             let entry = &mut self.entries[callee];
-            *entry = Some(entry.as_ref().map_or_else(|| known.clone(), |old| either(old, &known)));
+            *entry = Some(
+                entry
+                    .as_ref()
+                    .map_or_else(|| known.clone(), |old| either(old, &known)),
+            );
         }
     }
 
@@ -217,7 +223,8 @@ impl Walker<'_> {
             note(&stmt.op);
         }
         let changed = &self.changed_by_calls;
-        self.facts.forget(|v| stored.contains(&v) || (calls && changed.contains(&v)));
+        self.facts
+            .forget(|v| stored.contains(&v) || (calls && changed.contains(&v)));
     }
 
     fn inside(

@@ -47,8 +47,14 @@ fn turned_round(tests: &[&Value]) -> Option<Value> {
 /// The first two tests in the opposite order, if they make a chain that falls.
 fn rising(tests: &[&Value]) -> Option<[Value; 2]> {
     let mirrored = |test: &Value| match test {
-        Value::Compare(relation @ (Relation::Greater | Relation::GreaterOrEqual), left, right) if test.is_harmless() => {
-            Some(Value::Compare(relation.mirrored(), right.clone(), left.clone()))
+        Value::Compare(relation @ (Relation::Greater | Relation::GreaterOrEqual), left, right)
+            if test.is_harmless() =>
+        {
+            Some(Value::Compare(
+                relation.mirrored(),
+                right.clone(),
+                left.clone(),
+            ))
         }
         _ => None,
     };

@@ -77,13 +77,17 @@ impl<'a> Python<'a> {
         let program = self.program;
         let uses_shared = program.reaches(|routine| {
             let mut found = false;
-            code::walk_variables(&routine.body, &mut |v| found |= program.variables[v].scope == Scope::Shared);
+            code::walk_variables(&routine.body, &mut |v| {
+                found |= program.variables[v].scope == Scope::Shared
+            });
             found
         });
         let (mut seen, mut openings) = (HashSet::new(), Vec::new());
         let main = &program.routines[0].body;
         // Those below a remark stay there.
-        let opening = main[code::heading_length(main)..].iter().take(MOST_OPENINGS);
+        let opening = main[code::heading_length(main)..]
+            .iter()
+            .take(MOST_OPENINGS);
         for stmt in opening.take_while(|stmt| !stmt.op.is_comment()) {
             if let Op::Store(Value::Variable(variable), value, _) = &stmt.op
                 && value.is_literal()
@@ -95,7 +99,9 @@ impl<'a> Python<'a> {
             }
             let (stmt, mut calls) = (std::slice::from_ref(stmt), false);
             code::walk_variables(stmt, &mut |variable| _ = seen.insert(variable));
-            code::walk_values(stmt, &mut |v| calls |= matches!(*v, Value::Call(callee, _) if uses_shared[callee]));
+            code::walk_values(stmt, &mut |v| {
+                calls |= matches!(*v, Value::Call(callee, _) if uses_shared[callee])
+            });
             if calls {
                 break;
             }
@@ -146,11 +152,18 @@ impl<'a> Python<'a> {
     fn global(&mut self, variable: Var) {
         let about = &self.program.variables[variable];
         let (name, annotation) = (&about.name, self.annotation(variable));
-        let opening = self.openings.iter().find(|store| store.op.stores_in(variable));
+        let opening = self
+            .openings
+            .iter()
+            .find(|store| store.op.stores_in(variable));
         let (at, row) = match (&about.array, opening) {
-            (_, Some(store)) => {
-                (store.at, format!("{name}: {annotation} = {}", self.value(store.op.values()[0])))
-            }
+            (_, Some(store)) => (
+                store.at,
+                format!(
+                    "{name}: {annotation} = {}",
+                    self.value(store.op.values()[0])
+                ),
+            ),
             _ if self.is_made_in_main(variable) => (None, format!("{name}: {annotation}")),
             (Some(array), _) if array.bounds.is_some() => {
                 (array.at, format!("{name} = {}", self.first_value(variable)))
