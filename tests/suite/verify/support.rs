@@ -1,5 +1,3 @@
-use std::process::Command;
-
 use serde_json::Value;
 
 use crate::support::{BINARY, Folder, Run};

@@ -223,7 +223,10 @@ impl<'a> Titler<'a> {
         let mut titles = Vec::from_iter(self.by_opening(&contents));
         titles.extend(by_remark.take(1));
         titles.extend(self.by_question(&contents));
-        titles.extend(self.by_message(&contents, self.asks[index]));
+        titles.extend(
+            self.by_message(&contents, self.asks[index])
+                .or_else(|| self.by_headline(&contents)),
+        );
         titles.extend(
             self.doing("dispatch", &contents)
                 .filter(|_| contents.only_dispatches()),
@@ -362,36 +365,22 @@ impl<'a> Titler<'a> {
             asks && code::falls_through(&contents.routine.body) || !contents.questions.is_empty();
         let only_tells = !goes_on && 2 * contents.prints.len() >= contents.all.len();
         let verb = match values.len() {
-            _ if !only_tells && !is_ending => {
-                let headline =
-                    english::headline(message).filter(|_| std::ptr::eq(stmt, contents.all[0]))?;
-                return Some(self.clue(&format!("handle_{headline}"), "its first message", stmt));
-            }
+            _ if !only_tells && !is_ending => return None,
             REPORT.. if is_ending => return self.doing("end_with_report", contents),
-            REPORT.. => "report",
             0 if contents.prints.len() >= LONG_TEXT && self.is_asked_for(contents.routine) => {
                 return self.doing("print_instructions", contents);
             }
             _ if is_ending => "end",
             _ => "say",
         };
-        let first_value = values.iter().find_map(|&value| self.name(value, USE));
-        let (short, long) = match english::quotation(message) {
-            _ if verb == "report" => (
-                "print_report".into(),
-                first_value.map(|name| format!("report_{name}")),
-            ),
-            words => {
-                let says_enough = |words: &String| {
-                    words.contains('_') || contents.prints.len() == 1 && values.is_empty()
-                };
-                let short = format!("{verb}_{}", words.filter(says_enough)?);
-                (
-                    short.clone(),
-                    first_value.map(|name| format!("{short}_{name}")),
-                )
-            }
+        let says_enough =
+            |words: &String| words.contains('_') || contents.prints.len() == 1 && values.is_empty();
+        let short = match english::quotation(message).filter(says_enough) {
+            _ if values.len() >= REPORT => "print_report".into(),
+            words => format!("{verb}_{}", words?),
         };
+        let first_value = values.iter().find_map(|&value| self.name(value, USE));
+        let long = first_value.map(|name| format!("{short}_{name}"));
         Some(Clue::new(
             self.job,
             Phrase { short, long },
@@ -399,6 +388,13 @@ impl<'a> Titler<'a> {
             "its first message",
             stmt,
         ))
+    }
+
+    fn by_headline(&self, contents: &Contents) -> Option<Clue> {
+        let (message, stmt) = contents.message()?;
+        let headline =
+            english::headline(message).filter(|_| std::ptr::eq(stmt, contents.all[0]))?;
+        Some(self.clue(&format!("handle_{headline}"), "its first message", stmt))
     }
 
     /// Whether the statements just before a routine offer instructions.
