@@ -28,7 +28,7 @@ use moves::Explorer;
 use player::{ENDLESS, Player, Style};
 
 /// The most work that may go into reaching statements, and then into comparisons: a few seconds.
-/// Hammurabi's best ending usually takes 50 million, but about one seed in thirty needs over 300.
+/// Hammurabi's best ending usually takes about 35 million.
 const MOST_WORK: u64 = 600_000_000;
 const MOST_EDGE_WORK: u64 = 40_000_000;
 // These are for each statement of the listing.
@@ -36,7 +36,7 @@ const MOST_EDGE_WORK: u64 = 40_000_000;
 const PATIENCE: u64 = 250_000;
 /// How long it stays with one archive. All the games in one descend from a few, and if those made
 /// a bad start, a new archive does better than any mending.
-const ROUND_PATIENCE: u64 = 80_000;
+const ROUND_PATIENCE: u64 = 30_000;
 /// How long the search for the edges of comparisons goes on after it last found one.
 const EDGE_PATIENCE: u64 = 60_000;
 /// A game goes on for this long after the search left it, so that what it did has time to show.
@@ -71,6 +71,12 @@ pub fn search(code: &Rc<Code>, seed: u64, progress: &mut dyn FnMut(f64)) -> Resu
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Aim {
+    Statements,
+    Edges,
+}
+
 struct Search<'a> {
     explorer: Explorer<'a>,
     flow: Flow,
@@ -93,7 +99,7 @@ impl Search<'_> {
         let (mut earlier, mut share) = (Vec::new(), 0.0f64);
         loop {
             let work_before = self.work();
-            let is_advancing = self.step();
+            let is_advancing = self.step(Aim::Statements);
             let (work, archive) = (self.work(), &mut self.explorer.archive);
             if archive.reached.len() > reached || is_advancing {
                 (reached, round_limit) = (archive.reached.len(), work + ROUND_PATIENCE * size);
@@ -133,18 +139,18 @@ impl Search<'_> {
             if spent > limit {
                 return;
             }
-            self.step();
+            self.step(Aim::Edges);
             share = share.max(spent as f64 / limit as f64);
             progress(share);
         }
     }
 
     /// Plays a game or a few. Says whether one came nearer to a branch that has never been taken.
-    fn step(&mut self) -> bool {
+    fn step(&mut self, aim: Aim) -> bool {
         let dice = &mut self.explorer.player.dice;
         let (mut style, kind) = (Style::any(dice), dice.random_range(0..10));
         if kind < 5
-            && let Some(site) = self.open_site()
+            && let Some(site) = self.open_site(aim)
         {
             style.turns = style.turns.min(10);
             self.aim_at(site, &style);
@@ -192,8 +198,8 @@ impl Search<'_> {
     }
 
     /// A comparison with a goal that has not been hit, and that has had few attempts.
-    fn open_site(&mut self) -> Option<usize> {
-        const SAMPLES: usize = 16;
+    fn open_site(&mut self, aim: Aim) -> Option<usize> {
+        const SAMPLES: usize = 64;
         let Explorer { player, archive } = &mut self.explorer;
         self.attempts.resize(player.sites.count, 0);
         let mut best: Option<(usize, usize)> = None;
@@ -214,7 +220,8 @@ impl Search<'_> {
                 _ if has_met => 8,
                 _ => 3,
             };
-            let effort = self.attempts[site] * cost;
+            let is_aside = ways > 1 && aim == Aim::Statements;
+            let effort = self.attempts[site] * cost * if is_aside { 8 } else { 1 };
             if best.is_none_or(|(least, _)| effort < least) {
                 best = Some((effort, site));
             }

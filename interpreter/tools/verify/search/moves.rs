@@ -11,7 +11,7 @@ use super::game::{Game, Moment, Script};
 use super::goals::near_misses;
 use super::player::{Player, Style};
 use super::replies::{LARGEST, is_key, plain_text, scaled};
-use crate::tools::verify::dice::{Dice, FACES, below, draw, number_of, one_of, pick};
+use crate::tools::verify::dice::{Dice, FACES, Luck, below, draw, number_of, one_of, pick};
 use crate::tools::verify::play::Reply;
 
 pub struct Explorer<'a> {
@@ -39,6 +39,11 @@ impl Explorer<'_> {
     /// Plays a game again, with a change at or before the moment.
     pub fn vary(&mut self, Moment { game, turn }: &Moment, style: &Style) {
         let dice = &mut self.player.dice;
+        if dice.random_bool(0.25) && game.turns[*turn].drawn > 0 {
+            let script = with_run_of_luck(game, *turn, dice);
+            self.play(script, style);
+            return;
+        }
         let changed = turn_before(*turn, dice);
         let drawn = game.drawn_before(changed)..game.turns[changed].drawn;
         let mut script = game.script(changed, *turn);
@@ -206,6 +211,16 @@ fn repeat_reply(script: &mut Script, dice: &mut Dice) {
         let model = if is_same { &first } else { &*reply };
         *reply = model.as_ref().map(|model| scaled(model, factor));
     }
+}
+
+/// A game up to turn `last`, in which one kind of draw is very high or very low from some turn on.
+fn with_run_of_luck(game: &Game, last: usize, dice: &mut Dice) -> Script {
+    let at = below(dice, game.turns[last].drawn);
+    let first = game.turns.partition_point(|turn| turn.drawn <= at);
+    let mut script = game.script(first, last);
+    script.numbers[at] = draw(Luck::Extreme, &[], dice);
+    repeat_number(&mut script, game, first, at);
+    script
 }
 
 /// Puts number `at`, which `turn` draws, in the same place in each later turn like that one.
