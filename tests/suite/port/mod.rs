@@ -5,4 +5,5 @@ mod command;
 mod games;
 mod random;
 mod reading;
+mod shapes;
 mod support;
