@@ -11,6 +11,7 @@ fn tangled_line() -> impl Strategy<Value = String> {
     const LINES: &str = "GOTO @|IF RND(1)<.5 THEN @|IF RND(1)<.3 THEN @|IF A>B THEN @|GOSUB @|\
         RETURN|IF RND(1)<.2 THEN RETURN|ON RND(1)*4 GOTO @,@,@|ON RND(1)*3 GOSUB @,@|\
         A=A+1|B=A|A=I|B=B-J|C=RND(1)|I=I+1|T(1)=T(1)+A|PRINT A;|PRINT B;C;|PRINT I;J;T(1)|\
+        H=0|H=1|H=1:GOTO @|IF H=1 THEN @|FOR K=1 TO 2\nPRINT K;:IF H=1 THEN @\nNEXT K|\
         IF A<B THEN A=B|IF C>.5 THEN PRINT \"C\"|REM|FOR I=1 TO 3|FOR J=B TO A|NEXT I|NEXT J|\
         FOR I=1 TO 2:PRINT I;:IF RND(1)<.3 THEN @\nNEXT I|\
         FOR J=2 TO A STEP -1:FOR I=1 TO 2:IF RND(1)<.2 THEN @\nA=A+I:NEXT I:NEXT J";

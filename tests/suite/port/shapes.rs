@@ -116,3 +116,14 @@ fn a_loop_with_no_second_pass_is_no_loop() {
         "{draft}"
     );
 }
+
+#[test]
+fn a_loop_can_be_entered_again_after_its_last_pass() {
+    let listing = r#"10 FOR I=1 TO 2
+20 PRINT I
+30 NEXT I
+40 INPUT "AGAIN";A$:IF A$="Y" THEN 20
+"#;
+    proven_draft(listing);
+    Case::new("ms", listing).check("Y\nY\nN\n");
+}

@@ -83,6 +83,12 @@ pub fn find_counted_loops(graph: &mut Graph, routine: usize, known: &Counters) {
             (Role::Next(..), Role::Start) => (b, a),
             _ => continue,
         };
+        let (body, done) = match (&graph[top].exit, &graph[next].exit) {
+            (&Exit::Branch(_, body, done), _) | (&Exit::Goto(body), &Exit::Branch(_, _, done)) => {
+                (body, done)
+            }
+            _ => continue,
+        };
         // The variables that hold the limit and the step will be gone.
         let stores = graph[start].steps.iter().flat_map(|step| step.op.stores());
         let mut saved = stores.map(|store| store.0).filter(|&v| v != count.variable);
@@ -91,18 +97,12 @@ pub fn find_counted_loops(graph: &mut Graph, routine: usize, known: &Counters) {
         if !saved.any(|saved| nexts[&node.at] > 1 || known.unknown.contains(&saved))
             && !known.unknown.contains(&count.variable)
             && (!is_read || last.is_some())
-            && only_counts(graph, &before, (top, next), count, known)
+            && only_counts(graph, &before, [top, next, done], count, known)
         {
-            found.push((start, top, next, Count::clone(count), last));
+            found.push(([start, top, body, next, done], Count::clone(count), last));
         }
     }
-    for (start, top, next, count, last) in found {
-        let (body, mut done) = match (&graph[top].exit, &graph[next].exit) {
-            (&Exit::Branch(_, body, done), _) | (&Exit::Goto(body), &Exit::Branch(_, _, done)) => {
-                (body, done)
-            }
-            _ => continue,
-        };
+    for ([start, top, body, next, mut done], count, last) in found {
         for part in [start, next] {
             graph[part]
                 .steps
@@ -131,11 +131,12 @@ fn last_value(count: &Count) -> Option<Value> {
     (passes.is_finite() && passes >= 1.0).then(|| count.from.clone().plus(passes * step))
 }
 
-/// Whether every path to the NEXT comes from the top, and leaves the variable alone.
+/// Whether every path to the NEXT comes from the top, and leaves the variable alone. One that
+/// comes back in after the last pass does not.
 fn only_counts(
     graph: &Graph,
     before: &[Vec<usize>],
-    (top, next): (usize, usize),
+    [top, next, done]: [usize; 3],
     count: &Count,
     known: &Counters,
 ) -> bool {
@@ -154,7 +155,7 @@ fn only_counts(
             || values.any(|value| {
                 value.contains(|part| matches!(*part, Value::Call(callee, _) if known.changed_by.contains(&(callee, count.variable))))
             });
-        if changes || node == 0 {
+        if changes || node == 0 || node == done {
             return false;
         }
         pending.extend(&before[node]);
