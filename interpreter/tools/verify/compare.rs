@@ -152,6 +152,9 @@ fn symbols((text, part): Part, ignore: Ignore) -> impl Iterator<Item = (usize, S
             next += c.len_utf8();
             let is_ignored = if c.is_whitespace() || c.is_control() {
                 ignore.has(Aspect::Spacing)
+            } else if c == '-' && is_in_number(text, at) {
+                // Most languages have a negative zero, and BASIC has not.
+                ignore.has(Aspect::NumberForm) && number_at(text, next).parse() == Ok(0.0)
             } else {
                 ignore.has(Aspect::Punctuation) && is_punctuation(c) && !is_in_number(text, at)
             };
@@ -237,6 +240,7 @@ mod tests {
             (" .5  1E+06 -3 \n", "0.50 1000000 -3.0"),
             (" .333333 \n", "0.3333333333333333"),
             (" 1.23457E+06", "1234567"),
+            ("Y= 0 ", "Y=-0.0"),
             ("ROOM 5 .\n", "Room 5."),
             ("WAIT... 5", "wait...5"),
             ("YOU WIN 5", "\x1b[2J\x1b[0;0HYou \x1b[1mwin\x1b[0m 5"),
@@ -251,6 +255,7 @@ mod tests {
             (" 1  2 ", "12"),
             ("IS-3", "is 3"),
             ("-.5", ".5"),
+            ("-0.5", "0.5"),
             ("1.5", "15"),
             (" 999998 ", "999999"),
             (" .333333 ", "0.33"),
