@@ -1,8 +1,10 @@
 //! Names the variables and routines, so that none clashes with the language or the runtime.
 
+mod clue;
 pub mod english;
 mod evidence;
 pub mod file;
+mod habits;
 mod titles;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -12,8 +14,8 @@ use super::code::{self, MOST_GLOBALS, Op, Program, Routine, RoutineKind, Scope};
 use super::job::Job;
 use super::value::{Type, Value, Var};
 use crate::diagnostic::excerpt;
+use clue::Clue;
 use english::Phrase;
-use evidence::Clue;
 use file::Names;
 
 /// Places where a name must be unique, besides the routines.
@@ -166,7 +168,7 @@ fn make_plural(program: &Program, clues: &mut [Vec<Clue>]) {
     for (variable, clues) in clues.iter_mut().enumerate() {
         if let Some(Clue { phrase, weight, .. }) = clues.first_mut()
             && program.is_array(variable)
-            && *weight < evidence::OWN_NAME
+            && *weight < clue::OWN_NAME
             && singular.contains(&phrase.short)
             && !phrase.short.ends_with(['s', 'x', 'y', 'h'])
         {
@@ -383,7 +385,7 @@ impl Namer {
         match clues.first() {
             // `i` is as plain a name for a counter as `row_i` is.
             Some(best)
-                if best.weight == evidence::USE
+                if best.weight == clue::USE
                     && ["i", "j", "k"].contains(&&about.name[..])
                     && about.array.is_none() =>
             {

@@ -1,13 +1,15 @@
 //! What a routine holds, as far as that bears on its name.
 
-use super::REPORT;
 use crate::tools::port::code::{self, Head, Jump, Op, Routine, Stmt};
+use crate::tools::port::names::clue::{is_reply, prompt, text};
 use crate::tools::port::names::english;
-use crate::tools::port::names::evidence::{is_reply, prompt, text};
 use crate::tools::port::value::Value;
 
 /// A question or a message says what a routine is about if it is among so many first statements.
 pub const OPENING: usize = 7;
+/// A report shows at least so many values, and instructions have at least so many lines.
+pub const REPORT: usize = 3;
+pub const LONG_TEXT: usize = 5;
 
 /// A routine's statements at every depth, without remarks, jumps and blank lines.
 pub struct Contents<'a> {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::contents::{Contents, is_ending};
-use super::{Call, LONG_TEXT, Titler};
+use super::contents::{Contents, LONG_TEXT, is_ending};
+use super::titler::{Call, Titler};
 use crate::tools::port::code::{self, Op, Stmt};
-use crate::tools::port::names::evidence::{USE, only_rolls, subject, text};
+use crate::tools::port::names::clue::{USE, only_rolls, subject, text};
 use crate::tools::port::value::{Operator, Relation, Value, Var};
 
 impl Titler<'_> {

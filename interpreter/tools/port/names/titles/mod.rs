@@ -3,35 +3,21 @@
 mod contents;
 mod deeds;
 mod plays;
+mod titler;
 mod words;
 
-use super::english::{self, Phrase};
-use super::evidence::{Clue, Evidence, NEARBY};
+use super::clue::Clue;
+use super::english;
+use super::evidence::Evidence;
 use crate::resolve::program::Kind;
 use crate::tools::port::code::{self, Op, Program, RoutineKind, Stmt};
 use crate::tools::port::job::Job;
-use crate::tools::port::value::{Value, Var};
-use contents::{Contents, has_question, is_ending};
-
-/// A report shows at least so many values, and instructions have at least so many lines.
-const REPORT: usize = 3;
-const LONG_TEXT: usize = 5;
-/// The top of a listing has fewer statements than this.
-const LONGEST_TOP: usize = 100;
+use contents::{Contents, is_ending};
+use titler::Titler;
 
 /// For each routine, the names that it could have, best first. The variables have theirs.
 pub fn titles(job: Job, program: &Program, evidence: &Evidence) -> Vec<Vec<Clue>> {
-    let asks = program.reaches(|routine| code::any(&routine.body, has_question));
-    let mut titler = Titler {
-        job,
-        program,
-        evidence,
-        asks,
-        calls: vec![Vec::new(); program.routines.len()],
-    };
-    for (caller, routine) in program.routines.iter().enumerate() {
-        titler.note_calls(caller, &routine.body, false, false);
-    }
+    let titler = Titler::new(job, program, evidence);
     let mut titles = Vec::from_iter((0..program.routines.len()).map(|at| titler.titles(at)));
     titler.add_plays(&mut titles);
     titles
@@ -49,51 +35,7 @@ pub fn shape_of(body: &[Stmt]) -> &'static str {
     }
 }
 
-struct Titler<'a> {
-    job: Job<'a>,
-    program: &'a Program,
-    evidence: &'a Evidence,
-    /// For each routine, whether it asks anything, itself or by its calls.
-    asks: Vec<bool>,
-    calls: Vec<Vec<Call<'a>>>,
-}
-
-#[derive(Clone)]
-struct Call<'a> {
-    caller: usize,
-    /// A remark that heads this call and nothing more.
-    remark: Option<&'a Stmt>,
-    /// It is made on each pass of a loop.
-    is_repeated: bool,
-    is_in_loop: bool,
-}
-
-impl<'a> Titler<'a> {
-    fn note_calls(&mut self, caller: usize, list: &'a [Stmt], is_repeated: bool, is_in_loop: bool) {
-        for (at, stmt) in list.iter().enumerate() {
-            let is_alone = list.get(at + 1).is_none_or(|next| match &next.op {
-                Op::Print { items, .. } => items.is_empty(),
-                op => matches!(op, Op::Comment(_) | Op::Jump(_)),
-            });
-            let above = at.checked_sub(1).map(|above| &list[above]);
-            let remark = above.filter(|_| is_alone && stmt.op.bodies().is_empty());
-            for value in stmt.op.values() {
-                if let Value::Call(callee, _) = *value {
-                    self.calls[callee].push(Call {
-                        caller,
-                        remark,
-                        is_repeated,
-                        is_in_loop,
-                    });
-                }
-            }
-            let is_loop = matches!(stmt.op, Op::Loop(_));
-            for inner in stmt.op.bodies() {
-                self.note_calls(caller, inner, is_loop, is_in_loop || is_loop);
-            }
-        }
-    }
-
+impl Titler<'_> {
     fn titles(&self, index: usize) -> Vec<Clue> {
         let routine = &self.program.routines[index];
         if !matches!(routine.kind, RoutineKind::Subroutine | RoutineKind::Lifted) {
@@ -144,37 +86,5 @@ impl<'a> Titler<'a> {
                 .and_then(|name| self.doing(&name, &contents)),
         );
         titles
-    }
-
-    fn clue(&self, name: &str, kind: &str, stmt: &Stmt) -> Clue {
-        Clue::new(self.job, Phrase::new(name), NEARBY, kind, stmt)
-    }
-
-    fn doing(&self, name: &str, contents: &Contents) -> Option<Clue> {
-        Some(self.clue(name, "what it does", contents.routine.body.first()?))
-    }
-
-    /// A variable's name, if that rests on evidence of at least this weight.
-    fn name(&self, variable: Var, least: u32) -> Option<&str> {
-        let (about, clue) = (
-            &self.program.variables[variable],
-            self.evidence.clues[variable].first()?,
-        );
-        (clue.weight >= least && !about.basic.is_empty()).then_some(&about.name)
-    }
-
-    /// Whether all the code above a statement passes a test.
-    fn has_only_before(&self, at: usize, test: impl Fn(&Kind) -> bool) -> bool {
-        let mut earlier = self
-            .job
-            .basic
-            .statements
-            .iter()
-            .take(at)
-            .map(|statement| &statement.kind);
-        at < LONGEST_TOP
-            && earlier.all(|kind| {
-                matches!(kind, Kind::Remark | Kind::Nothing | Kind::Dim(_)) || test(kind)
-            })
     }
 }

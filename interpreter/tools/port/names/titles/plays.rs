@@ -1,9 +1,9 @@
 //! Names the loops of a game by how they nest.
 
-use super::Titler;
 use super::contents::Contents;
+use super::titler::Titler;
 use crate::tools::port::code::{self, Op, RoutineKind, Stmt};
-use crate::tools::port::names::evidence::Clue;
+use crate::tools::port::names::clue::Clue;
 use crate::tools::port::value::Value;
 
 /// The parts of a game that ask something over and over, from the outside in.

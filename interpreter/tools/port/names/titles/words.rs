@@ -1,11 +1,11 @@
 //! Names a routine by what it asks or says.
 
-use super::contents::{Contents, OPENING, is_ending};
-use super::{LONG_TEXT, REPORT, Titler};
+use super::contents::{Contents, LONG_TEXT, OPENING, REPORT, is_ending};
+use super::titler::Titler;
 use crate::resolve::program::Kind;
 use crate::tools::port::code::{self, Op, Routine, RoutineKind, Stmt};
+use crate::tools::port::names::clue::{Clue, NEARBY, USE, subject};
 use crate::tools::port::names::english::{self, Phrase};
-use crate::tools::port::names::evidence::{Clue, NEARBY, USE, subject};
 use crate::tools::port::value::Value;
 
 /// A routine of more statements than this does more than ask its question, or give its message.

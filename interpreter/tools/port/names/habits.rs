@@ -2,25 +2,56 @@
 
 use std::collections::BTreeSet;
 
-use super::{Clue, Collector, USE, is_random, is_reply, only_rolls, text};
+use super::clue::{Clue, USE, is_random, is_reply, only_rolls, text};
+use super::english::Phrase;
 use crate::tools::port::code::{self, Op, Program};
-use crate::tools::port::names::english::Phrase;
 use crate::tools::port::value::{Operator, Type, Value, Var};
 
 /// How the program stores and uses a variable.
 #[derive(Default)]
-pub struct Habits<'a> {
-    pub mentions: usize,
-    pub values: Vec<&'a Value>,
+struct Habits<'a> {
+    mentions: usize,
+    values: Vec<&'a Value>,
     counts_loop: bool,
     selects: bool,
-    pub is_yes_or_no: bool,
+    is_yes_or_no: bool,
     /// Which subscript it is, and of how many.
     subscripts: BTreeSet<(usize, usize)>,
 }
 
-impl<'a> Collector<'a> {
-    pub(super) fn note_habits(&mut self, routine: usize, op: &'a Op) {
+pub struct Usage<'a> {
+    program: &'a Program,
+    habits: Vec<Habits<'a>>,
+    axes: [&'static str; 2],
+}
+
+impl<'a> Usage<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        let habits = program
+            .variables
+            .iter()
+            .map(|_| Habits::default())
+            .collect();
+        Self {
+            program,
+            habits,
+            axes: axes(program),
+        }
+    }
+
+    pub fn mentions(&self, variable: Var) -> usize {
+        self.habits[variable].mentions
+    }
+
+    /// Whether a variable takes one reply, and is only asked if that is yes or no.
+    pub fn is_only_yes_or_no(&self, variable: Var) -> bool {
+        let habits = &self.habits[variable];
+        matches!(habits.values[..], [reply] if is_reply(reply))
+            && habits.is_yes_or_no
+            && habits.mentions <= 2
+    }
+
+    pub fn note(&mut self, routine: usize, op: &'a Op) {
         for (variable, value) in self.program.flows(routine, op) {
             if value.variable() != Some(variable) {
                 self.habits[variable].values.push(value);
@@ -73,7 +104,7 @@ impl<'a> Collector<'a> {
     }
 
     /// A variable that only ever copies another, or an element of one array, is named after that.
-    pub(super) fn by_source(&self, variable: Var, ranked: &[Vec<Clue>]) -> Option<Clue> {
+    pub fn by_source(&self, variable: Var, ranked: &[Vec<Clue>]) -> Option<Clue> {
         let habits = &self.habits[variable];
         let sources: BTreeSet<_> = habits
             .values
@@ -94,7 +125,7 @@ impl<'a> Collector<'a> {
     }
 
     /// A name that says only what the code itself shows.
-    pub(super) fn by_use(&self, variable: Var) -> Option<Clue> {
+    pub fn by_use(&self, variable: Var) -> Option<Clue> {
         let (about, habits) = (&self.program.variables[variable], &self.habits[variable]);
         let values = Vec::from_iter(
             habits
@@ -183,7 +214,7 @@ impl<'a> Collector<'a> {
 }
 
 /// What the two subscripts of a grid are. The one that counts along a printed line is its column.
-pub fn axes(program: &Program) -> [&'static str; 2] {
+fn axes(program: &Program) -> [&'static str; 2] {
     let mut along = [0, 0];
     for routine in &program.routines {
         code::walk(&routine.body, &mut |stmt| {

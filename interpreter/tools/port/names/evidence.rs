@@ -1,44 +1,18 @@
 //! Collects what the listing says about each variable. `titles` does the same for routines.
 
-mod habits;
-
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::clue::{
+    Clue, LABEL, LEGEND, NEARBY, OWN_NAME, PROMPT, UNIT, is_reply, prompt, subject, text,
+};
 use super::english::{self, Phrase};
+use super::habits::Usage;
 use crate::tools::port::code::{self, Op, Program, Stmt};
 use crate::tools::port::job::Job;
 use crate::tools::port::value::{Type, Value, Var};
-use habits::{Habits, axes};
 
-/// How far each kind of evidence is trusted.
-pub const OWN_NAME: u32 = 1000;
-const LEGEND: u32 = 20;
-const PROMPT: u32 = 6;
-const LABEL: u32 = 5;
-const UNIT: u32 = 4;
-pub const NEARBY: u32 = 3;
-pub const USE: u32 = 1;
 /// More clues than this about one variable add nothing.
 const MOST_CLUES: usize = 40;
-
-#[derive(Clone, Debug)]
-pub struct Clue {
-    pub phrase: Phrase,
-    pub weight: u32,
-    /// Where it comes from, in words.
-    pub source: String,
-}
-
-impl Clue {
-    pub fn new(job: Job, phrase: Phrase, weight: u32, kind: &str, stmt: &Stmt) -> Self {
-        let line = stmt.at.map_or(0, |at| job.line_of(at));
-        Self {
-            phrase,
-            weight,
-            source: format!("{kind} at line {line}"),
-        }
-    }
-}
 
 pub struct Evidence {
     /// For each variable, the names that it could have, best first.
@@ -53,8 +27,7 @@ struct Collector<'a> {
     job: Job<'a>,
     program: &'a Program,
     clues: Vec<Vec<Clue>>,
-    habits: Vec<Habits<'a>>,
-    axes: [&'static str; 2],
+    usage: Usage<'a>,
     legends: HashMap<String, Clue>,
     questions: HashMap<Option<usize>, String>,
 }
@@ -64,12 +37,7 @@ pub fn collect(job: Job, program: &Program) -> Evidence {
         job,
         program,
         clues: vec![Vec::new(); program.variables.len()],
-        habits: program
-            .variables
-            .iter()
-            .map(|_| Habits::default())
-            .collect(),
-        axes: axes(program),
+        usage: Usage::new(program),
         legends: HashMap::new(),
         questions: HashMap::new(),
     };
@@ -85,20 +53,17 @@ pub fn collect(job: Job, program: &Program) -> Evidence {
     let mut ranked = Vec::from_iter(collector.clues.iter().map(|clues| rank(clues)));
     for variable in 0..ranked.len() {
         // Whatever the question was about, this is only its answer.
-        let habits = &collector.habits[variable];
-        if let ([reply], Some(best)) = (&habits.values[..], ranked[variable].first_mut())
-            && is_reply(reply)
-            && habits.is_yes_or_no
-            && habits.mentions <= 2
+        if let Some(best) = ranked[variable].first_mut()
+            && collector.usage.is_only_yes_or_no(variable)
         {
             best.phrase = Phrase::new("answer");
         }
         let more = collector
             .by_name(variable)
-            .or_else(|| collector.by_source(variable, &ranked));
+            .or_else(|| collector.usage.by_source(variable, &ranked));
         match more {
             Some(own) if own.weight == OWN_NAME => ranked[variable] = vec![own],
-            more => ranked[variable].extend(more.or_else(|| collector.by_use(variable))),
+            more => ranked[variable].extend(more.or_else(|| collector.usage.by_use(variable))),
         }
     }
     Evidence {
@@ -131,47 +96,6 @@ fn rank(clues: &[Clue]) -> Vec<Clue> {
     totals
 }
 
-pub fn text(value: Option<&Value>) -> &str {
-    match value {
-        Some(Value::Text(text)) => text,
-        _ => "",
-    }
-}
-
-/// The variable that a value shows, perhaps rounded. One fixed element says little of its array.
-pub fn subject(value: &Value) -> Option<Var> {
-    match (value.unconverted(), value.unconverted().as_helper()) {
-        (_, Some(("floor" | "fix" | "to_text", [inner]))) => subject(inner),
-        (Value::Element(_, subscripts), _) if subscripts.iter().any(Value::is_literal) => None,
-        (value, _) => value.variable(),
-    }
-}
-
-/// The prompt and the number of values, if a value is a question.
-pub fn prompt(value: &Value) -> Option<&str> {
-    let (name, arguments) = value.unconverted().as_helper()?;
-    name.starts_with("ask").then(|| text(arguments.first()))
-}
-
-fn is_random(value: &Value) -> bool {
-    value.contains(|part| matches!(part.as_helper(), Some(("rnd" | "randint", _))))
-}
-
-/// Whether all that a routine does is to give a random integer.
-pub fn only_rolls(program: &Program, routine: usize) -> bool {
-    let body = &program.routines[routine].body;
-    matches!(&body[code::heading_length(body)..], [Stmt { op: Op::Give(values), .. }]
-        if matches!(&values[..], [only] if is_random(only) && program.type_of(only) == Type::Int))
-}
-
-pub fn is_reply(value: &Value) -> bool {
-    let name = value
-        .unconverted()
-        .as_helper()
-        .map_or("", |helper| helper.0);
-    prompt(value).is_some() || name.starts_with("next_")
-}
-
 impl<'a> Collector<'a> {
     fn add(
         &mut self,
@@ -192,7 +116,7 @@ impl<'a> Collector<'a> {
     /// `shown` is the text so far on the line that is being printed.
     fn list(&mut self, routine: usize, body: &'a [Stmt], shown: &mut String) {
         for (at, stmt) in body.iter().enumerate() {
-            self.note_habits(routine, &stmt.op);
+            self.usage.note(routine, &stmt.op);
             let question = stmt.op.values().first().and_then(|value| prompt(value));
             match (&stmt.op, question) {
                 (Op::Comment(_), _) => self.legend(stmt),
@@ -379,7 +303,7 @@ impl<'a> Collector<'a> {
         let mut main_uses = BTreeMap::new();
         for (variable, about) in self.program.variables.iter().enumerate() {
             let best = main_uses.entry(&about.basic).or_insert(variable);
-            if self.habits[variable].mentions > self.habits[*best].mentions {
+            if self.usage.mentions(variable) > self.usage.mentions(*best) {
                 *best = variable;
             }
         }
