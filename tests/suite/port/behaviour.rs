@@ -49,6 +49,11 @@ fn hp_matches() {
 }
 
 #[test]
+fn a_for_with_no_next_skips_nothing() {
+    Case::new("dec", "10 FOR J=5 TO 1\n20 PRINT J\n").check("");
+}
+
+#[test]
 fn dec_matches() {
     let listing = r#"10 PRINT I; FOR I=1 TO 3
 20 I%=7/2:PRINT I%;NUM$(PI);SEG$("ABCDE",2,3);MID("ABC",0,9);SPACE$(2);INSTR(2,"ABA","A")

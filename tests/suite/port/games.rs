@@ -4,8 +4,6 @@ use super::support::*;
 
 const SCREEN_GAMES: [&str; 3] = ["robots", "snake", "blocks"];
 
-/// Python has no curses on Windows.
-#[cfg(unix)]
 #[test]
 fn screen_games_play_the_same_in_a_pipe() {
     let keys = "hjkl\x1b[A\x1b[D  t.yubn".repeat(12) + "qy";

@@ -84,8 +84,10 @@ impl Case {
     }
 
     pub fn check_python(&self, input: &str) {
-        self.folder.write("port.py", self.source("python"));
-        if !has(PYTHON) {
+        let source = self.source("python");
+        let needs_unix = source.contains("import curses") || source.contains("import termios");
+        self.folder.write("port.py", source);
+        if !has(PYTHON) || needs_unix && cfg!(windows) {
             return;
         }
         let mut python = Command::new(PYTHON);

@@ -168,12 +168,9 @@ impl<'b> Builder<'_, 'b> {
         has_stack.then(|| command(".close_all", [self.stack()]).at(at))
     }
 
-    /// Where a FOR that tests first goes when it has no pass to make.
+    /// Where a FOR that tests first goes when it has no pass to make. With no NEXT, it skips nothing.
     fn past(&mut self, opener: usize, header: &For) -> usize {
-        match header.exit {
-            Some(exit) => self.jump(opener, exit),
-            None => self.failing(opener, "this FOR has no NEXT"),
-        }
+        self.jump(opener, header.exit.unwrap_or(opener + 1))
     }
 
     pub fn start_loop(&mut self, at: usize, header: &For) -> Lowered<Node> {
