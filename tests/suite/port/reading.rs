@@ -140,3 +140,13 @@ fn a_counter_is_a_parameter_only_if_its_old_value_is_read() {
     }
     lint(&[&fresh, &reused]);
 }
+
+#[test]
+fn a_word_between_two_values_may_be_a_label_or_a_unit() {
+    let draft =
+        |line: &str| Case::new("ms", &format!("10 INPUT A,B\n20 PRINT {line}\n")).draft(&[]);
+    let labels = draft(r#""AIR";A;"COINS";B"#);
+    assert!(labels.contains("air, coins = "), "{labels}");
+    let units = draft(r#""YOU HAVE";A;"COINS";B;"GEMS""#);
+    assert!(units.contains("coins, gems = "), "{units}");
+}

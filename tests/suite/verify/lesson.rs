@@ -76,6 +76,27 @@ fn the_lesson_quotes_its_files_truly() {
 }
 
 #[test]
+fn the_lesson_quotes_its_reports_truly() {
+    if !has(PYTHON) {
+        return;
+    }
+    let (lesson, folder) = (
+        read("porting.md"),
+        folder_with(&read("ports/salvage/salvage.bas")),
+    );
+    for stage in ["stage1.py", "stage3.py"] {
+        folder.write(stage, read(&format!("ports/salvage/{stage}")));
+        let report = verify(&folder, &["--loose"], &[PYTHON, stage]).stdout;
+        for row in report
+            .lines()
+            .take_while(|row| !row.starts_with("The play is in"))
+        {
+            assert!(lesson.contains(row), "{report}");
+        }
+    }
+}
+
+#[test]
 fn the_wumpus_port_is_right() {
     if has(PYTHON) {
         let listing = fs::read_to_string(project("programs/wumpus.bas")).unwrap();

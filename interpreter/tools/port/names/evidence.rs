@@ -96,6 +96,24 @@ fn rank(clues: &[Clue]) -> Vec<Clue> {
     totals
 }
 
+/// The fields of a line such as `"DEPTH";D;"AIR";A;"COINS";G`, in which no word is a unit.
+fn labelled_fields(items: &[Value]) -> Option<Vec<(Phrase, &Value)>> {
+    let (fields @ [_, _, ..], []) = items.as_chunks() else {
+        return None;
+    };
+    let field = |[label, value]: &[Value; 2]| {
+        let is_one_word = text(Some(label))
+            .trim()
+            .bytes()
+            .all(|byte| byte.is_ascii_alphabetic());
+        english::labelled(text(Some(label))).filter(|_| is_one_word && !value.is_literal())
+    };
+    fields
+        .iter()
+        .map(|pair| Some((field(pair)?.0, &pair[1])))
+        .collect()
+}
+
 impl<'a> Collector<'a> {
     fn add(
         &mut self,
@@ -179,6 +197,18 @@ impl<'a> Collector<'a> {
     }
 
     fn print(&mut self, items: &[Value], shown: &mut String, stmt: &Stmt) {
+        if let Some(fields) = labelled_fields(items) {
+            for (label, value) in fields {
+                self.add(
+                    subject(value),
+                    Some(label),
+                    LABEL,
+                    "the words before it",
+                    stmt,
+                );
+            }
+            return;
+        }
         let mut pair: Option<Phrase> = None;
         for (at, item) in items.iter().enumerate() {
             let ty = self.program.type_of(item);

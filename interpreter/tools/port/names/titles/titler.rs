@@ -77,7 +77,12 @@ impl<'a> Titler<'a> {
     }
 
     pub fn doing(&self, name: &str, contents: &Contents) -> Option<Clue> {
-        Some(self.clue(name, "what it does", contents.routine.body.first()?))
+        let placed = contents.all.iter().copied().find(|stmt| stmt.at.is_some());
+        Some(self.clue(
+            name,
+            "what it does",
+            placed.or(contents.routine.body.first())?,
+        ))
     }
 
     /// A variable's name, if that rests on evidence of at least this weight.
