@@ -150,3 +150,9 @@ fn a_word_between_two_values_may_be_a_label_or_a_unit() {
     let units = draft(r#""YOU HAVE";A;"COINS";B;"GEMS""#);
     assert!(units.contains("coins, gems = "), "{units}");
 }
+
+#[test]
+fn a_draft_can_read_the_date_and_the_time() {
+    let case = Case::new("basic80", "10 PRINT LEN(DATE$);MID$(TIME$,3,1)\n");
+    case.verify(&["--idiomatic"], &["--loose"]);
+}
