@@ -227,9 +227,9 @@ impl Outliner<'_> {
         self.spend(4 * joins.len() * graph.len())?;
         let (hub, mut cuts) = (hub(graph, &joins), BTreeSet::new());
         let round = hub.map(|hub| round(graph, hub)).unwrap_or_default();
-        for entry in 0..graph.len() {
+        for (entry, sources) in before.iter().enumerate() {
             let is_remark = |node: usize| graph[node].steps.iter().any(is_heading);
-            let is_head = match before[entry][..] {
+            let is_head = match sources[..] {
                 [] => false,
                 [from] => {
                     is_remark(entry) && !graph[from].is_remark()
@@ -253,7 +253,7 @@ impl Outliner<'_> {
                 });
             };
             let is_flagged = reading.flagged.contains(&entry);
-            if before[entry].len() > 1 && (reading.is_tangled || is_flagged) {
+            if sources.len() > 1 && (reading.is_tangled || is_flagged) {
                 add(None, Form::Copies, false);
                 for goal in own.ways_out.iter().copied().chain([hub, None]) {
                     add(goal, Form::Calls, is_flagged || goal == hub);
