@@ -1,19 +1,27 @@
 //! Runs the binary in a folder of its own.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Mutex;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_retrobasic");
 pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// A test that needs a missing tool is skipped, except in CI.
 pub fn has(tool: &str) -> bool {
-    let found = Command::new(tool)
-        .arg("--version")
-        .output()
-        .is_ok_and(|run| run.status.success());
+    static FOUND: Mutex<BTreeMap<String, bool>> = Mutex::new(BTreeMap::new());
+    let look = || {
+        let run = Command::new(tool).arg("--version").output();
+        run.is_ok_and(|run| run.status.success())
+    };
+    let found = *FOUND
+        .lock()
+        .unwrap()
+        .entry(tool.into())
+        .or_insert_with(look);
     assert!(
         found || std::env::var_os("CI").is_none(),
         "{tool} is needed"

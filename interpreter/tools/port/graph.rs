@@ -90,6 +90,12 @@ impl Node {
         }
     }
 
+    /// The values that its steps and its exit work out.
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        let steps = self.steps.iter().flat_map(|step| step.op.values());
+        steps.chain(self.exit_values())
+    }
+
     /// A bare RETURN or END is as short as a jump to it.
     pub fn is_bare_exit(&self) -> bool {
         self.steps.is_empty() && matches!(self.exit, Exit::Leave(_))

@@ -20,9 +20,7 @@ fn the_ports_of_the_games_satisfy_the_linters() {
 
 #[test]
 fn the_idiomatic_wumpus_passes_verify() {
-    if has(PYTHON) {
-        Case::new("ms", &game("wumpus")).verify(&["--idiomatic"], &["--loose"]);
-    }
+    Case::new("ms", &game("wumpus")).verify(&["--idiomatic"], &["--loose"]);
 }
 
 #[test]

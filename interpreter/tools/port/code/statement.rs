@@ -262,6 +262,14 @@ impl Op {
         }
     }
 
+    /// Whether it puts a question to the player.
+    pub fn asks(&self) -> bool {
+        let is_question = |value: &Value| value.as_helper().is_some_and(|h| h.0.starts_with("ask"));
+        self.values()
+            .iter()
+            .any(|value| value.contains(is_question))
+    }
+
     pub fn is_comment(&self) -> bool {
         matches!(self, Self::Comment(_))
     }

@@ -127,13 +127,7 @@ impl<'b> Builder<'_, 'b> {
 
     /// A loop that always runs once can test first too, if its first pass is within its limit.
     fn tests_first(&self, count: &Count) -> bool {
-        let constants = (
-            count.from.constant(),
-            count.to.constant(),
-            count.step.constant(),
-        );
-        self.lowerer.rules.for_tests_first
-            || matches!(constants, (Some(from), Some(to), Some(step)) if step != 0.0 && (to - from) * step >= 0.0)
+        self.lowerer.rules.for_tests_first || count.surely_starts()
     }
 
     /// What a loop is known by at run time: its line, with a decimal place if that has several.

@@ -101,17 +101,15 @@ fn labelled_fields(items: &[Value]) -> Option<Vec<(Phrase, &Value)>> {
     let (fields @ [_, _, ..], []) = items.as_chunks() else {
         return None;
     };
-    let field = |[label, value]: &[Value; 2]| {
-        let is_one_word = text(Some(label))
-            .trim()
-            .bytes()
-            .all(|byte| byte.is_ascii_alphabetic());
-        english::labelled(text(Some(label))).filter(|_| is_one_word && !value.is_literal())
-    };
-    fields
-        .iter()
-        .map(|pair| Some((field(pair)?.0, &pair[1])))
-        .collect()
+    let mut labelled = Vec::new();
+    for [label, value] in fields {
+        let label = text(Some(label));
+        if value.is_literal() || !label.trim().bytes().all(|byte| byte.is_ascii_alphabetic()) {
+            return None;
+        }
+        labelled.push((english::labelled(label)?.0, value));
+    }
+    Some(labelled)
 }
 
 impl<'a> Collector<'a> {

@@ -10,7 +10,7 @@ use crate::tools::port::code::{Op, Program, RoutineKind};
 use crate::tools::port::graph::{self, Exit, Graph, Node, Role};
 use crate::tools::port::job::Job;
 use crate::tools::port::value::{Relation, Value, Var};
-use crate::tools::port::variables::facts::{Facts, Known, either};
+use crate::tools::port::variables::facts::{Facts, Known, either, with_path};
 
 /// What is known at a node may change this often. After that, a fact that changes is dropped.
 const PATIENCE: usize = 8;
@@ -69,9 +69,7 @@ pub fn drop_impossible_jumps(job: Job, program: &Program, graphs: &mut [Graph]) 
                     callees.len() == 1 && !program.is_local(fact.0) && !stores(fact.0)
                 });
                 for callee in callees {
-                    let old = entries[callee].take();
-                    entries[callee] =
-                        Some(old.map_or_else(|| known.clone(), |old| either(&old, &known)));
+                    entries[callee] = Some(with_path(entries[callee].as_ref(), &known));
                 }
                 if let (Role::Plain, Some(exit)) = (&node.role, decider.simpler(&node.exit)) {
                     node.exit = exit;
@@ -110,11 +108,8 @@ pub fn stop_at_last_calls(program: &Program, graphs: &mut [Graph]) {
 }
 
 fn callees(node: &Node) -> Vec<usize> {
-    let (steps, mut callees) = (
-        node.steps.iter().flat_map(|step| step.op.values()),
-        Vec::new(),
-    );
-    for value in steps.chain(node.exit_values()) {
+    let mut callees = Vec::new();
+    for value in node.values() {
         value.walk(&mut |part| {
             if let Value::Call(callee, _) = *part {
                 callees.push(callee);

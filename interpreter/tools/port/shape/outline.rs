@@ -207,12 +207,13 @@ impl Outliner<'_> {
             .values()
             .map(|jumps| FLAG + SETTING_A_FLAG * jumps)
             .sum();
+        let lines = lines(&body);
         Some(Reading {
-            cost: lines(&body) + of_flags + DISPATCH_LOOP * dispatch_loops,
+            cost: lines + of_flags + DISPATCH_LOOP * dispatch_loops,
             flagged: (flagged.map(|label| label.node))
                 .filter(|&node| node < graph.len())
                 .collect(),
-            lines: lines(&body),
+            lines,
             is_tangled: dispatch_loops + repeats > 0,
         })
     }
@@ -276,7 +277,7 @@ impl Outliner<'_> {
             }
             // Inside a function, the jumps to its goal are returns.
             for &goal in reading.flagged.iter().chain(&hub) {
-                let is_section = is_remark(entry) || before[entry].len() > 1;
+                let is_section = is_remark(entry) || sources.len() > 1;
                 if own.ways_out.contains(&Some(goal)) || own.nodes.contains(&goal) {
                     add(Some(goal), Form::Function, is_section && Some(goal) == hub);
                 }

@@ -116,11 +116,6 @@ pub fn is_heading(stmt: &Stmt) -> bool {
     matches!(&stmt.op, Op::Comment(text) if english::title(text).is_some())
 }
 
-pub fn asks(op: &Op) -> bool {
-    let is_question = |value: &Value| value.as_helper().is_some_and(|h| h.0.starts_with("ask"));
-    op.values().iter().any(|value| value.contains(is_question))
-}
-
 /// Whether a part is what a remark heads, a run of messages, a question and what is done with the
 /// reply, or the loop in which a game is played.
 fn can_be_named(part: &[Stmt]) -> bool {
@@ -128,7 +123,7 @@ fn can_be_named(part: &[Stmt]) -> bool {
     code::walk(part, &mut |stmt| {
         let is_print = matches!(stmt.op, Op::Print { .. });
         prints += usize::from(is_print);
-        questions += usize::from(asks(&stmt.op));
+        questions += usize::from(stmt.op.asks());
         before_question += usize::from(questions == 0 && !is_print);
     });
     match questions {
@@ -186,10 +181,10 @@ fn pause(list: &[Stmt], at: usize) -> Option<i64> {
         _ if is_heading(next) || gives_result(at) && is_heading(&list[at + 1]) => Some(12),
         // The result of a lifted function stays with its call, and a reply with its test.
         (Op::Do(Value::Call(..)), Op::If(Value::Variable(_), ..)) => None,
-        (op, _) if op.bodies().is_empty() && asks(op) => None,
+        (op, _) if op.bodies().is_empty() && op.asks() => None,
         (Op::Store(..), Op::Store(..)) => None,
         _ if is_print(before) && is_print(next) => None,
-        _ if is_loop(next) && first.into_iter().any(asks) => Some(9),
+        _ if is_loop(next) && first.into_iter().any(Op::asks) => Some(9),
         _ if is_blank(before) || is_blank(next) || is_compound(before) => Some(6),
         _ if is_compound(next) || is_print(before) != is_print(next) => Some(3),
         _ => Some(0),

@@ -147,12 +147,8 @@ fn only_counts(
             continue;
         }
         let steps = &graph[node].steps;
-        let mut values = steps
-            .iter()
-            .flat_map(|step| step.op.values())
-            .chain(graph[node].exit_values());
         let changes = steps.iter().any(|step| step.op.stores_in(count.variable))
-            || values.any(|value| {
+            || graph[node].values().any(|value| {
                 value.contains(|part| matches!(*part, Value::Call(callee, _) if known.changed_by.contains(&(callee, count.variable))))
             });
         if changes || node == 0 || node == done {

@@ -40,6 +40,11 @@ pub fn either(one: &Known, other: &Known) -> Known {
     one.iter().filter_map(joined).collect()
 }
 
+/// What holds at a place once one more path leads there.
+pub fn with_path(so_far: Option<&Known>, path: &Known) -> Known {
+    so_far.map_or_else(|| path.clone(), |so_far| either(so_far, path))
+}
+
 impl<'a> Facts<'a> {
     pub fn new(job: Job<'a>, program: &'a Program) -> Self {
         let acts = |routine: &Routine| {

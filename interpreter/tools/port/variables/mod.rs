@@ -3,7 +3,7 @@
 pub mod facts;
 pub mod inline;
 mod narrow;
-pub mod range;
+mod range;
 mod replies;
 pub mod split;
 pub mod truth;

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::facts::{Facts, Known, either};
+use super::facts::{Facts, Known, either, with_path};
 use super::narrow::Narrower;
 use super::range::Range;
 use super::replies;
@@ -138,12 +138,7 @@ impl Walker<'_> {
             let parameters = program.routines[callee].parameters.iter().zip(arguments);
             let scalars = parameters.filter(|(parameter, _)| !program.is_array(**parameter));
             known.extend(scalars.map(|(&parameter, value)| (parameter, self.facts.range(value))));
-            let entry = &mut self.entries[callee];
-            *entry = Some(
-                entry
-                    .as_ref()
-                    .map_or_else(|| known.clone(), |old| either(old, &known)),
-            );
+            self.entries[callee] = Some(with_path(self.entries[callee].as_ref(), &known));
         }
     }
 
@@ -267,8 +262,8 @@ impl Walker<'_> {
                 ends
             }
             Op::Jump(jump @ Jump::Break(_)) => {
-                let others = self.jumps.get(jump).map(|others| either(others, &holds));
-                self.jumps.insert(*jump, others.unwrap_or(holds));
+                self.jumps
+                    .insert(*jump, with_path(self.jumps.get(jump), &holds));
                 Vec::new()
             }
             Op::Jump(_) | Op::Give(_) | Op::Halt(_) => Vec::new(),

@@ -220,8 +220,9 @@ impl Search<'_> {
                 _ if has_met => 8,
                 _ => 3,
             };
-            let is_aside = ways > 1 && aim == Aim::Statements;
-            let effort = self.attempts[site] * cost * if is_aside { 8 } else { 1 };
+            // One that has gone both ways hides none, so it can wait until edges are the aim.
+            let can_wait = ways > 1 && aim == Aim::Statements;
+            let effort = self.attempts[site] * cost * if can_wait { 8 } else { 1 };
             if best.is_none_or(|(least, _)| effort < least) {
                 best = Some((effort, site));
             }

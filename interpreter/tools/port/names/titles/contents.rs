@@ -1,7 +1,7 @@
 //! What a routine holds, as far as that bears on its name.
 
 use crate::tools::port::code::{self, Head, Jump, Op, Routine, Stmt};
-use crate::tools::port::names::clue::{is_reply, prompt, text};
+use crate::tools::port::names::clue::{is_reply, text};
 use crate::tools::port::names::english;
 use crate::tools::port::value::Value;
 
@@ -24,7 +24,7 @@ impl<'a> Contents<'a> {
         let mut all = Vec::new();
         code::walk(&routine.body, &mut |stmt| match &stmt.op {
             Op::Comment(_) | Op::Jump(_) | Op::Halt(_) | Op::Block(..) => {}
-            Op::Give(_) if !has_question(&stmt.op) => {}
+            Op::Give(_) if !stmt.op.asks() => {}
             Op::Print { items, .. } if items.is_empty() => {}
             _ => all.push(stmt),
         });
@@ -32,7 +32,7 @@ impl<'a> Contents<'a> {
             |test: fn(&Op) -> bool| all.iter().copied().filter(|stmt| test(&stmt.op)).collect();
         Self {
             routine,
-            questions: those(has_question),
+            questions: those(Op::asks),
             prints: those(|op| matches!(op, Op::Print { .. })),
             all,
         }
@@ -77,12 +77,6 @@ impl<'a> Contents<'a> {
                 Some((texts.find(|text| text.contains(char::is_alphabetic))?, stmt))
             })
     }
-}
-
-pub fn has_question(op: &Op) -> bool {
-    op.values()
-        .into_iter()
-        .any(|value| value.contains(|part| prompt(part).is_some()))
 }
 
 /// Whether the statements always end the program, and ask nothing first.

@@ -1,6 +1,6 @@
 //! What every way of naming a routine needs to know.
 
-use super::contents::{Contents, has_question};
+use super::contents::Contents;
 use crate::resolve::program::Kind;
 use crate::tools::port::code::{self, Op, Program, Stmt};
 use crate::tools::port::job::Job;
@@ -33,7 +33,7 @@ pub struct Call<'a> {
 
 impl<'a> Titler<'a> {
     pub fn new(job: Job<'a>, program: &'a Program, evidence: &'a Evidence) -> Self {
-        let asks = program.reaches(|routine| code::any(&routine.body, has_question));
+        let asks = program.reaches(|routine| code::any(&routine.body, Op::asks));
         let mut titler = Self {
             job,
             program,
