@@ -3,15 +3,15 @@
 use std::fmt;
 use std::rc::Rc;
 
-use crate::compile::{Options, compile};
-use crate::dialects::Dialect;
-use crate::dialects::detect;
-use crate::play::script::Scripted;
-use crate::play::{Log, drive, epilogue};
-use crate::resolve::Program as Tree;
-use crate::source::Source;
-use crate::vm::random::Seed;
-use crate::vm::{self, Settings};
+use language::detect;
+use language::dialects::Dialect;
+use language::resolve::Program as Tree;
+use language::source::Source;
+use play::script::Scripted;
+use play::{Log, drive, epilogue};
+use vm::Settings;
+use vm::compile::{Options, compile};
+use vm::random::Seed;
 
 /// A listing that is ready to run, any number of times.
 #[derive(Debug)]

@@ -1,5 +1,5 @@
 //! The `retrobasic` command.
 
 fn main() -> std::process::ExitCode {
-    retrobasic::cli::main()
+    cli::main()
 }

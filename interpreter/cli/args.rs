@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
+use language::dialects::Dialect;
 
-use crate::dialects::Dialect;
 use crate::dump::Stage;
 
 const EXAMPLES: &str = "\
@@ -35,7 +35,7 @@ pub struct Cli {
     pub command: Option<Command>,
 
     /// The dialect, whatever the listing declares or suggests
-    #[arg(long, global = true)]
+    #[arg(long, global = true, value_parser = super::choices::dialects())]
     pub dialect: Option<Dialect>,
 
     /// Show what a stage of the interpreter makes of the listing, and do not run it
@@ -110,19 +110,14 @@ pub enum Command {
         name: Option<String>,
     },
     /// Find every fault in a listing, without running it
-    #[cfg(feature = "tools")]
     Check(super::check::Check),
     /// List where each variable is used, and who calls each subroutine
-    #[cfg(feature = "tools")]
     Xref(super::check::Xref),
     /// Renumber the lines of a listing, and every jump to them
-    #[cfg(feature = "tools")]
     Renum(super::renum::Renum),
     /// Translate a listing to Python or Rust
-    #[cfg(feature = "tools")]
     Port(super::port::Options),
     /// Play a listing and a port of it alike, and show where they differ
-    #[cfg(feature = "tools")]
     Verify(super::verify::Verify),
     /// Print the man page
     Man,

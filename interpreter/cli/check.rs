@@ -4,16 +4,15 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use language::diagnostic::{Diagnostic, Severity, counted, is_unprintable, printable};
+use language::dialects::Dialect;
+use language::resolve::Program;
+use language::resolve::program::Kind;
+use language::source::Span;
 use serde_json::{Value, json};
 
 use super::listing::{load, show_warnings};
 use super::output::{Outcome, REFUSED, colours, print, say};
-use crate::diagnostic::{Diagnostic, Severity, counted, is_unprintable, printable};
-use crate::dialects::Dialect;
-use crate::resolve::Program;
-use crate::resolve::program::Kind;
-use crate::source::Span;
-use crate::tools::analysis;
 
 #[derive(Args)]
 pub struct Check {

@@ -3,6 +3,15 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant, SystemTime};
 
+use language::dialects::rules::SCREEN_SIZE;
+use language::resolve::Program;
+use play::pipe::VirtualClock;
+use play::prompt::Typed;
+use play::run::Run;
+use play::{Halt, Steps, World};
+use vm::event::{Answer, Effect, Request};
+use vm::screen::Screen;
+
 use super::args::RunOptions;
 use super::editor::Editor;
 use super::keyboard::{Keyboard, deadline_in, sleep_until};
@@ -11,13 +20,6 @@ use super::sandbox::Sandbox;
 use super::signals::SIGNALS;
 use super::terminal::{self, Terminal};
 use super::{disk, system};
-use crate::play::pipe::{SCREEN_SIZE, VirtualClock};
-use crate::play::prompt::Typed;
-use crate::play::run::Run;
-use crate::play::{Halt, Steps, World};
-use crate::resolve::Program;
-use crate::vm::event::{Answer, Effect, Request};
-use crate::vm::screen::Screen;
 
 pub struct Console {
     pub sandbox: Sandbox,

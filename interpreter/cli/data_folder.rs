@@ -4,9 +4,10 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use language::resolve::Program;
+use play::games::{self, GAMES};
+
 use super::system;
-use crate::play::games::{self, GAMES};
-use crate::resolve::Program;
 
 /// Begins the name of a folder that is not called after its listing's file. So a listing cannot
 /// name its way into a bundled game's folder, or into that of a program that names none.

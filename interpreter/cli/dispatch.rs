@@ -5,17 +5,16 @@ use std::process::ExitCode;
 use std::rc::Rc;
 
 use clap::{CommandFactory, Parser};
+use language::diagnostic::printable;
+use language::dialects::Dialect;
+use play::games::{self, GAMES};
 
 use super::args::{Cli, Command};
 use super::listing::{admit, load, show_warnings};
 use super::output::{Outcome, REFUSED, print, say};
-#[cfg(feature = "tools")]
 use super::{check, port, renum, verify};
 use super::{prompt, run};
-use crate::diagnostic::printable;
-use crate::dialects::Dialect;
 use crate::dump::{Stage, dump};
-use crate::play::games::{self, GAMES};
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
@@ -26,15 +25,10 @@ pub fn main() -> ExitCode {
             _ => run::run(&cli),
         },
         Some(Command::Games { name }) => show_games(name.as_deref()),
-        #[cfg(feature = "tools")]
         Some(Command::Check(options)) => check::check(options, cli.dialect),
-        #[cfg(feature = "tools")]
         Some(Command::Xref(options)) => check::xref(options, cli.dialect),
-        #[cfg(feature = "tools")]
         Some(Command::Renum(options)) => renum::renum(options, cli.dialect),
-        #[cfg(feature = "tools")]
         Some(Command::Port(options)) => port::port(options, cli.dialect),
-        #[cfg(feature = "tools")]
         Some(Command::Verify(options)) => verify::verify(options, cli.dialect),
         Some(Command::Man) => {
             let mut page = Vec::new();

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use language::limits;
+use play::prompt::Typed;
 use rustyline::error::ReadlineError;
 use rustyline::{Behavior, Config, DefaultEditor};
 use unicode_width::UnicodeWidthStr;
@@ -9,8 +11,6 @@ use unicode_width::UnicodeWidthStr;
 use super::keyboard::Keyboard;
 use super::output::say;
 use super::signals::SIGNALS;
-use crate::limits;
-use crate::play::prompt::Typed;
 
 pub struct Editor {
     editor: DefaultEditor,

@@ -6,10 +6,11 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 use std::time::{Duration, Instant};
 
+use play::keys::{KeySource, read_key};
+use play::pipe::read_line;
+
 use super::signals::SIGNALS;
 use super::system;
-use crate::play::keys::{KeyBytes, read_key};
-use crate::play::pipe::read_line;
 
 /// How long the rest of a key's bytes may take over a slow line. Escape alone is this much late.
 const REST_OF_KEY: Duration = Duration::from_millis(100);
@@ -98,10 +99,9 @@ impl Read for Stdin {
     }
 }
 
-impl KeyBytes for BufReader<Stdin> {
-    fn following(&mut self) -> Option<u8> {
-        self.get_mut().deadline = Some(Instant::now() + REST_OF_KEY);
-        self.fill_buf().ok()?.first().copied()
+impl KeySource for Stdin {
+    fn expect_rest_of_key(&mut self) {
+        self.deadline = Some(Instant::now() + REST_OF_KEY);
     }
 }
 

@@ -3,13 +3,14 @@
 use std::io;
 use std::path::Path;
 
+use language::dialects::Dialect;
+use language::limits;
+use language::resolve::Program;
+use play::games::{self, Game};
+use play::messages;
+
 use super::disk;
 use super::output::{colours, say};
-use crate::dialects::Dialect;
-use crate::limits;
-use crate::play::games::{self, Game};
-use crate::play::messages;
-use crate::resolve::Program;
 
 /// The bundled game of this name, unless a file has the name.
 pub fn bundled(path: &Path) -> Option<&'static Game> {
@@ -40,8 +41,7 @@ pub fn show_warnings(program: &Program) {
     }
 }
 
-#[cfg(feature = "tools")]
-pub fn show_errors(errors: &[crate::diagnostic::Diagnostic], program: &Program) {
+pub fn show_errors(errors: &[language::diagnostic::Diagnostic], program: &Program) {
     let colour = colours(&io::stderr());
     for error in errors {
         say(&(error.render(&program.listing, colour) + "\n"));

@@ -7,9 +7,9 @@ use anstyle::{Ansi256Color, Color, Reset, RgbColor, Style};
 use anstyle_lossy::{palette, rgb_to_ansi, rgb_to_xterm};
 use crossterm::cursor::{Hide, MoveTo, Show};
 use crossterm::terminal::{Clear, ClearType};
+use vm::screen::{Cell, Colour, Pen, RIGHT_HALF, Screen};
 
 use super::output::{colour_allowed, obeys_escapes};
-use crate::vm::screen::{Cell, Colour, Pen, RIGHT_HALF, Screen};
 
 /// What the terminal shows now.
 pub struct Painter {

@@ -5,13 +5,13 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
+use language::diagnostic::counted;
+use language::dialects::Dialect;
+use port::{Language, Names, Refusal};
 
 use super::disk;
 use super::listing::{load, show_errors, show_warnings};
 use super::output::{Outcome, print, say};
-use crate::diagnostic::counted;
-use crate::dialects::Dialect;
-use crate::tools::port::{self, Language, Names, Refusal};
 
 /// More than this many would only scroll the first ones away.
 const MOST_ERRORS_SHOWN: usize = 20;
@@ -22,7 +22,7 @@ const PORT_BYTES: usize = 64 << 20;
 #[derive(Args)]
 pub struct Options {
     /// The language to write
-    #[arg(long, value_name = "LANGUAGE")]
+    #[arg(long, value_name = "LANGUAGE", value_parser = super::choices::languages())]
     to: Language,
 
     /// Write Python as a person would, giving up exact spacing and BASIC's run-time errors
@@ -65,6 +65,7 @@ pub fn port(options: &Options, dialect: Option<Dialect>) -> Outcome {
         idiomatic: options.idiomatic,
         annotate: options.annotate,
         names,
+        data_folder: play::games::data_folder(&program),
         ..port::Options::new(options.to)
     };
     let port = port::translate(&program, &asked).map_err(|refusal| match refusal {

@@ -3,19 +3,20 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
+use language::resolve::Program;
+use play::prompt::{Host, Prompt, Typed};
+use play::run::Run;
+use play::{Log, drive};
+use vm::Settings;
+use vm::event::Ending;
+use vm::screen::Screen;
+
 use super::args::{Cli, RunOptions};
 use super::console::Console;
 use super::output::{Outcome, colours, print, say};
 use super::sandbox::Sandbox;
 use super::signals::SIGNALS;
 use super::{disk, listing, painter, run};
-use crate::play::prompt::{Host, Prompt, Typed};
-use crate::play::run::Run;
-use crate::play::{Log, drive};
-use crate::resolve::Program;
-use crate::vm::Settings;
-use crate::vm::event::Ending;
-use crate::vm::screen::Screen;
 
 struct CommandLine<'a> {
     options: &'a RunOptions,

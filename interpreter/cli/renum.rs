@@ -2,17 +2,18 @@
 
 use std::path::PathBuf;
 
+use analysis::{Numbering, renumber};
 use clap::{Args, value_parser};
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
+use language::diagnostic::Diagnostic;
+use language::dialects::Dialect;
+use language::resolve::Program;
+use language::resolve::program::Kind;
+use language::source::code_page;
 
 use super::disk;
 use super::listing::{parse, read_listing, show_errors, show_warnings};
 use super::output::{Outcome, print, say};
-use crate::diagnostic::Diagnostic;
-use crate::dialects::{Dialect, code_page};
-use crate::resolve::Program;
-use crate::resolve::program::Kind;
-use crate::tools::analysis::{Numbering, renumber};
 
 #[derive(Args)]
 pub struct Renum {

@@ -4,8 +4,20 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use language::diagnostic::{excerpt, printable};
+use language::dialects::Dialect;
+use language::limits;
+use language::resolve::Program;
+use language::syntax::literal::whole_number;
+use play::recording::{Kept, Recording, rows};
+use play::run::Run;
+use play::watch::Watch;
+use play::{Log, drive, epilogue, games};
 use rand::TryRng;
 use rand::rngs::SysRng;
+use vm::Settings;
+use vm::event::Ending;
+use vm::random::Seed;
 
 use super::args::{Cli, RunOptions};
 use super::console::Console;
@@ -14,18 +26,6 @@ use super::listing::{admit, bundled, parse, read_listing, show_warnings};
 use super::output::{Outcome, colours, say};
 use super::sandbox::Sandbox;
 use super::signals::SIGNALS;
-use crate::diagnostic::{excerpt, printable};
-use crate::dialects::Dialect;
-use crate::limits;
-use crate::play::recording::{Kept, Recording, rows};
-use crate::play::run::Run;
-use crate::play::watch::Watch;
-use crate::play::{Log, drive, epilogue, games};
-use crate::resolve::Program;
-use crate::syntax::literal::whole_number;
-use crate::vm::Settings;
-use crate::vm::event::Ending;
-use crate::vm::random::Seed;
 
 /// Where CHAIN finds the next listing.
 enum Shelf<'a> {

@@ -5,12 +5,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use language::limits;
+use language::resolve::Program;
+use vm::event::{Answer, FileAction, FileError};
+
 use super::data_folder::DataFolder;
 use super::signals::SIGNALS;
 use super::{disk, system};
-use crate::limits;
-use crate::resolve::Program;
-use crate::vm::event::{Answer, FileAction, FileError};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(10);
 

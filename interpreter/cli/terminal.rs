@@ -10,19 +10,19 @@ use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType, DisableLineWrap, EnableLineWrap};
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{execute, queue};
+use language::diagnostic::is_unprintable;
+use language::dialects::rules::SCREEN_SIZE;
+use language::limits;
+use play::Halt;
 use unicode_width::UnicodeWidthStr;
+use vm::event::{Answer, Effect};
+use vm::screen::{Pen, Screen};
 
 use super::keyboard::{Keyboard, deadline_in, sleep_until};
 use super::output::{is_dumb, send};
 use super::painter::{self, Painter};
 use super::signals::SIGNALS;
 use super::system;
-use crate::diagnostic::is_unprintable;
-use crate::limits;
-use crate::play::Halt;
-use crate::play::pipe::SCREEN_SIZE;
-use crate::vm::event::{Answer, Effect};
-use crate::vm::screen::{Pen, Screen};
 
 /// How long a program may work before its unfinished screen is shown.
 const LONGEST_UNPAINTED: Duration = Duration::from_millis(50);

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use language::diagnostic::printable;
+use language::limits;
+use vm::event::{Answer, Effect, Ending, Event, Request};
+use vm::screen::Screen;
+
 use super::messages;
 use super::recording::{Recording, Replay};
 use super::world::{Halt, Steps, World};
-use crate::diagnostic::printable;
-use crate::limits;
-use crate::vm::event::{Answer, Effect, Ending, Event, Request};
-use crate::vm::screen::Screen;
 
 /// Jumps between two looks at the world: about a tenth of a millisecond.
 const BUDGET: i64 = 20_000;

@@ -1,5 +1,7 @@
 //! The programs that are built in.
 
+use language::resolve::Program;
+
 pub struct Game {
     pub name: &'static str,
     pub description: &'static str,
@@ -19,19 +21,19 @@ pub static GAMES: &[Game] = &[
         name: "wumpus-lite",
         description: "Hunt the Wumpus for beginners",
         source: include_str!("../../programs/wumpus-lite.bas"),
-        released: Some(include_str!("../../programs/released/wumpus-lite.bas")),
+        released: Some(include_str!("released/wumpus-lite.bas")),
     },
     Game {
         name: "robots",
         description: "Lure the robots into each other (full screen)",
         source: include_str!("../../programs/robots.bas"),
-        released: Some(include_str!("../../programs/released/robots.bas")),
+        released: Some(include_str!("released/robots.bas")),
     },
     Game {
         name: "snake",
         description: "Eat, grow, and miss your tail (full screen)",
         source: include_str!("../../programs/snake.bas"),
-        released: Some(include_str!("../../programs/released/snake.bas")),
+        released: Some(include_str!("released/snake.bas")),
     },
     Game {
         name: "blocks",
@@ -51,4 +53,29 @@ pub fn with_text(text: &str) -> Option<&'static Game> {
     GAMES
         .iter()
         .find(|game| is_copy(game.source) || game.released.is_some_and(is_copy))
+}
+
+/// Where the interpreter would keep the program's files, under the folder for all programs.
+pub fn data_folder(basic: &Program) -> String {
+    let path = &basic.listing.source.name;
+    let file_name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+    let stem = file_name
+        .rsplit_once('.')
+        .map_or(file_name, |parts| parts.0);
+    let game = GAMES.iter().find(|game| {
+        game.name
+            .eq_ignore_ascii_case(stem.trim_end_matches(['.', ' ']))
+    });
+    let folder = match (game, &basic.data_folder) {
+        (Some(game), _)
+            if with_text(&basic.listing.source.text).is_some_and(|same| same.name == game.name) =>
+        {
+            game.name.into()
+        }
+        (_, Some(own)) => format!("own.{own}"),
+        (Some(game), None) => format!("own.{}", game.name),
+        (None, None) if stem.chars().all(|c| c == '.') => "untitled".into(),
+        (None, None) => stem.into(),
+    };
+    folder.replace(|c: char| !c.is_alphanumeric() && !"-_. ".contains(c), "_")
 }

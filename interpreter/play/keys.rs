@@ -39,6 +39,19 @@ pub trait KeyBytes: BufRead {
     fn following(&mut self) -> Option<u8>;
 }
 
+/// A keyboard, whose reads may wait.
+pub trait KeySource: io::Read {
+    /// Makes the next read give up unless its bytes come soon.
+    fn expect_rest_of_key(&mut self);
+}
+
+impl<Source: KeySource> KeyBytes for io::BufReader<Source> {
+    fn following(&mut self) -> Option<u8> {
+        self.get_mut().expect_rest_of_key();
+        self.fill_buf().ok()?.first().copied()
+    }
+}
+
 impl KeyBytes for &[u8] {
     fn following(&mut self) -> Option<u8> {
         self.first().copied()

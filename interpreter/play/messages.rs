@@ -2,13 +2,16 @@
 
 use std::rc::Rc;
 
+use language::detect;
+use language::detect::hints;
+use language::diagnostic::{Diagnostic, Severity, counted, printable};
+use language::dialects::Dialect;
+use language::resolve::Program;
+use language::source::{Source, Span};
+use language::syntax::listing::Listing;
+use vm::event::Ending;
+
 use super::watch::place;
-use crate::diagnostic::{Diagnostic, Severity, counted, printable};
-use crate::dialects::{Dialect, detect, hints};
-use crate::resolve::Program;
-use crate::source::{Source, Span};
-use crate::syntax::listing::Listing;
-use crate::vm::event::Ending;
 
 /// The program in the bytes of a file, or why they are no listing.
 pub fn parse(name: &str, bytes: &[u8], dialect: Option<Dialect>) -> Result<Program, String> {

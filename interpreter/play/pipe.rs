@@ -2,12 +2,10 @@
 
 use std::io::{self, BufRead, Read};
 
-use super::world::Halt;
-use crate::limits;
-use crate::vm::event::Answer;
+use language::limits;
+use vm::event::Answer;
 
-/// The rows and columns of the screen when there is no terminal.
-pub const SCREEN_SIZE: (usize, usize) = (24, 80);
+use super::world::Halt;
 
 /// The next line without its end, or `None` at the end of the input.
 pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {

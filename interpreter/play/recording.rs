@@ -5,16 +5,16 @@ use std::fmt;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
+use language::diagnostic::is_unprintable;
+use language::dialects::Dialect;
+use language::limits;
+use language::resolve::Program;
 use serde_json::{Value, json};
+use vm::Settings;
+use vm::event::{Answer, FileError};
 
 use super::world::Halt;
 use super::{games, messages};
-use crate::diagnostic::is_unprintable;
-use crate::dialects::Dialect;
-use crate::limits;
-use crate::resolve::Program;
-use crate::vm::Settings;
-use crate::vm::event::{Answer, FileError};
 
 const HEADER: &str = "retrobasic recording ";
 /// Room for the lines that say what was run, and for the last few entries.

@@ -6,19 +6,20 @@
 use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
+use language::diagnostic::{Diagnostic, printable};
+use language::resolve::Program;
+use language::resolve::program::RoutineId;
+use language::source::Source;
+use language::syntax::listing::Listing;
+use vm::compile::code::Address;
+use vm::compile::{Options, compile};
+use vm::event::{Ending, Event};
+use vm::screen::Screen;
+use vm::{Machine, Settings};
+
 use super::messages;
 use super::watch::{Stride, Watch, starts_line, traced_call, traced_line};
 use super::world::{Halt, Steps};
-use crate::compile::code::Address;
-use crate::compile::{Options, compile};
-use crate::diagnostic::{Diagnostic, printable};
-use crate::resolve::Program;
-use crate::resolve::program::RoutineId;
-use crate::source::Source;
-use crate::syntax::listing::Listing;
-use crate::vm::event::{Ending, Event};
-use crate::vm::screen::Screen;
-use crate::vm::{self, Machine, Settings};
 
 pub struct Run {
     /// It may be changed between any two steps.
@@ -110,7 +111,6 @@ impl Run {
     }
 
     /// What has been printed since this was last called.
-    #[cfg(feature = "web")]
     pub fn take_output(&mut self) -> String {
         let devices = self.machine.devices();
         std::mem::take(&mut devices.printer.text) + &std::mem::take(&mut devices.paper.text)
@@ -122,8 +122,7 @@ impl Run {
     }
 
     /// Answers the last `Event::Ask`.
-    #[cfg(feature = "web")]
-    pub fn answer(&mut self, answer: crate::vm::event::Answer) {
+    pub fn answer(&mut self, answer: vm::event::Answer) {
         self.machine.devices().answer = Some(answer);
     }
 

@@ -1,11 +1,13 @@
 //! A world in memory: scripted input, a virtual clock, and no files.
 
+use language::dialects::rules::SCREEN_SIZE;
+use language::limits;
+use vm::event::{Answer, Effect, FileError, Request};
+use vm::screen::Screen;
+
 use super::keys::read_key;
-use super::pipe::{SCREEN_SIZE, VirtualClock, read_line};
 use super::world::{Halt, World};
-use crate::limits;
-use crate::vm::event::{Answer, Effect, FileError, Request};
-use crate::vm::screen::Screen;
+use crate::pipe::{VirtualClock, read_line};
 
 pub struct Scripted<'a> {
     input: &'a [u8],

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::diagnostic::printable;
-use crate::resolve::Program;
-use crate::resolve::program::{Kind, SymbolId};
-use crate::vm::Machine;
+use language::diagnostic::printable;
+use language::resolve::Program;
+use language::resolve::program::{Kind, SymbolId};
+use vm::Machine;
 
 #[derive(Clone, Default)]
 pub struct Watch {
@@ -35,7 +35,6 @@ pub enum Stride {
 }
 
 /// Where a breakpoint on or after a row of the file, counted from 1, belongs.
-#[cfg(feature = "web")]
 pub fn statement_at_row(program: &Program, row: usize) -> Option<usize> {
     let listing = &program.listing;
     let row_start = listing.source.rows.get(row.checked_sub(1)?)?.start;

@@ -1,9 +1,9 @@
 //! The two sides of a run: something that runs in steps, and the world outside it.
 
-use crate::resolve::Program;
-use crate::vm::Machine;
-use crate::vm::event::{Answer, Effect, Ending, Event, Request};
-use crate::vm::screen::Screen;
+use language::resolve::Program;
+use vm::Machine;
+use vm::event::{Answer, Effect, Ending, Event, Request};
+use vm::screen::Screen;
 
 /// Why the world stops a program.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,12 +1,13 @@
 //! Operators and conversions, with what can go wrong in them.
 
+use language::dialects::rules::Rounding;
+use language::resolve::program::{Operator, Type};
+
 use super::library::numerals;
 use super::real::{EXACT_INDEXES, Real};
 use super::state::Vm;
 use super::step::{Step, fault};
 use crate::compile::code::{Operand, Reg};
-use crate::dialects::rules::Rounding;
-use crate::resolve::program::{Operator, Type};
 
 impl<N: Real> Vm<N> {
     /// Stores a result, unless it has overflowed. So a register never holds infinity or NaN.
@@ -28,7 +29,7 @@ impl<N: Real> Vm<N> {
 
     /// The largest of the dialect's plain numbers.
     pub fn largest(&self) -> f64 {
-        if self.rules.real == Type::Single {
+        if self.rules.resolving.real == Type::Single {
             f32::MAX.into()
         } else {
             f64::MAX
@@ -47,7 +48,7 @@ impl<N: Real> Vm<N> {
     /// Fails, or reports and gives the largest number with the sign of `sign`.
     #[cold]
     fn infinite(&mut self, sign: f64, code: &'static str, message: &str) -> Step<N> {
-        if !self.rules.survives_overflow || self.handler().is_some() {
+        if !self.rules.running.survives_overflow || self.handler().is_some() {
             return fault(code, message);
         }
         self.warn(code, format!("{message}; going on with the largest number"));
@@ -68,12 +69,12 @@ impl<N: Real> Vm<N> {
     }
 
     pub fn integer(&self, value: f64) -> Step<f64> {
-        let whole = match self.rules.to_integer {
+        let whole = match self.rules.running.to_integer {
             Rounding::Down => Real::floor(value),
             Rounding::Nearest => libm::round(value),
             Rounding::TowardsZero => value.trunc(),
         };
-        if self.rules.short_integers && f64::from(whole as i16) != whole {
+        if self.rules.running.short_integers && f64::from(whole as i16) != whole {
             return fault(
                 "overflow",
                 format!(
@@ -90,7 +91,11 @@ impl<N: Real> Vm<N> {
     }
 
     pub fn truth(&self, holds: bool) -> f64 {
-        if holds { self.rules.truth } else { 0.0 }
+        if holds {
+            self.rules.resolving.truth
+        } else {
+            0.0
+        }
     }
 
     /// A number as messages show it.
@@ -101,7 +106,7 @@ impl<N: Real> Vm<N> {
     /// The integer that a subscript or a count stands for.
     #[inline]
     pub fn whole(&self, value: f64) -> f64 {
-        Real::floor(if self.rules.rounds_indexes {
+        Real::floor(if self.rules.running.rounds_indexes {
             value + 0.5
         } else {
             value
@@ -197,7 +202,7 @@ impl<N: Real> Vm<N> {
     }
 
     pub fn not(&mut self, to: Reg, value: f64) -> Step {
-        let all_bits = if self.rules.logic_bits.is_some() {
+        let all_bits = if self.rules.running.logic_bits.is_some() {
             -1
         } else {
             1
@@ -207,10 +212,10 @@ impl<N: Real> Vm<N> {
 
     /// What AND, OR and NOT work on.
     fn bits(&self, value: f64) -> Step<i64> {
-        let Some(width) = self.rules.logic_bits else {
+        let Some(width) = self.rules.running.logic_bits else {
             return Ok(i64::from(value != 0.0));
         };
-        let rounds = self.rules.to_integer == Rounding::Nearest;
+        let rounds = self.rules.running.to_integer == Rounding::Nearest;
         let (integer, limit) = (
             if rounds {
                 libm::round(value)

@@ -1,9 +1,10 @@
 //! Where an array's elements are kept.
 
+use language::resolve::program::SymbolId;
+
 use super::memory::{Memory, Text};
 use super::real::EXACT_INDEXES;
 use super::step::Step;
-use crate::resolve::program::SymbolId;
 
 /// The bound of an array that is used with no DIM.
 pub const IMPLIED_BOUND: usize = 10;

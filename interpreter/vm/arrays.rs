@@ -2,14 +2,15 @@
 
 use std::mem::take;
 
+use language::diagnostic::counted;
+use language::resolve::program::{SymbolId, Type};
+
 use super::array::{Array, IMPLIED_BOUND, Origin};
 use super::memory::copy;
 use super::real::Real;
 use super::state::Vm;
 use super::step::{Step, fault};
 use crate::compile::code::Operand;
-use crate::diagnostic::counted;
-use crate::resolve::program::{SymbolId, Type};
 
 impl<N: Real> Vm<N> {
     pub fn name_of(&self, symbol: SymbolId) -> &str {
@@ -22,7 +23,7 @@ impl<N: Real> Vm<N> {
 
     /// The extents that go with the upper bounds in `bounds`.
     pub fn extents_for(&self, array: SymbolId, bounds: &[Operand]) -> Step<Vec<usize>> {
-        let lowest = self.rules.lowest_subscript;
+        let lowest = self.rules.resolving.lowest_subscript;
         let extent = |&bound: &Operand| match self.whole(self.number(bound)) {
             bound if bound >= lowest as f64 => Ok((bound as usize - lowest).saturating_add(1)),
             bound => {
@@ -39,7 +40,7 @@ impl<N: Real> Vm<N> {
     pub fn dim(&mut self, array: SymbolId, bounds: &[Operand]) -> Step {
         let extents = self.extents_for(array, bounds)?;
         let by = match self.arrays[array].origin {
-            _ if self.arrays[array].extents.is_empty() || self.rules.dim_declares => {
+            _ if self.arrays[array].extents.is_empty() || self.rules.resolving.dim_declares => {
                 return self.reshape(array, &extents);
             }
             Origin::Erased => {
@@ -85,7 +86,7 @@ impl<N: Real> Vm<N> {
         if self.arrays[array].extents.is_empty() {
             self.reshape(
                 array,
-                &vec![IMPLIED_BOUND + 1 - self.rules.lowest_subscript; rank],
+                &vec![IMPLIED_BOUND + 1 - self.rules.resolving.lowest_subscript; rank],
             )?;
             self.arrays[array].origin = Origin::Implied;
         }
@@ -120,7 +121,7 @@ impl<N: Real> Vm<N> {
     pub fn locate(&mut self, array: SymbolId, subscripts: &[Operand]) -> Step<usize> {
         if let (&[subscript], &[extent]) = (subscripts, &self.arrays[array].extents[..])
             && let Some(index) = self.small_integer(subscript)
-            && let Some(offset) = index.checked_sub(self.rules.lowest_subscript)
+            && let Some(offset) = index.checked_sub(self.rules.resolving.lowest_subscript)
             && offset < extent
         {
             return Ok(offset);
@@ -130,14 +131,14 @@ impl<N: Real> Vm<N> {
 
     fn locate_any(&mut self, array: SymbolId, subscripts: &[Operand]) -> Step<usize> {
         self.imply(array, subscripts.len())?;
-        if self.rules.lists_grow
+        if self.rules.running.lists_grow
             && let &[subscript] = subscripts
         {
             self.grow(array, (self.number(subscript) as usize).saturating_add(1))?;
         }
         let (extents, lowest) = (
             &self.arrays[array].extents,
-            self.rules.lowest_subscript as f64,
+            self.rules.resolving.lowest_subscript as f64,
         );
         if extents.len() != subscripts.len() {
             let (name, has) = (self.name_of(array), counted(extents.len(), "subscript"));
@@ -164,7 +165,7 @@ impl<N: Real> Vm<N> {
         subscripts: &[Operand],
         position: usize,
     ) -> Step<T> {
-        let lowest = self.rules.lowest_subscript;
+        let lowest = self.rules.resolving.lowest_subscript;
         let highest = self.arrays[array].extents[position] + lowest - 1;
         let which = match subscripts.len() {
             1 => "the subscript".into(),
@@ -209,7 +210,7 @@ impl<N: Real> Vm<N> {
         }
         let dimension =
             dimension.map_or(Ok(1), |n| self.ranged(n, "the dimension", 1, extents.len()))?;
-        Ok((extents[dimension - 1] + self.rules.lowest_subscript - 1) as f64)
+        Ok((extents[dimension - 1] + self.rules.resolving.lowest_subscript - 1) as f64)
     }
 
     pub fn get(&mut self, to: Operand, array: SymbolId, subscripts: &[Operand]) -> Step {

@@ -1,5 +1,9 @@
 //! What each builtin means. The resolver has checked its arguments against its row in the table.
 
+use language::dialects::builtin::Builtin;
+use language::source::code_page;
+use language::syntax::literal::{number_prefix, whole_number};
+
 use super::event::{Effect, Event};
 use super::library::open_files::LINE_PRINTER;
 use super::library::{binary, clock};
@@ -7,9 +11,6 @@ use super::real::Real;
 use super::state::Vm;
 use super::step::{Step, fault, tell};
 use crate::compile::code::Operand;
-use crate::dialects::code_page;
-use crate::resolve::builtin::Builtin;
-use crate::syntax::literal::{number_prefix, whole_number};
 
 impl<N: Real> Vm<N> {
     /// The match has no catch-all, so a builtin with no meaning does not compile. Each arm stores

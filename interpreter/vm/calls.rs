@@ -5,14 +5,15 @@
 
 use std::mem::{replace, take};
 
+use language::limits;
+use language::resolve::program::{RoutineId, Scope, SymbolId};
+
 use super::array::{Array, LOCAL};
 use super::frame::Frame;
 use super::real::Real;
 use super::state::Vm;
 use super::step::{Step, Value, fault};
 use crate::compile::code::{Address, CallSite, Code, Op, Operand};
-use crate::limits;
-use crate::resolve::program::{RoutineId, Scope, SymbolId};
 
 enum Argument {
     Value(Value),

@@ -1,13 +1,14 @@
 //! GOSUB, ON and FOR.
 
+use language::dialects::rules::OutOfRange;
+use language::limits;
+use language::resolve::program::SymbolId;
+
 use super::frame::{Frame, Progression, find_loop, open_loop};
 use super::real::Real;
 use super::state::Vm;
 use super::step::{Step, fault};
 use crate::compile::code::{Address, Reg};
-use crate::dialects::rules::OutOfRange;
-use crate::limits;
-use crate::resolve::program::SymbolId;
 
 impl<N: Real> Vm<N> {
     pub fn check_depth(&self) -> Step {
@@ -46,7 +47,7 @@ impl<N: Real> Vm<N> {
 
     pub fn on(&mut self, selector: f64, choices: &[Address], gosub: bool) -> Step {
         let choice = self.whole(selector);
-        let (lowest, highest) = match self.rules.on_out_of_range {
+        let (lowest, highest) = match self.rules.running.on_out_of_range {
             OutOfRange::FallsThrough => (f64::MIN, f64::MAX),
             OutOfRange::FallsThroughInByte => (0.0, 255.0),
             OutOfRange::Fails => (1.0, choices.len() as f64),

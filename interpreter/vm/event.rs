@@ -1,7 +1,8 @@
 //! What passes between the VM, which does no I/O, and whatever drives it.
 
+use language::diagnostic::Diagnostic;
+
 use super::library::screen::Pen;
-use crate::diagnostic::Diagnostic;
 
 /// Why the VM has handed back control.
 #[derive(Debug)]

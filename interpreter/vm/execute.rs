@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering;
 
+use language::diagnostic::Diagnostic;
+
 use super::event::{Ending, Event};
 use super::real::Real;
 use super::state::Vm;
 use super::step::{Step, fault, raise, tell};
 use crate::compile::code::{Address, Code, Op, Operand, Reg};
-use crate::diagnostic::Diagnostic;
 
 impl<N: Real> Vm<N> {
     #[inline(always)]

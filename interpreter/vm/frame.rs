@@ -2,11 +2,12 @@
 
 use std::num::NonZero;
 
+use language::diagnostic::Diagnostic;
+use language::resolve::program::RoutineId;
+
 use super::memory::Text;
 use super::real::Real;
 use crate::compile::code::{Address, Reg};
-use crate::diagnostic::Diagnostic;
-use crate::resolve::program::RoutineId;
 
 #[derive(Clone, Copy)]
 pub enum Frame<N> {

@@ -1,5 +1,9 @@
 //! Looking into a machine, for tracebacks, traces and the debugger.
 
+use language::diagnostic::excerpt;
+use language::resolve::program::{RoutineId, RoutineKind, Scope, Symbol, SymbolId, Type};
+use language::source::Span;
+
 use super::event::Event;
 use super::frame::Frame;
 use super::library::devices::Comparison;
@@ -8,9 +12,6 @@ use super::real::Real;
 use super::state::Vm;
 use super::step::{Step, tell};
 use crate::compile::code::Operand;
-use crate::diagnostic::excerpt;
-use crate::resolve::program::{RoutineId, RoutineKind, Scope, Symbol, SymbolId, Type};
-use crate::source::Span;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct OpenCall {
@@ -119,9 +120,10 @@ impl<N: Real> Vm<N> {
             let plain = self.plain_value(id, cell)?;
             Some(match symbol.ty {
                 Type::Text => format!("\"{}\"", excerpt(&plain)),
-                ty => {
-                    numerals::digits(plain.parse().ok()?, &self.printing_of(ty > self.rules.real))
-                }
+                ty => numerals::digits(
+                    plain.parse().ok()?,
+                    &self.printing_of(ty > self.rules.resolving.real),
+                ),
             })
         };
         if !symbol.is_array {
@@ -130,7 +132,7 @@ impl<N: Real> Vm<N> {
         let extents = &self.arrays[id].extents;
         let bounds = extents
             .iter()
-            .map(|extent| (extent + self.rules.lowest_subscript - 1).to_string());
+            .map(|extent| (extent + self.rules.resolving.lowest_subscript - 1).to_string());
         let count: usize = extents.iter().product();
         let mut cells: Vec<String> = (0..count.min(MOST_SHOWN))
             .map(shown)

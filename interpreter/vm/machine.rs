@@ -3,6 +3,10 @@
 use std::mem::take;
 use std::rc::Rc;
 
+use language::diagnostic::Diagnostic;
+use language::resolve::program::SymbolId;
+use language::source::Span;
+
 use super::event::{Ending, Event};
 use super::fast::{ArrayTable, Run, translate};
 use super::inspect::OpenCall;
@@ -11,9 +15,6 @@ use super::real::Real;
 use super::state::Vm;
 use super::step::Pause;
 use crate::compile::code::{Address, Code};
-use crate::diagnostic::Diagnostic;
-use crate::resolve::program::SymbolId;
-use crate::source::Span;
 
 /// A running program, whatever the width of its registers.
 pub trait Machine {
@@ -60,7 +61,7 @@ impl<N: Real> Vm<N> {
             data: &self.code.program.data,
             data_numbers: &self.fast.data_numbers,
             next_datum: &mut self.next_datum,
-            lowest_subscript: self.rules.lowest_subscript as u64,
+            lowest_subscript: self.rules.resolving.lowest_subscript as u64,
             jumps_left: 0,
             paused: None,
             numbers: &mut self.numbers,

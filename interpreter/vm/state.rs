@@ -3,6 +3,10 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use language::diagnostic::Diagnostic;
+use language::dialects::Rules;
+use language::resolve::program::RoutineId;
+
 use super::array::{Array, Arrays};
 use super::event::{Answer, Request};
 use super::fast::{self, Fast};
@@ -12,9 +16,6 @@ use super::memory::{Memory, Text};
 use super::real::Real;
 use super::step::{Pause, Step, Value};
 use crate::compile::code::{Code, Operand, Reg};
-use crate::diagnostic::Diagnostic;
-use crate::dialects::Rules;
-use crate::resolve::program::RoutineId;
 
 const REGISTERS: usize = 1 << 16;
 

@@ -1,8 +1,9 @@
 //! How an instruction ends.
 
+use language::diagnostic::Diagnostic;
+use language::source::Span;
+
 use super::event::{Event, Request};
-use crate::diagnostic::Diagnostic;
-use crate::source::Span;
 
 /// Why an instruction did not simply finish.
 pub enum Pause {

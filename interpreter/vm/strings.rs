@@ -12,7 +12,7 @@ use crate::compile::code::{Operand, Slot};
 impl<N: Real> Vm<N> {
     #[inline]
     pub fn check_length(&self, length: usize) -> Step {
-        let limit = self.rules.longest_string;
+        let limit = self.rules.running.longest_string;
         if length <= limit {
             return Ok(());
         }
@@ -80,8 +80,8 @@ impl<N: Real> Vm<N> {
 
     #[inline]
     fn measure(&self, operand: Operand, what: &str, lowest: usize) -> Step<usize> {
-        let highest = self.rules.longest_string;
-        if self.rules.clamps_positions {
+        let highest = self.rules.running.longest_string;
+        if self.rules.running.clamps_positions {
             return Ok((self.whole(self.number(operand)) as usize).clamp(lowest, highest));
         }
         self.ranged(operand, what, lowest, highest)
@@ -90,7 +90,7 @@ impl<N: Real> Vm<N> {
     pub fn compare_texts(&mut self, a: Slot, b: Slot) -> Ordering {
         let (mut a, mut b) = (&self.texts[a as usize][..], &self.texts[b as usize][..]);
         self.fuel -= cost(a.len().min(b.len()));
-        if self.rules.ignores_trailing_blanks {
+        if self.rules.running.ignores_trailing_spaces {
             [a, b] = [a, b].map(|text| {
                 &text[..text
                     .iter()

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use language::diagnostic::Diagnostic;
+use language::dialects::errors::{self, RESUME_WITHOUT_ERROR};
+use language::resolve::program::{Kind, RoutineKind};
+
 use super::real::Real;
 use super::state::Vm;
 use super::step::{Step, numbered_fault, raise};
 use crate::compile::code::{Address, Op};
-use crate::diagnostic::Diagnostic;
-use crate::dialects::errors::{self, RESUME_WITHOUT_ERROR};
-use crate::resolve::program::{Kind, RoutineKind};
 
 impl<N: Real> Vm<N> {
     pub fn on_error(&mut self, handler: Option<Address>, is_local: bool) -> Step {
@@ -21,14 +22,14 @@ impl<N: Real> Vm<N> {
         }
         // A handler gives up on its error with ON ERROR GOTO 0.
         match self.traps.caught.take_if(|_| handler.is_none()) {
-            Some((fault, _)) if self.rules.handler_must_resume => raise(fault),
+            Some((fault, _)) if self.rules.running.handler_must_resume => raise(fault),
             _ => Ok(()),
         }
     }
 
     /// The handler that an error would go to now, and the calls that are open where it runs.
     pub fn handler(&self) -> Option<(Address, usize)> {
-        if self.rules.handler_must_resume && self.traps.caught.is_some() {
+        if self.rules.running.handler_must_resume && self.traps.caught.is_some() {
             return None;
         }
         let &(handler, calls) = self.traps.handlers.last()?;
@@ -38,7 +39,7 @@ impl<N: Real> Vm<N> {
     /// Goes to the handler, or gives the fault back if it is fatal.
     pub fn trap(&mut self, fault: Diagnostic) -> Option<Diagnostic> {
         let code = Rc::clone(&self.code);
-        let is_trappable = (self.rules.traps_all_errors || fault.code == "file")
+        let is_trappable = (self.rules.running.traps_all_errors || fault.code == "file")
             && !matches!(code.ops[self.pc], Op::End(_) | Op::Stop)
             && code.statement_at(self.pc) < code.first_command;
         let (true, Some(number), Some((handler, calls))) = (
@@ -62,7 +63,7 @@ impl<N: Real> Vm<N> {
             self.pc -= 1;
         }
         let statement = code.statement_at(self.pc);
-        self.traps.number = errors::number_in(self.rules.error_numbers, number);
+        self.traps.number = errors::number_in(self.rules.running.error_numbers, number);
         self.traps.line = code.program.line_label(statement);
         self.traps.message.clone_from(&fault.message);
         self.traps.caught = Some((fault, statement));
@@ -79,14 +80,14 @@ impl<N: Real> Vm<N> {
                 "RESUME without an error",
             );
         };
-        if self.rules.handler_must_resume {
+        if self.rules.running.handler_must_resume {
             self.traps.number = 0;
         }
         Ok(statement)
     }
 
     pub fn resume_at(&mut self, target: Address) -> Step {
-        if self.rules.handler_must_resume || self.traps.caught.is_some() {
+        if self.rules.running.handler_must_resume || self.traps.caught.is_some() {
             self.release()?;
         }
         self.pc = target as usize;

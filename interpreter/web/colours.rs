@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
+use language::resolve::Program;
+use language::resolve::program::ExprKind;
+use language::source::Span;
+use language::syntax::token::Token;
 use serde_json::{Value, json};
 
 use super::json::{self, Reply};
-use crate::resolve::Program;
-use crate::resolve::program::ExprKind;
-use crate::source::Span;
-use crate::syntax::token::Token;
 
 pub fn colour(request: &Value) -> Reply {
     let (program, places) = json::program(request)?;

@@ -1,10 +1,10 @@
 //! The machine's questions, answers and screen as JSON.
 
 use serde_json::{Value, json};
+use vm::event::{Answer, FileAction, FileError};
+use vm::library::screen::{Colour, Pen, Screen};
 
 use super::json::{number, text};
-use crate::vm::event::{Answer, FileAction, FileError};
-use crate::vm::library::screen::{Colour, Pen, Screen};
 
 /// The page keeps every file as bytes, with one character for each.
 pub fn file_request(action: &FileAction, name: &str) -> Value {

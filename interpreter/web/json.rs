@@ -1,11 +1,11 @@
 //! What the player and the tools share: reading a request, and places and findings as JSON.
 
+use language::detect;
+use language::diagnostic::{Diagnostic, excerpt, printable};
+use language::dialects::Dialect;
+use language::resolve::Program;
+use language::source::{Source, Span};
 use serde_json::{Value, json};
-
-use crate::diagnostic::{Diagnostic, excerpt, printable};
-use crate::dialects::{Dialect, detect};
-use crate::resolve::Program;
-use crate::source::{Source, Span};
 
 /// The error is a message for the user.
 pub type Reply = Result<Value, String>;

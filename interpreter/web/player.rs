@@ -3,15 +3,15 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use language::diagnostic::{Severity, excerpt};
+use play::run::Run;
+use play::watch::Watch;
 use serde_json::{Value, json};
+use vm::Settings;
+use vm::library::random::Seed;
 
 use super::json::{self, Reply, number, numbers, text};
 use super::session::Session;
-use crate::diagnostic::{Severity, excerpt};
-use crate::play::run::Run;
-use crate::play::watch::Watch;
-use crate::vm::Settings;
-use crate::vm::library::random::Seed;
 
 /// Bytes in arrays and strings. A tab on a phone has less to spare than a process.
 const MEMORY_BYTES: usize = 128 << 20;

@@ -2,19 +2,19 @@
 
 use std::rc::Rc;
 
+use language::detect::hints;
+use language::diagnostic::{Diagnostic, Severity, counted, excerpt, printable};
+use language::dialects::rules::SCREEN_SIZE;
+use language::resolve::program::Kind;
+use language::source::Span;
+use play::run::{Rejected, Run};
+use play::watch::{Stride, statement_at_row};
+use play::{Halt, Steps};
 use serde_json::{Value, json};
+use vm::event::{Answer, Effect, Ending, Event, FileAction, Request};
 
 use super::events;
 use super::json::{self, Places, Reply, line_label, text};
-use crate::diagnostic::{Diagnostic, Severity, counted, excerpt, printable};
-use crate::dialects::hints;
-use crate::play::pipe::SCREEN_SIZE;
-use crate::play::run::{Rejected, Run};
-use crate::play::watch::{Stride, statement_at_row};
-use crate::play::{Halt, Steps};
-use crate::resolve::program::Kind;
-use crate::source::Span;
-use crate::vm::event::{Answer, Effect, Ending, Event, FileAction, Request};
 
 /// Jumps in one `advance`: well under a millisecond.
 const BUDGET: i64 = 20_000;

@@ -1,17 +1,17 @@
 //! What the editor asks about a listing.
 
+use language::detect;
+use language::dialects::Dialect;
+use language::dialects::rules::Unnumbered;
+use language::resolve::Program;
+use language::source::{Source, Span};
+use play::games::GAMES;
+use play::help;
+use port::{Language, Options, Refusal};
 use serde_json::{Value, json};
 
 use super::colours::colour;
 use super::json::{self, Reply, numbers, text};
-use crate::dialects::rules::Unnumbered;
-use crate::dialects::{Dialect, detect};
-use crate::play::games::GAMES;
-use crate::play::help;
-use crate::resolve::Program;
-use crate::source::{Source, Span};
-use crate::tools::analysis;
-use crate::tools::port::{self, Language, Options, Refusal};
 
 /// Serves one request.
 pub fn reply_to(request: &[u8]) -> String {
@@ -76,8 +76,8 @@ fn follows_line_feed(row: Span, program: &Program) -> bool {
     let (rules, lines) = (&program.rules, &program.listing.written);
     let line = lines.get(lines.partition_point(|line| line.span.end < row.start));
     line.is_some_and(|line| line.span.start < row.start)
-        && !rules.underscore_continues
-        && rules.unnumbered_lines != Unnumbered::Continuation
+        && !rules.syntax.underscore_continues
+        && rules.syntax.unnumbered_lines != Unnumbered::Continuation
 }
 
 fn check(request: &Value) -> Reply {
@@ -93,6 +93,10 @@ fn translate(request: &Value) -> Reply {
             idiomatic: python == "idiomatic",
             ..Options::new(Language::Python)
         },
+    };
+    let options = Options {
+        data_folder: play::games::data_folder(&program),
+        ..options
     };
     let port = match port::translate(&program, &options) {
         Ok(port) => port,

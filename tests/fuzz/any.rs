@@ -2,8 +2,11 @@
 
 #![no_main]
 
+#[path = "../suite/fuzzing.rs"]
+mod fuzzing;
+
 use std::sync::LazyLock;
 
 static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("TARGET").unwrap_or_default());
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| retrobasic::fuzzing::fuzz(&TARGET, bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| fuzzing::fuzz(&TARGET, bytes));

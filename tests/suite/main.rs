@@ -7,7 +7,7 @@ mod dump;
 mod errors;
 mod extended;
 mod files;
-mod layout;
+mod fuzzing;
 mod loading;
 mod markdown;
 mod microsoft;

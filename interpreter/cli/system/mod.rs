@@ -1,6 +1,5 @@
 //! All that differs between systems. Each pair of files has the same items, and `unix` explains them.
 
-#[cfg(feature = "tools")]
 #[cfg_attr(unix, path = "family/unix.rs")]
 #[cfg_attr(windows, path = "family/windows.rs")]
 pub mod family;

@@ -10,9 +10,10 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, channel, sync_chan
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
+use verify::case::{Case, Exit, Run};
+
 use super::{guard, hooks};
-use crate::cli::system::family;
-use crate::tools::verify::case::{Case, Exit, Run};
+use crate::system::family;
 
 const ERROR_BYTES_KEPT: usize = 4096;
 /// How often a port that is still running is looked at, to see if it has printed all that is due.

@@ -14,10 +14,10 @@ use std::thread;
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use verify::case::Exit;
 
-use crate::cli::disk;
-use crate::cli::system::family::{Family, signal_of};
-use crate::tools::verify::case::Exit;
+use crate::disk;
+use crate::system::family::{Family, signal_of};
 
 /// The files in the folder: the port's stdin, and the guard's account of how it ended.
 pub const INPUT: &str = "input";

@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum, value_parser};
+use verify::compare::{Aspect, Ignore};
 
-use crate::tools::verify::compare::{Aspect, Ignore};
+use crate::choices;
 
 #[derive(Args)]
 pub struct Verify {
@@ -15,7 +15,7 @@ pub struct Verify {
     loose: bool,
 
     /// Let a port differ in these ways, with commas between them
-    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = choices::aspects())]
     ignore: Vec<Aspect>,
 
     /// Verify this file, or each file and folder in this folder (may be repeated)
@@ -80,16 +80,6 @@ impl Verify {
             Ignore::default()
         };
         self.ignore.iter().copied().fold(first, Ignore::with)
-    }
-}
-
-impl ValueEnum for Aspect {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.name()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use crate::diagnostic::{excerpt, printable};
+use language::diagnostic::{excerpt, printable};
 
 const WIDTH: usize = 24;
 

@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use crate::cli::disk;
+use crate::disk;
 
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 const RUNNERS: [(&str, &str); 6] = [

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::limits;
-use crate::syntax::literal::is_blank;
+use language::limits;
+use language::syntax::literal::is_blank;
 
 /// The letters that a text begins with, in upper case, and the rest.
 pub fn first_word(text: &str) -> (String, &str) {

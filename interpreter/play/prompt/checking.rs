@@ -1,10 +1,11 @@
 //! CHECK and RENUM, which need the tools.
 
+use analysis::Numbering;
+use language::diagnostic::{Diagnostic, Severity, counted};
+use language::resolve::Program;
+
 use super::arguments::numbering;
 use super::state::{Done, Prompt};
-use crate::diagnostic::{Diagnostic, Severity, counted};
-use crate::resolve::Program;
-use crate::tools::analysis::{self, Numbering};
 
 impl Prompt<'_> {
     pub(super) fn renumber(&mut self, arguments: &str) -> Done {

@@ -1,13 +1,14 @@
 //! The prompt's loop, and its own commands. Anything else is BASIC, and runs at once.
 
+use language::diagnostic::printable;
+use language::dialects::Dialect;
+use language::syntax::literal::is_blank;
+
 use super::arguments::{first_word, split_number};
 use super::host::Typed;
 use super::state::{Done, Prompt};
 use super::workspace::Workspace;
-use crate::diagnostic::printable;
-use crate::dialects::Dialect;
-use crate::play::help::{self, Entry};
-use crate::syntax::literal::is_blank;
+use crate::help::{self, Entry};
 
 impl Prompt<'_> {
     /// Takes lines until the user leaves.
@@ -70,14 +71,8 @@ impl Prompt<'_> {
             ("DELETE", _) => self.delete(rest)?,
             ("EDIT", _) => self.edit(rest)?,
             ("AUTO", _) => self.auto(rest)?,
-            #[cfg(feature = "tools")]
             ("RENUM", _) => self.renumber(rest)?,
-            #[cfg(feature = "tools")]
             ("CHECK", "") => self.check()?,
-            #[cfg(not(feature = "tools"))]
-            ("RENUM", _) | ("CHECK", "") => {
-                return Err(format!("{word} needs a build with the `tools` feature"));
-            }
             ("NEW", "") => {
                 if self.may_discard()? {
                     self.replace_workspace(Workspace::default());

@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
+use language::diagnostic::printable;
+use language::resolve::Program;
+
 use super::arguments::first_word;
 use super::places::{first_statement, line_named};
 use super::state::{Done, Prompt};
-use crate::diagnostic::printable;
-use crate::play::messages::epilogue;
-use crate::play::run::Run;
-use crate::play::watch::{Stride, place};
-use crate::play::world::Steps;
-use crate::resolve::Program;
+use crate::messages::epilogue;
+use crate::run::Run;
+use crate::watch::{Stride, place};
+use crate::world::Steps;
 
 const NOT_PAUSED: &str = "there is nothing to continue; use RUN";
 

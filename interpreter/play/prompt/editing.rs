@@ -1,11 +1,12 @@
 //! The commands that show and change the program.
 
+use language::diagnostic::{excerpt, printable};
+use language::syntax::literal::is_blank;
+
 use super::arguments::{line_number, numbering, range, split_number};
 use super::host::Typed;
 use super::places::lines_named;
 use super::state::{Done, Prompt};
-use crate::diagnostic::{excerpt, printable};
-use crate::syntax::literal::is_blank;
 
 impl Prompt<'_> {
     /// Stores a line that begins with its number, or deletes the line if that is all there is.

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use language::diagnostic::printable;
+
 use super::state::{Done, Prompt};
 use super::workspace::{OnDisk, Workspace};
-use crate::diagnostic::printable;
-use crate::play::messages;
+use crate::messages;
 
 impl Prompt<'_> {
     pub(super) fn load(&mut self, argument: &str) -> Done {

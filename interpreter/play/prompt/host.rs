@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use crate::play::run::Run;
-use crate::resolve::Program;
-use crate::vm::Settings;
-use crate::vm::event::Ending;
-use crate::vm::screen::Screen;
+use language::resolve::Program;
+use vm::Settings;
+use vm::event::Ending;
+use vm::screen::Screen;
+
+use crate::run::Run;
 
 pub enum Typed {
     Line(String),

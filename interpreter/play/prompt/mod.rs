@@ -1,7 +1,6 @@
 //! The READY prompt: reads lines, and stores, obeys or runs each. A [`Host`] does its I/O.
 
 mod arguments;
-#[cfg(feature = "tools")]
 mod checking;
 mod commands;
 mod debugging;

@@ -2,9 +2,10 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use language::resolve::Program;
+
 use super::arguments::{line_number, range};
-use crate::play::watch::past_head;
-use crate::resolve::Program;
+use crate::watch::past_head;
 
 /// Where the line with this number starts, or else the unnumbered line in this row.
 pub fn first_statement(program: &Program, number: u32) -> Result<usize, String> {

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use language::diagnostic::printable;
+use language::dialects::Dialect;
+use language::resolve::Program;
+
 use super::host::{Host, Typed};
 use super::workspace::Workspace;
-use crate::diagnostic::printable;
-use crate::dialects::Dialect;
-use crate::play::messages;
-use crate::play::run::Run;
-use crate::resolve::Program;
+use crate::messages;
+use crate::run::Run;
 
 /// A failure is a message for the user.
 pub type Done = Result<(), String>;

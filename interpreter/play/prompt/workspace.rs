@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
 
+use language::dialects::Dialect;
+use language::limits;
+use language::resolve::Program;
+use language::source::Span;
+use language::syntax::listing::Line;
+
 use super::arguments::split_number;
-use crate::dialects::Dialect;
-use crate::limits;
-use crate::resolve::Program;
-use crate::source::Span;
-use crate::syntax::listing::Line;
 
 #[derive(Default)]
 pub struct Workspace {
@@ -90,7 +91,6 @@ impl Workspace {
     }
 
     /// The same file, with the text of `program`.
-    #[cfg(feature = "tools")]
     pub fn rewritten(&self, program: &Program) -> Self {
         Self {
             path: self.path.clone(),

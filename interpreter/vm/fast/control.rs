@@ -3,12 +3,13 @@
 use std::mem::replace;
 use std::num::NonZero;
 
+use language::limits;
+use language::resolve::program::RoutineId;
+
 use super::numbers::is_short;
 use super::run::{Flow, Operands, Run, go_on, go_to};
-use crate::limits;
-use crate::resolve::program::RoutineId;
-use crate::vm::frame::{Frame, Progression, open_loop};
-use crate::vm::real::Real;
+use crate::frame::{Frame, Progression, open_loop};
+use crate::real::Real;
 
 macro_rules! branches {
     ($($name:ident $relation:tt,)*) => {$(
@@ -94,7 +95,7 @@ impl<N: Real> Run<'_, N> {
         if progression.step == N::ZERO {
             return None;
         }
-        if !self.rules.stacks_loops {
+        if !self.rules.resolving.stacks_loops {
             *self.loops.get_mut(usize::from(op.d))? = progression;
         } else if progression.holds(x) {
             self.has_room()?;

@@ -4,8 +4,8 @@
 //! expression. The translator puts that before any primitive that would hide them.
 
 use super::run::{Flow, Operands, Run, go_on};
-use crate::vm::array::Array;
-use crate::vm::real::Real;
+use crate::array::Array;
+use crate::real::Real;
 
 /// What `function` can work out. `libm` gives the same digits on every platform.
 pub const FUNCTIONS: [fn(f64) -> f64; 6] = [
@@ -61,7 +61,7 @@ values! { run, op, x;
     // `b` is the relation, as one bit each for less, equal and greater.
     compare => {
         let case = u8::from(x >= run.r(op.a)) + u8::from(x > run.r(op.a));
-        N::from_f64(f64::from(op.b >> case & 1) * run.rules.truth + 0.0)
+        N::from_f64(f64::from(op.b >> case & 1) * run.rules.resolving.truth + 0.0)
     },
 
     floor => x.floor(),

@@ -1,13 +1,14 @@
 //! The translated code, and the state that its primitives work on.
 
+use language::dialects::Rules;
+use language::resolve::program::{Datum, RoutineId};
+
+use crate::array::{Array, Arrays, LOCAL};
 use crate::compile::code::{Address, Reg};
-use crate::dialects::Rules;
-use crate::resolve::program::{Datum, RoutineId};
-use crate::vm::array::{Array, Arrays, LOCAL};
-use crate::vm::frame::{Frame, Progression, Saved};
-use crate::vm::library::random::Random;
-use crate::vm::memory::{Memory, Text};
-use crate::vm::real::Real;
+use crate::frame::{Frame, Progression, Saved};
+use crate::library::random::Random;
+use crate::memory::{Memory, Text};
+use crate::real::Real;
 
 /// So many jumps are taken before the handlers return. Where calls do not become jumps, each one
 /// takes room on the stack until then.

@@ -5,8 +5,8 @@ use std::mem::{replace, swap, take};
 
 use super::numbers::values;
 use super::run::{ArrayTable, Flow, Operands, Run, View, go_on, go_to};
-use crate::vm::memory::{Memory, ROOM_TO_GROW, Text};
-use crate::vm::real::{EXACT_INDEXES, Real};
+use crate::memory::{Memory, ROOM_TO_GROW, Text};
+use crate::real::{EXACT_INDEXES, Real};
 
 /// Work on a longer string costs fuel, which `execute` counts. No dialect's limit is below this.
 const LONGEST: usize = 255;
@@ -229,7 +229,7 @@ impl<N: Real> Run<'_, N> {
     fn extend(&mut self, op: &Operands, x: N) -> Option<N> {
         if let &[only] = viewed(self.view, self.texts, &self.arrays)?
             && let Some(text) = self.texts.get_mut(usize::from(op.a))
-            && text.len() < text.capacity().min(self.rules.longest_string)
+            && text.len() < text.capacity().min(self.rules.running.longest_string)
         {
             text.push(only);
             return Some(x);

@@ -1,7 +1,7 @@
 //! The names of the primitives, and the runs of them that have a handler of their own.
 
 use super::run::{Handler, lost, stop_at};
-use crate::vm::real::Real;
+use crate::real::Real;
 
 /// Performs each primitive in turn, and goes on to the next handler. With `$repeats`, the last of
 /// them jumps to the first, so the optimiser can read the operands once for the whole loop.

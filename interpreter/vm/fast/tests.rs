@@ -1,21 +1,21 @@
 //! The superinstructions must never change what a program does.
 
+use std::rc::Rc;
+
+use language::detect;
+use language::dialects::Dialect;
+use language::resolve::program::Kind;
+use language::source::Source;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use std::rc::Rc;
-
 use crate::compile::code::Code;
 use crate::compile::{Options, compile};
-use crate::dialects::Dialect;
-use crate::dialects::detect;
-use crate::resolve::program::Kind;
-use crate::source::Source;
-use crate::vm::event::Event;
-use crate::vm::real::Real;
-use crate::vm::state::Vm;
-use crate::vm::{Machine, Settings};
+use crate::event::Event;
+use crate::real::Real;
+use crate::state::Vm;
+use crate::{Machine, Settings};
 
 /// In a form, `a` and `b` stand for numbers, `s` and `u` for strings, and `t` for a later line.
 const ATOMS: &str = "I J X Y 0 1 2 3 .5 2.5 7 1E30 8388609";

@@ -1,9 +1,9 @@
 //! The few addresses of the Apple II that text programs use.
 
 use crate::compile::code::Operand;
-use crate::vm::real::Real;
-use crate::vm::state::Vm;
-use crate::vm::step::Step;
+use crate::real::Real;
+use crate::state::Vm;
+use crate::step::Step;
 
 const CURSOR_COLUMN: u16 = 36;
 const CURSOR_ROW: u16 = 37;

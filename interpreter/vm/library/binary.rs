@@ -3,7 +3,7 @@
 //! A float is its fraction, lowest byte first, with the sign in place of the leading 1, and then a
 //! byte of exponent, in which 129 means a number from 1 up to 2, and 0 means zero.
 
-use crate::vm::step::{Step, fault};
+use crate::step::{Step, fault};
 
 const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
 /// What turns Microsoft's exponent into IEEE's.

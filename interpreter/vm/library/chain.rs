@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::mem::{replace, take};
 use std::rc::Rc;
 
+use language::resolve::program::{Scope, Symbol, Type};
+
 use crate::compile::code::{Code, Operand};
-use crate::resolve::program::{Scope, Symbol, Type};
-use crate::vm::event::{Ending, Event};
-use crate::vm::real::Real;
-use crate::vm::state::Vm;
-use crate::vm::step::{Step, tell};
+use crate::event::{Ending, Event};
+use crate::real::Real;
+use crate::state::Vm;
+use crate::step::{Step, tell};
 
 /// What makes a variable of one program the same as one of another.
 fn identity(symbol: &Symbol) -> (&str, Type, bool, Scope) {

@@ -1,11 +1,12 @@
 //! The TRS-80's and the PET's own character codes, and the TRS-80's blocks.
 
+use language::dialects::rules::Characters;
+
 use super::screen::Cell;
 use crate::compile::code::Operand;
-use crate::dialects::rules::Characters;
-use crate::vm::real::Real;
-use crate::vm::state::Vm;
-use crate::vm::step::Step;
+use crate::real::Real;
+use crate::state::Vm;
+use crate::step::Step;
 
 /// The code of the empty block. The six bits below it are pixels, two to a row from the top left.
 const BLOCKS: u8 = 128;

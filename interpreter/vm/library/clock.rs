@@ -1,10 +1,10 @@
 //! The clock, the calendar, and waiting.
 
 use crate::compile::code::Operand;
-use crate::vm::event::{Answer, Effect, Event, Request};
-use crate::vm::real::Real;
-use crate::vm::state::Vm;
-use crate::vm::step::{Step, fault, tell, unexpected};
+use crate::event::{Answer, Effect, Event, Request};
+use crate::real::Real;
+use crate::state::Vm;
+use crate::step::{Step, fault, tell, unexpected};
 
 pub const SECONDS_A_DAY: f64 = 86_400.0;
 /// What ENTER gives when no reply came in time.

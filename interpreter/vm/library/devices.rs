@@ -1,17 +1,17 @@
 //! The parts of a machine that its driver sets up and looks at, and the library's own state.
 
+use language::dialects::rules::Printing;
+use language::limits;
+use language::resolve::Program;
+use language::resolve::needs::Needs;
+use language::source::Span;
+
 use super::open_files::Files;
 use super::printer::Printer;
 use super::random::{Random, Seed};
 use super::screen::{Pen, Screen};
-use crate::dialects::rules::{Characters, Printing};
-use crate::limits;
-use crate::resolve::Program;
-use crate::resolve::builtin::{Builtin, POSITIONS, WAITS};
-use crate::resolve::program::ExprKind;
-use crate::source::Span;
-use crate::vm::event::Answer;
-use crate::vm::step::Value;
+use crate::event::Answer;
+use crate::step::Value;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -63,20 +63,20 @@ pub struct Devices {
     pub work: u64,
     pub needs: Needs,
 
-    pub(in crate::vm) settings: Settings,
+    pub(crate) settings: Settings,
     /// The dialect's, as WIDTH and the size of the screen have changed it.
-    pub(in crate::vm) printing: Printing,
-    pub(in crate::vm) folds_replies: bool,
+    pub(crate) printing: Printing,
+    pub(crate) folds_replies: bool,
     /// TRON.
-    pub(in crate::vm) prints_line_numbers: bool,
-    pub(in crate::vm) pen: Pen,
-    pub(in crate::vm) files: Files,
-    pub(in crate::vm) collected: Collected,
+    pub(crate) prints_line_numbers: bool,
+    pub(crate) pen: Pen,
+    pub(crate) files: Files,
+    pub(crate) collected: Collected,
     /// The values that an INPUT has yet to store, last first.
-    pub(in crate::vm) replies: Vec<Value>,
+    pub(crate) replies: Vec<Value>,
     /// The line that CHAIN named, and whether it keeps all variables or none, if not those in COMMON.
-    pub(in crate::vm) chaining: (Option<u32>, Option<bool>),
-    pub(in crate::vm) library: Remembered,
+    pub(crate) chaining: (Option<u32>, Option<bool>),
+    pub(crate) library: Remembered,
 }
 
 /// What one builtin leaves for another.
@@ -116,52 +116,8 @@ pub struct Comparison {
     pub right: Value,
 }
 
-/// What a program asks of its terminal.
-#[derive(Clone, Copy, Debug)]
-pub struct Needs {
-    pub screen: bool,
-    /// It waits or polls, so without a terminal it needs a virtual clock.
-    pub pacing: bool,
-}
-
-impl Needs {
-    pub fn of(program: &Program) -> Self {
-        let mut builtins = program.uses.builtins.clone();
-        if program.rules.display.characters == Characters::Pet {
-            program.walk(|_, expr| match &expr.kind {
-                ExprKind::Builtin(Builtin::Chr, code) => {
-                    builtins.extend(code[0].constant().and_then(|code| pet_command(code as u32)));
-                }
-                ExprKind::Text(text) => {
-                    builtins.extend(text.chars().filter_map(|code| pet_command(code.into())));
-                }
-                _ => {}
-            });
-        }
-        let positions = builtins.iter().any(|builtin| builtin.has(POSITIONS));
-        let waits = builtins.iter().any(|builtin| builtin.has(WAITS));
-        let (clears, keys) = (
-            builtins.contains(&Builtin::Cls),
-            program.uses(Builtin::Inkey),
-        );
-        Self {
-            screen: positions || (clears && keys),
-            pacing: positions || waits,
-        }
-    }
-}
-
-/// The command that one of the PET's codes amounts to, if a transcript cannot show it.
-fn pet_command(code: u32) -> Option<Builtin> {
-    match code {
-        147 => Some(Builtin::Cls),
-        19 | 145 => Some(Builtin::Cursor),
-        _ => None,
-    }
-}
-
 impl Devices {
-    pub(in crate::vm) fn new(program: &Program, mut settings: Settings) -> Self {
+    pub(crate) fn new(program: &Program, mut settings: Settings) -> Self {
         Self {
             printer: Printer::default(),
             paper: Printer::default(),
@@ -202,17 +158,17 @@ impl Devices {
     }
 
     /// Gets ready for another command at the prompt.
-    pub(in crate::vm) fn restart(&mut self, program: &Program) {
+    pub(crate) fn restart(&mut self, program: &Program) {
         (self.needs, self.steps, self.collected) = (Needs::of(program), 0, Collected::default());
     }
 
     /// Drops what a statement that has failed left half done.
-    pub(in crate::vm) fn abandon_statement(&mut self) {
+    pub(crate) fn abandon_statement(&mut self) {
         self.files.channel = None;
         self.replies.clear();
     }
 
-    pub(in crate::vm) fn print_to_screen(&mut self) {
+    pub(crate) fn print_to_screen(&mut self) {
         if let Some(screen) = &mut self.screen {
             screen.write(&self.printer.text, self.pen);
             self.printer.text.clear();

@@ -1,16 +1,17 @@
 //! OPEN, CLOSE and the other statements for files, which the driver carries out.
 
+use language::diagnostic::excerpt;
+use language::dialects::rules::Disk;
+use language::limits;
+use language::syntax::literal::Item;
+
 use super::open_files::*;
 use super::printer::Printer;
 use crate::compile::code::{InputSite, Operand};
-use crate::diagnostic::excerpt;
-use crate::dialects::rules::Disk;
-use crate::limits;
-use crate::syntax::literal::Item;
-use crate::vm::event::{Answer, FileAction, FileError, Request};
-use crate::vm::real::Real;
-use crate::vm::state::Vm;
-use crate::vm::step::{Pause, Step, Value, unexpected};
+use crate::event::{Answer, FileAction, FileError, Request};
+use crate::real::Real;
+use crate::state::Vm;
+use crate::step::{Pause, Step, Value, unexpected};
 
 /// On each side of the dot, `?` is any character and `*` is all the rest.
 fn fits(name: &str, pattern: &str) -> bool {
@@ -104,7 +105,7 @@ impl<N: Real> Vm<N> {
         if self.devices.settings.arguments.contains(&name) {
             return name;
         }
-        match (self.rules.disk, name.split_once(':')) {
+        match (self.rules.running.disk, name.split_once(':')) {
             (Disk::Plain, _) => name,
             // `C:\GAMES` is a path of today's.
             (Disk::Cpm, Some((drive, rest)))
@@ -121,7 +122,7 @@ impl<N: Real> Vm<N> {
     }
 
     pub fn sector(&self) -> usize {
-        if self.rules.disk == Disk::Trsdos {
+        if self.rules.running.disk == Disk::Trsdos {
             2 * SECTOR
         } else {
             SECTOR
@@ -130,7 +131,7 @@ impl<N: Real> Vm<N> {
 
     /// GW-BASIC names its devices as it does files.
     fn device(&self, name: &str) -> Step<Option<File>> {
-        let (Disk::Cpm, Some((device, _))) = (self.rules.disk, name.split_once(':')) else {
+        let (Disk::Cpm, Some((device, _))) = (self.rules.running.disk, name.split_once(':')) else {
             return Ok(None);
         };
         match device.to_uppercase().trim_end_matches(['1', '2', '3']) {
@@ -153,7 +154,7 @@ impl<N: Real> Vm<N> {
             self.devices.files.open[index] = Some(device);
             return Ok(());
         }
-        if name.is_empty() && self.rules.disk != Disk::Plain {
+        if name.is_empty() && self.rules.running.disk != Disk::Plain {
             return failure(BAD_NAME, "the name of the file is empty");
         }
         let file = match self.text(args[0]).first().map(char::to_ascii_uppercase) {

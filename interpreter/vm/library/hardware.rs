@@ -1,11 +1,12 @@
 //! PEEK and POKE, on plain memory that stands in for the machine.
 
+use language::syntax::keywords::{leading_word, strip_spelling};
+
 use super::characters::{code_of_glyph, video_glyph};
 use crate::compile::code::Operand;
-use crate::syntax::keywords::{leading_word, strip_spelling};
-use crate::vm::real::Real;
-use crate::vm::state::Vm;
-use crate::vm::step::{Step, fault};
+use crate::real::Real;
+use crate::state::Vm;
+use crate::step::{Step, fault};
 
 const BYTES: usize = 1 << 16;
 
@@ -49,7 +50,7 @@ impl<N: Real> Vm<N> {
     }
 
     fn plain_byte(&mut self, address: usize) -> Step<&mut u8> {
-        if !self.rules.has_memory {
+        if !self.rules.running.has_memory {
             return self.needs_hardware();
         }
         self.stand_in_for_machine("PEEK and POKE reach only plain memory");
@@ -74,7 +75,7 @@ impl<N: Real> Vm<N> {
 
     pub fn peek_byte(&mut self, address: Operand) -> Step<u8> {
         let address = usize::from(self.word(address)?);
-        if self.rules.has_apple_addresses
+        if self.rules.running.has_apple_addresses
             && let Some(byte) = self.peek_apple(address as u16)?
         {
             return Ok(byte);
@@ -90,7 +91,7 @@ impl<N: Real> Vm<N> {
             usize::from(self.word(address)?),
             self.ranged(value, "a byte", 0, 255)? as u8,
         );
-        if self.rules.has_apple_addresses && self.poke_apple(address as u16, byte)? {
+        if self.rules.running.has_apple_addresses && self.poke_apple(address as u16, byte)? {
             return Ok(());
         }
         match self.video_cell(address) {

@@ -2,17 +2,18 @@
 
 use std::mem::take;
 
+use language::diagnostic::{Diagnostic, counted, excerpt};
+use language::dialects::rules::{EmptyReply, Redo};
+use language::resolve::program::{Scope, Symbol, Type};
+use language::resolve::standard::is_unquoted_string;
+use language::syntax::literal::{Item, number_prefix, split_items};
+
 use super::devices::Collected;
 use crate::compile::code::InputSite;
-use crate::diagnostic::{Diagnostic, counted, excerpt};
-use crate::dialects::rules::{EmptyReply, Redo};
-use crate::dialects::standard::is_unquoted_string;
-use crate::resolve::program::{Scope, Symbol, Type};
-use crate::syntax::literal::{Item, number_prefix, split_items};
-use crate::vm::event::{Answer, Request};
-use crate::vm::real::Real;
-use crate::vm::state::Vm;
-use crate::vm::step::{Step, Value, fault, raise, unexpected};
+use crate::event::{Answer, Request};
+use crate::real::Real;
+use crate::state::Vm;
+use crate::step::{Step, Value, fault, raise, unexpected};
 
 impl<N: Real> Vm<N> {
     pub fn input(&mut self, site: &InputSite) -> Step {
@@ -146,7 +147,8 @@ impl<N: Real> Vm<N> {
             Value::Number(number) => number.abs() <= self.largest(),
             Value::Text(text) => {
                 let is_plain = (item.quoted || is_unquoted_string(&item.text)) && !item.unclosed;
-                text.len() <= self.rules.longest_string && (is_plain || !style.plain_strings_only)
+                text.len() <= self.rules.running.longest_string
+                    && (is_plain || !style.plain_strings_only)
             }
         };
         fits.then_some(value)
@@ -207,7 +209,12 @@ impl<N: Real> Vm<N> {
     }
 
     pub fn ask_for_seed(&mut self) -> Step {
-        let prompt = self.rules.randomize_question.unwrap_or_default().into();
+        let prompt = self
+            .rules
+            .resolving
+            .randomize_question
+            .unwrap_or_default()
+            .into();
         let site = InputSite {
             channel: None,
             prompt,

@@ -1,7 +1,8 @@
 //! The arithmetic of matrices.
 
-use crate::limits;
-use crate::vm::step::{Step, fault};
+use language::limits;
+
+use crate::step::{Step, fault};
 
 /// The numbers of an array, row by row. A list is one column.
 pub struct Matrix {

@@ -1,14 +1,15 @@
 //! MAT and CHANGE, which work on whole arrays. MAT leaves out row and column 0.
 
+use language::limits;
+use language::resolve::program::{SymbolId, Type};
+
 use super::linear::{Matrix, mismatch};
+use crate::array::IMPLIED_BOUND;
 use crate::compile::code::{InputSite, Op, Operand, Slot};
-use crate::limits;
-use crate::resolve::program::{SymbolId, Type};
-use crate::vm::array::IMPLIED_BOUND;
-use crate::vm::memory::copy;
-use crate::vm::real::Real;
-use crate::vm::state::Vm;
-use crate::vm::step::{Step, Value, fault};
+use crate::memory::copy;
+use crate::real::Real;
+use crate::state::Vm;
+use crate::step::{Step, Value, fault};
 
 impl<N: Real> Vm<N> {
     /// The array that is the first argument, with the new bounds that follow it if any do.
@@ -98,7 +99,7 @@ impl<N: Real> Vm<N> {
 
     /// 1 if arrays have a row 0, which MAT leaves out.
     fn unused_rows(&self) -> usize {
-        1 - self.rules.lowest_subscript
+        1 - self.rules.resolving.lowest_subscript
     }
 
     /// An array with no DIM has as many subscripts as the program gives it elsewhere, or two.

@@ -1,13 +1,14 @@
 //! The builtins that belong with no others: ROUND, ASSERT, ERROR, and those about the user.
 
+use language::diagnostic::excerpt;
+use language::dialects::errors;
+use language::resolve::program::Relation;
+
 use crate::compile::code::Operand;
-use crate::diagnostic::excerpt;
-use crate::dialects::errors;
-use crate::resolve::program::Relation;
-use crate::vm::event::{Answer, Request};
-use crate::vm::real::Real;
-use crate::vm::state::Vm;
-use crate::vm::step::{Step, fault, numbered_fault, unexpected};
+use crate::event::{Answer, Request};
+use crate::real::Real;
+use crate::state::Vm;
+use crate::step::{Step, fault, numbered_fault, unexpected};
 
 impl<N: Real> Vm<N> {
     pub fn round(&self, value: f64, places: Option<Operand>) -> f64 {

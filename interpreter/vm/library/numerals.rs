@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::dialects::rules::{NumberStyle, Printing};
+use language::dialects::rules::{NumberStyle, Printing};
 
 /// The number with a minus sign if it needs one, and no spaces.
 pub fn digits(value: f64, style: &Printing) -> String {

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
+use language::dialects::Rules;
+use language::limits;
+use language::resolve::program::SymbolId;
+use language::syntax::literal::{Item, item_at};
+
 use super::printer::Printer;
 use crate::compile::code::Slot;
-use crate::dialects::Rules;
-use crate::limits;
-use crate::resolve::program::SymbolId;
-use crate::syntax::literal::{Item, item_at};
-use crate::vm::event::FileError;
-use crate::vm::step::{Step, numbered_fault};
+use crate::event::FileError;
+use crate::step::{Step, numbered_fault};
 
 // Microsoft's numbers for the failures that the driver does not report.
 pub const FIELD_OVERFLOW: u32 = 50;

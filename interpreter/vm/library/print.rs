@@ -2,17 +2,18 @@
 
 use std::mem::take;
 
+use language::dialects::rules::{NumberStyle, Printing, TabPastMargin};
+use language::resolve::program::Type;
+
 use super::numerals;
 use super::open_files::Channel;
 use super::printer::Printer;
 use super::using::{self, Field};
 use crate::compile::code::{Operand, Slot};
-use crate::dialects::rules::{NumberStyle, Printing, TabPastMargin};
-use crate::resolve::program::Type;
-use crate::vm::memory::cost;
-use crate::vm::real::Real;
-use crate::vm::state::Vm;
-use crate::vm::step::{Step, fault};
+use crate::memory::cost;
+use crate::real::Real;
+use crate::state::Vm;
+use crate::step::{Step, fault};
 
 /// The VM hands back control when this much output is waiting.
 const BATCH_BYTES: usize = 32 << 10;
@@ -118,7 +119,7 @@ impl<N: Real> Vm<N> {
     /// A value as WRITE shows it, so that INPUT can read it back.
     pub fn written(&self, value: Operand) -> String {
         match value {
-            Operand::Text(_) if self.rules.doubled_quotes => {
+            Operand::Text(_) if self.rules.syntax.doubled_quotes => {
                 format!("\"{}\"", self.string(value).replace('"', "\"\""))
             }
             Operand::Text(_) => format!("\"{}\"", self.string(value)),
@@ -128,7 +129,8 @@ impl<N: Real> Vm<N> {
 
     pub fn print_using(&mut self, format: Slot, values: &[Operand], ends_line: bool) -> Step {
         let picture = self.string(Operand::Text(format));
-        let has_singles = self.rules.real == Type::Single && self.rules.suffixes.contains(&'!');
+        let has_singles =
+            self.rules.resolving.real == Type::Single && self.rules.syntax.suffixes.contains(&'!');
         let field = |&value: &Operand| match value {
             Operand::Text(_) => Field::Text(self.text(value)),
             Operand::Double(_) => Field::Double(self.number(value)),
@@ -163,7 +165,7 @@ impl<N: Real> Vm<N> {
     pub fn tab(&mut self, amount: Operand) -> Step {
         let (style, value) = (self.rules.printing, self.number(amount));
         let wanted = Real::floor(if style.rounds_tab { value + 0.5 } else { value });
-        if !style.warns_of_low_tab && !self.rules.clamps_positions {
+        if !style.warns_of_low_tab && !self.rules.running.clamps_positions {
             self.count(amount, "the column of TAB")?;
         } else if style.warns_of_low_tab && wanted < style.first_column as f64 {
             self.warn(
@@ -173,7 +175,7 @@ impl<N: Real> Vm<N> {
         }
         let (wanted, longest) = (
             (wanted - style.first_column as f64).max(0.0),
-            self.rules.longest_string,
+            self.rules.running.longest_string,
         );
         self.print(|printer, style| {
             let column = match (

@@ -2,10 +2,10 @@
 
 use std::iter::repeat_n;
 
+use language::dialects::rules::{NumberStyle, Printing, Wrap};
 use unicode_width::UnicodeWidthChar;
 
 use super::numerals;
-use crate::dialects::rules::{NumberStyle, Printing, Wrap};
 
 #[derive(Debug, Default)]
 pub struct Printer {

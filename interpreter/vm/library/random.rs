@@ -1,12 +1,12 @@
 //! RND. The numbers that a seed gives are a promise to users, and must never change.
 
+use language::diagnostic::counted;
+use language::dialects::Rules;
+use language::resolve::program::Type;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use crate::diagnostic::counted;
-use crate::dialects::Rules;
-use crate::resolve::program::Type;
-use crate::vm::step::{Step, fault};
+use crate::step::{Step, fault};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Seed {
@@ -30,7 +30,7 @@ pub struct Random {
 impl Random {
     pub fn new(seed: Seed, tape: Option<Vec<f64>>, rules: &Rules) -> Self {
         let (first, held_back) = match seed {
-            Seed::Fresh(seed) if rules.rnd_needs_randomize => (0, Some(seed)),
+            Seed::Fresh(seed) if rules.running.rnd_needs_randomize => (0, Some(seed)),
             Seed::Fresh(seed) | Seed::Given(seed) => (seed, None),
         };
         let generator = Xoshiro256PlusPlus::seed_from_u64(first);
@@ -65,16 +65,16 @@ impl Random {
     pub fn rnd(&mut self, argument: Option<f64>, rules: &Rules) -> Step<f64> {
         let sides = argument
             .map(f64::floor)
-            .filter(|&sides| sides >= 1.0 && rules.rnd_rolls_dice);
+            .filter(|&sides| sides >= 1.0 && rules.running.rnd_rolls_dice);
         let argument = argument.unwrap_or(1.0);
-        if argument == 0.0 && rules.rnd_zero_repeats {
+        if argument == 0.0 && rules.running.rnd_zero_repeats {
             return Ok(self.last);
         }
-        if argument < 0.0 && rules.rnd_negative_reseeds {
+        if argument < 0.0 && rules.running.rnd_negative_reseeds {
             self.randomize(Some(argument));
         }
         // As many bits as the dialect's floats hold, so that rounding never gives 1.
-        let bits = if rules.real == Type::Double {
+        let bits = if rules.resolving.real == Type::Double {
             f64::MANTISSA_DIGITS
         } else {
             f32::MANTISSA_DIGITS

@@ -3,14 +3,15 @@
 //! In the original, FIELD pointed a string at the file's buffer, until an assignment pointed it
 //! elsewhere. Here the string is a copy, and it stops being a field when it is found to differ.
 
+use language::limits;
+
 use super::open_files::*;
 use super::printer::Printer;
 use crate::compile::code::Operand;
-use crate::limits;
-use crate::vm::memory::{Text, copy};
-use crate::vm::real::Real;
-use crate::vm::state::Vm;
-use crate::vm::step::Step;
+use crate::memory::{Text, copy};
+use crate::real::Real;
+use crate::state::Vm;
+use crate::step::Step;
 
 fn as_text(bytes: &[u8]) -> Text {
     bytes.iter().copied().map(char::from).collect()

@@ -1,9 +1,8 @@
 //! What a screen program has drawn. Showing it is the driver's job.
 
+use language::diagnostic::is_unprintable;
+use language::limits;
 use unicode_width::UnicodeWidthChar;
-
-use crate::diagnostic::is_unprintable;
-use crate::limits;
 
 /// Fills the cell that a wide character on its left covers.
 pub const RIGHT_HALF: char = '\0';

@@ -1,13 +1,14 @@
 //! The builtins for the screen and the keyboard.
 
+use language::dialects::builtin::LEFT_OUT;
+use language::source::code_page;
+
 use super::screen::{Cell, Colour, Pen, Screen};
 use crate::compile::code::Operand;
-use crate::dialects::code_page;
-use crate::resolve::builtin::LEFT_OUT;
-use crate::vm::event::{Answer, Effect, Event, Request};
-use crate::vm::real::Real;
-use crate::vm::state::Vm;
-use crate::vm::step::{Step, fault, tell, unexpected};
+use crate::event::{Answer, Effect, Event, Request};
+use crate::real::Real;
+use crate::state::Vm;
+use crate::step::{Step, fault, tell, unexpected};
 
 /// RGB gives this, plus a byte each of red, green and blue.
 const FIRST_RGB: usize = 1 << 24;

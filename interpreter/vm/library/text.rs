@@ -1,16 +1,17 @@
 //! The functions of strings.
 
+use language::dialects::rules::Characters;
+use language::source::code_page;
+
 use crate::compile::code::{Operand, Slot};
-use crate::dialects::code_page;
-use crate::dialects::rules::Characters;
-use crate::vm::memory::cost;
-use crate::vm::real::Real;
-use crate::vm::state::Vm;
-use crate::vm::step::{Step, fault};
+use crate::memory::cost;
+use crate::real::Real;
+use crate::state::Vm;
+use crate::step::{Step, fault};
 
 impl<N: Real> Vm<N> {
     pub fn character(&self, code: Operand) -> Step<char> {
-        if self.rules.wraps_character_codes {
+        if self.rules.running.wraps_character_codes {
             return Ok(char::from(
                 self.whole(self.number(code)).rem_euclid(256.0) as u8
             ));
@@ -19,7 +20,7 @@ impl<N: Real> Vm<N> {
             code,
             "a character code",
             0,
-            self.rules.highest_character as usize,
+            self.rules.running.highest_character as usize,
         )?;
         if self.rules.display.characters == Characters::Pc {
             return Ok(code_page::glyph(code as u8));
@@ -34,7 +35,7 @@ impl<N: Real> Vm<N> {
     pub fn first_code(&self, text: Operand) -> Step<f64> {
         match self.text(text).first() {
             Some(&c) => Ok(u32::from(c).into()),
-            None if self.rules.clamps_positions => Ok(0.0),
+            None if self.rules.running.clamps_positions => Ok(0.0),
             None => fault("argument", "ASC needs a string that is not empty"),
         }
     }
@@ -68,7 +69,7 @@ impl<N: Real> Vm<N> {
             Some(code) => vec![self.character(code)?],
             None => vec![' '],
         };
-        if self.rules.repeats_one_character {
+        if self.rules.running.repeats_one_character {
             part.truncate(1);
         }
         let count = self.count(count, "a count")?;
@@ -98,7 +99,7 @@ impl<N: Real> Vm<N> {
         let Some(rest) = self.text(text).get(start..) else {
             return 0.0;
         };
-        if rest.is_empty() && self.rules.instr_stops_at_end {
+        if rest.is_empty() && self.rules.running.instr_stops_at_end {
             return 0.0;
         }
         let found = if let &[wanted] = self.text(part) {
@@ -114,7 +115,7 @@ impl<N: Real> Vm<N> {
 
     /// The start and, if given, the length of `A$[I,J]`.
     fn slice_range(&self, positions: &[Operand]) -> Step<(usize, Option<usize>)> {
-        let highest = self.rules.longest_string;
+        let highest = self.rules.running.longest_string;
         let start = self.ranged(positions[0], "the start of a slice", 1, highest + 1)? - 1;
         let end = positions
             .get(1)

@@ -1,7 +1,7 @@
 //! The three functions that a module exports. Requests and replies pass through one buffer.
 //!
-//! They are outside the library because Rust counts naming a symbol as unsafe, which the library
-//! forbids. Nothing here dereferences a pointer.
+//! Rust counts naming a symbol as unsafe. Nothing here dereferences a pointer.
+#![allow(unsafe_code)]
 
 use std::cell::RefCell;
 

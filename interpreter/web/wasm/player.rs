@@ -2,4 +2,4 @@
 
 mod exports;
 
-use retrobasic::web::player::reply_to;
+use web::player::reply_to;

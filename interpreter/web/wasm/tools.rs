@@ -2,4 +2,4 @@
 
 mod exports;
 
-use retrobasic::web::tools::reply_to;
+use web::tools::reply_to;

@@ -1,13 +1,14 @@
 //! Keeps track of what the accumulator holds, and so of which loads, checks and stores are needed.
 
+use language::dialects::builtin::Builtin;
+use language::limits;
+use language::resolve::program::{Datum, Operator, Type};
+
 use crate::compile::code::{Address, Code, Op, Operand, Reg};
-use crate::limits;
-use crate::resolve::builtin::Builtin;
-use crate::resolve::program::{Datum, Operator, Type};
-use crate::vm::fast::run::{Cell, Fast, NO_ENTRY, Operands, RETURNING};
-use crate::vm::fast::superinstructions::Primitive::{self, *};
-use crate::vm::fast::superinstructions::{handler_for, loop_handler_for};
-use crate::vm::real::Real;
+use crate::fast::run::{Cell, Fast, NO_ENTRY, Operands, RETURNING};
+use crate::fast::superinstructions::Primitive::{self, *};
+use crate::fast::superinstructions::{handler_for, loop_handler_for};
+use crate::real::Real;
 
 // The compiler never uses the last few hundred registers.
 pub const ZERO: Reg = Reg::MAX;
@@ -179,7 +180,7 @@ impl<'a> Builder<'a> {
 
     pub fn can_compare_texts(&self) -> bool {
         self.code.text_count() <= u16::MAX.into()
-            && !self.code.program.rules.ignores_trailing_blanks
+            && !self.code.program.rules.running.ignores_trailing_spaces
     }
 
     /// Starts an instruction that could take any of `wanted` from the accumulator.

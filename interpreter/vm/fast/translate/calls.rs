@@ -1,11 +1,12 @@
 //! Calls, as one primitive for each thing that is saved or restored.
 
+use language::resolve::program::{Kind, RoutineId, RoutineKind};
+
 use super::accumulator::{Builder, SPARE, ZERO, narrow, numbered, with};
 use crate::compile::code::Operand::{Array, Number, Text};
 use crate::compile::code::{CallSite, Operand, Reg, RoutineCode};
-use crate::resolve::program::{Kind, RoutineId, RoutineKind};
-use crate::vm::fast::run::Operands;
-use crate::vm::fast::superinstructions::Primitive::*;
+use crate::fast::run::Operands;
+use crate::fast::superinstructions::Primitive::*;
 
 /// A call that saves more than this is left to `execute`, so that the code stays small.
 const MOST_SAVED: usize = 24;

@@ -4,16 +4,16 @@ mod accumulator;
 mod calls;
 
 pub use accumulator::ONE;
-use accumulator::{Builder, ZERO, narrow, numbered, with};
+use language::dialects::builtin::Builtin;
+use language::dialects::rules::Rounding;
+use language::resolve::program::{Operator, Relation, Scope, SymbolId, Type};
 
 use super::run::{Fast, Operands};
 use super::superinstructions::Primitive::{self, *};
 use crate::compile::code::Operand::{Number, Text};
 use crate::compile::code::{Address, Code, Op, Operand, Reg};
-use crate::dialects::rules::Rounding;
-use crate::resolve::builtin::Builtin;
-use crate::resolve::program::{Operator, Relation, Scope, SymbolId, Type};
-use crate::vm::real::{EXACT_INDEXES, Real};
+use crate::real::{EXACT_INDEXES, Real};
+use accumulator::{Builder, ZERO, narrow, numbered, with};
 
 pub fn translate<N: Real>(code: &Code) -> Fast<N> {
     let mut builder = Builder::new(code);
@@ -176,7 +176,7 @@ impl Builder<'_> {
 
     fn convert(&mut self, ty: Type, to: Reg, a: Reg) {
         self.take(a);
-        let primitives: &[Primitive] = match (ty, self.code.program.rules.to_integer) {
+        let primitives: &[Primitive] = match (ty, self.code.program.rules.running.to_integer) {
             (Type::Integer, _) if self.is_whole() => &[short],
             (Type::Integer, Rounding::Down) => &[floor, short],
             (Type::Integer, Rounding::Nearest) => &[round, short],
@@ -191,7 +191,7 @@ impl Builder<'_> {
     }
 
     fn arithmetic(&mut self, operator: Operator, to: Reg, a: Reg, b: Reg) -> Option<()> {
-        let logic_bits = self.code.program.rules.logic_bits;
+        let logic_bits = self.code.program.rules.running.logic_bits;
         // The second is for when the accumulator holds the right side.
         let (forward, backward) = match operator {
             Operator::Add => (add, Some(add)),

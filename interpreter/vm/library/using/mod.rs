@@ -7,21 +7,10 @@ mod part;
 #[cfg(test)]
 mod tests;
 
+use language::dialects::rules::Pictures;
+
 use number::Decimal;
 use part::Part;
-
-/// The language of PRINT USING formats.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pictures {
-    /// `###.##` and `\  \`
-    Microsoft,
-    /// As Microsoft's, with `%  %` for a string and `[[[[` for an exponent.
-    Trs80,
-    /// As Microsoft's, with fewer marks, and a line for each round of the format.
-    Dec,
-    /// `3D.2D,2X,5A`
-    Image,
-}
 
 /// A value to print.
 #[derive(Clone, Copy, Debug)]

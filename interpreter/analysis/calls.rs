@@ -1,0 +1,102 @@
+//! Findings about procedures. The resolver has checked the number and types of arguments.
+
+use std::collections::HashSet;
+
+use language::diagnostic::{Diagnostic, counted, excerpt};
+use language::resolve::Program;
+use language::resolve::program::{Expr, ExprKind, Kind, RoutineId, RoutineKind, Scope, SymbolId};
+
+use super::tokens::Tokens;
+use super::usage::{Access, Usage, Use, calls};
+
+pub fn check(program: &Program, tokens: &Tokens, usage: &Usage) -> Vec<Diagnostic> {
+    let mut findings = idle_procedures(program, tokens, usage);
+    findings.extend(misshapen_arrays(program, tokens, usage));
+    findings
+}
+
+/// Procedures that nothing calls, and functions that never set their result.
+fn idle_procedures(program: &Program, tokens: &Tokens, usage: &Usage) -> Vec<Diagnostic> {
+    // A statement that did not parse may be the call, or the assignment.
+    if (program.statements.iter()).any(|statement| matches!(statement.kind, Kind::Fault(_))) {
+        return Vec::new();
+    }
+    let called: HashSet<RoutineId> = calls(program)
+        .into_iter()
+        .filter(|&(at, id)| program.routine_at(at) != Some(id))
+        .map(|(_, id)| id)
+        .collect();
+    let mut findings = Vec::new();
+    for &id in &program.bodies {
+        let routine = program.routine(id);
+        if routine.kind == RoutineKind::Def {
+            continue;
+        }
+        let span = tokens.name_in(program.statements[routine.statements.start].span);
+        let name = excerpt(program.text(span));
+        if !called.contains(&id) {
+            let message = format!("nothing calls `{name}`, so it never runs");
+            let help = "call it, or delete it";
+            findings.push(Diagnostic::warning("unreachable", span, message).with_help(help));
+        }
+        if let Some(result) = routine.result
+            && !uses(usage, result).any(|found| found.access == Access::Set)
+        {
+            let message = format!("`{name}` never sets its result");
+            let help = format!("add `RETURN value` or `{name} = value`, or make it a SUB");
+            findings.push(Diagnostic::warning("never-set", span, message).with_help(help));
+        }
+    }
+    findings
+}
+
+fn uses(usage: &Usage, symbol: SymbolId) -> impl Iterator<Item = &Use> {
+    usage.get(&symbol).into_iter().flatten()
+}
+
+/// A table that is passed to a procedure that uses it as a list, or the reverse.
+fn misshapen_arrays(program: &Program, tokens: &Tokens, usage: &Usage) -> Vec<Diagnostic> {
+    // The first element of each array that always has the same number of subscripts.
+    let mut shapes: Vec<Option<&Use>> = vec![None; program.symbols.len()];
+    for (symbol, uses) in usage {
+        let mut elements = uses.iter().filter(|found| found.subscripts > 0);
+        // A procedure that makes the array again may give it any shape.
+        let is_remade = matches!(program.symbol(*symbol).scope, Scope::Parameter(_))
+            && uses.iter().any(|found| found.access == Access::Dim);
+        shapes[usize::from(symbol.0)] = elements.next().filter(|first| {
+            !is_remade && elements.all(|other| other.subscripts == first.subscripts)
+        });
+    }
+    let mut findings = Vec::new();
+    let mut check_call = |id: RoutineId, arguments: &[Expr]| {
+        for (argument, parameter) in arguments.iter().zip(&program.routine(id).parameters) {
+            if let ExprKind::Array(array) = argument.kind
+                && let Some(given) = shapes[usize::from(array.0)]
+                && let Some(due) = shapes[usize::from(parameter.0)]
+                && given.subscripts != due.subscripts
+            {
+                let message = format!(
+                    "`{}` has {}, but line {} will use it with {}",
+                    excerpt(program.text(tokens.name_in(argument.span))),
+                    counted(given.subscripts, "subscript"),
+                    program.line_label(due.statement),
+                    due.subscripts
+                );
+                let help = "pass an array of the shape that the procedure uses";
+                let finding = Diagnostic::error("subscripts", argument.span, message);
+                findings.push(finding.with_help(help));
+            }
+        }
+    };
+    for statement in &program.statements {
+        if let Kind::Call(id, arguments) = &statement.kind {
+            check_call(*id, arguments);
+        }
+    }
+    program.walk(|_, expr| {
+        if let ExprKind::Call(id, arguments) = &expr.kind {
+            check_call(*id, arguments);
+        }
+    });
+    findings
+}

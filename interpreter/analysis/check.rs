@@ -1,0 +1,251 @@
+//! Gathers every finding about a program, and sees that each comes with advice.
+
+use std::collections::HashMap;
+
+use language::diagnostic::{Diagnostic, Severity, cut_short, excerpt};
+use language::resolve::Program;
+use language::resolve::program::Kind;
+use language::source::Span;
+use language::syntax::keywords::is_name_part;
+use language::syntax::literal::scan_string;
+use language::syntax::token::Token;
+
+use super::flow::Flow;
+use super::repair::{Repairer, mistaken_line_number};
+use super::slips::{Advice, Keywords, Known};
+use super::tokens::Tokens;
+use super::usage::usage;
+use super::{calls, counters, hardware, paths, variables};
+
+/// The errors, warnings and notes, in the order of the file.
+pub fn check(program: &Program) -> Vec<Diagnostic> {
+    let (tokens, keywords) = (Tokens::new(program), Keywords::new(&program.rules));
+    let mut findings = faults(program, &tokens, &keywords);
+    // Past a limit some lines are unread, and what they set or jump to is unknown.
+    if !findings.iter().any(|finding| finding.code == "limit") {
+        let (flow, usage) = (Flow::new(program), usage(program));
+        variables::check(program, &tokens, &keywords, &usage, &mut findings);
+        findings.extend(paths::check(program, &tokens, &flow));
+        findings.extend(calls::check(program, &tokens, &usage));
+        findings.extend(counters::check(program, &tokens, &flow, &usage));
+    }
+    findings.extend(
+        program
+            .listing
+            .problems
+            .iter()
+            // `variables` has found these too, and knows the common habits.
+            .filter(|p| p.severity != Severity::Error && p.code != "never-set")
+            .cloned(),
+    );
+    findings.extend(hardware::check(program));
+    findings.extend(misordered_lines(program));
+    findings.extend(swallowed_text(program, &tokens));
+    findings.sort_by_key(|finding| (finding.span.start, finding.severity));
+    findings.dedup();
+    cut_short(&mut findings);
+    for finding in findings.iter_mut().filter(|finding| finding.help.is_none()) {
+        if let Some(advice) = general_advice(finding, program) {
+            advice.give(finding);
+        }
+    }
+    findings
+}
+
+/// The program's own errors, with the repair for each where one is found.
+fn faults(program: &Program, tokens: &Tokens, keywords: &Keywords) -> Vec<Diagnostic> {
+    let mut statement_of = HashMap::new();
+    for statement in &program.statements {
+        if let Kind::Fault(fault) = &statement.kind {
+            statement_of.insert(fault.span, statement);
+        }
+    }
+    let heads = program
+        .routines
+        .iter()
+        .filter(|routine| !routine.statements.is_empty());
+    let heads = heads.map(|routine| program.statements[routine.statements.start].span);
+    let routines = heads.map(|head| (program.text(tokens.name_in(head)), None));
+    let mut routines = Known::new(program, routines.collect());
+    let lines = program.listing.lines.iter();
+    let labels = lines.filter_map(|line| Some((tokens.label_of(line)?, None)));
+    let mut labels = Known::new(program, labels.collect());
+    let mut repairer = Repairer::new(program, tokens, keywords);
+
+    let mut faults = program.faults();
+    for fault in &mut faults {
+        let advice = match (fault.code, statement_of.get(&fault.span)) {
+            ("undefined-function", _) => routines.advice(tokens.name_in(fault.span), None),
+            ("missing-target", _) => match tokens.mistaken_target(fault.span) {
+                Some((span, meant)) => Some(Advice::did_you_mean(&meant, span, program)),
+                None => labels.advice(fault.span, None),
+            },
+            (_, Some(statement)) if statement.kind.is_unreadable() => {
+                let line = &program.listing.lines[statement.line];
+                let starts_line = statement.span.start == line.body.start;
+                let in_sub = || match tokens.within(statement.span) {
+                    [first, ..] if first.span == fault.span => routines.advice(fault.span, None),
+                    _ => None,
+                };
+                (repairer.advice(statement.span, fault.span).or_else(in_sub))
+                    .or(mistaken_line_number(line.span, program).filter(|_| starts_line))
+            }
+            _ => None,
+        };
+        if let Some(advice) = advice {
+            advice.give(fault);
+        }
+    }
+    faults
+}
+
+fn misordered_lines(program: &Program) -> Vec<Diagnostic> {
+    let written = &program.listing.written;
+    // Among unnumbered lines a number is only a label.
+    let Some(numbers) = written
+        .iter()
+        .map(|line| line.number)
+        .collect::<Option<Vec<u32>>>()
+    else {
+        return Vec::new();
+    };
+    let mut findings = Vec::new();
+    for at in (1..numbers.len()).filter(|&at| numbers[at] < numbers[at - 1]) {
+        // In 10, 200, 30 it is 200 that is out of place.
+        let too_high = at > 1 && numbers[at - 2] < numbers[at];
+        let (line, message) = if too_high {
+            (
+                written[at - 1],
+                format!("this stands before line {}, but runs after it", numbers[at]),
+            )
+        } else {
+            (
+                written[at],
+                format!(
+                    "this stands after line {}, but runs before it",
+                    numbers[at - 1]
+                ),
+            )
+        };
+        let number = Span {
+            start: line.span.start,
+            end: line.body.start,
+        };
+        findings.push(Diagnostic::warning("misordered-line", number, message));
+    }
+    findings
+}
+
+/// Code that is quietly taken for the rest of a string or of a remark.
+fn swallowed_text(program: &Program, tokens: &Tokens) -> Vec<Diagnostic> {
+    let mut findings = Vec::new();
+    for statement in program
+        .statements
+        .chunk_by(|a, b| a.span == b.span)
+        .map(|same| &same[0])
+    {
+        let Some(last) = tokens.within(statement.span).last() else {
+            continue;
+        };
+        let text = program.text(last.span);
+        match last.token {
+            _ if matches!(statement.kind, Kind::Fault(_)) => {}
+            Token::Text if !scan_string(text, &program.rules, |_| ()).1 => {
+                let message = "this string has no closing quote, so it takes the rest of the line";
+                findings.push(Diagnostic::warning("unclosed-string", last.span, message));
+            }
+            Token::Remark => {
+                let rest = text
+                    .trim_start_matches(is_name_part)
+                    .trim_start_matches('$');
+                let name = &text[..text.len() - rest.len()];
+                if name.len() > "REM".len() && rest.trim_start().starts_with('=') {
+                    let span = Span {
+                        end: last.span.start + name.len() as u32,
+                        ..last.span
+                    };
+                    let message = format!(
+                        "`{}` holds the keyword `REM`, so this is a remark",
+                        excerpt(name)
+                    );
+                    findings.push(Diagnostic::warning("hidden-keyword", span, message));
+                }
+            }
+            _ => {}
+        }
+    }
+    findings
+}
+
+/// What to do about a finding of this kind, when nothing more exact is known.
+fn general_advice(finding: &Diagnostic, program: &Program) -> Option<Advice> {
+    let advice = match finding.code {
+        "dialect" => return None,
+        "arguments" => "give the function the values that it takes",
+        "constant" => "use a variable for a value that changes",
+        "hardware" => {
+            "see what it did on the original machine, and whether the program can do without it"
+        }
+        "not-utf8" if program.listing.source.is_from_pc => {
+            "convert the file, for instance with `iconv -f cp437 -t utf8`"
+        }
+        "hidden-keyword" => {
+            "rename it, or begin with OPTION EXTENDED, where keywords are whole words"
+        }
+        "limit" => "split it into smaller parts",
+        "misordered-line" => "correct the number, or move the line to its place",
+        "missing-target" => "name a line that is there",
+        "next-without-for" => "name the variable of an open FOR, or add the FOR",
+        "not-utf8" => "convert the file, for instance with `iconv -f latin1 -t utf8`",
+        "repeated-line" => "give one of the two another number, or delete it",
+        "skipped-text" => match mistaken_line_number(finding.span, program) {
+            Some(slip) => return Some(slip),
+            None => "give it a line number, or delete it",
+        },
+        "structure" => "check that each block is opened once and closed once, in order",
+        "subscripts" => "use as many subscripts as the variable has",
+        "type-mismatch" => {
+            "a string's name ends in `$`; VAL makes a number of a string, and STR$ a string of a number"
+        }
+        "unclosed-string" => "add the missing `\"`, at the end or earlier in the line",
+        "undefined-function" => "define it, or correct the name",
+        _ => "retype the statement, and look for a character that is missing or extra here",
+    };
+    Some(Advice::plain(advice))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use language::detect;
+    use language::source::Source;
+
+    /// The listing after the fix of its first finding, as one click on the page leaves it.
+    fn fixed(listing: &str) -> Option<String> {
+        let program = detect::parse(Source::decode("", listing.as_bytes()).unwrap(), None);
+        let fix = check(&program).remove(0).fix?;
+        let mut text = listing.to_string();
+        text.replace_range(fix.span.range(), &fix.replacement);
+        Some(text)
+    }
+
+    #[test]
+    fn a_fix_does_what_the_help_says() {
+        for (slipped, meant) in [
+            ("10 PRINT \"é\":PRNT 1", "10 PRINT \"é\":PRINT 1"),
+            ("10 F0R J=1 T0 2:NEXT", "10 FOR J=1 TO 2:NEXT"),
+            ("10 F1=1:PRINT F1;FI", "10 F1=1:PRINT F1;F1"),
+            ("10 GOTO 1O", "10 GOTO 10"),
+            ("10 PRINT INT(2", "10 PRINT INT(2)"),
+            ("10 IF \"A\"=\"Y THEN 10", "10 IF \"A\"=\"Y\" THEN 10"),
+            (
+                "OPTION EXTENDED\ndrwa\nSUB draw: END SUB",
+                "OPTION EXTENDED\ndraw\nSUB draw: END SUB",
+            ),
+        ] {
+            assert_eq!(fixed(slipped).as_deref(), Some(meant));
+        }
+        // Only its author can choose a new name.
+        assert_eq!(fixed("10 TOTAL=1"), None);
+    }
+}

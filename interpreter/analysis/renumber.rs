@@ -1,0 +1,177 @@
+//! Gives the lines new numbers, and changes nothing else in the text.
+
+use std::collections::{HashMap, HashSet};
+
+use language::diagnostic::Diagnostic;
+use language::dialects::builtin::Builtin;
+use language::limits::HIGHEST_LINE_NUMBER;
+use language::resolve::Program;
+use language::resolve::program::ExprKind;
+use language::source::Span;
+use language::syntax::literal::numeral;
+use language::syntax::token::Token;
+
+#[derive(Clone, Copy)]
+pub struct Numbering {
+    pub start: u32,
+    pub step: u32,
+    /// Lines below this keep their numbers.
+    pub from: u32,
+}
+
+/// The whole text with its lines numbered anew, or why that would change the program.
+pub fn renumber(program: &Program, numbering: Numbering) -> Result<String, Vec<Diagnostic>> {
+    // A line that could not be read may hold jumps.
+    let unread = program
+        .listing
+        .problems
+        .iter()
+        .filter(|p| matches!(p.code, "limit" | "no-line-numbers"));
+    let mut refusals: Vec<Diagnostic> = unread.cloned().collect();
+    let new_numbers = new_numbers(program, numbering).map_err(|refusal| vec![*refusal])?;
+    let taken: HashSet<u32> = new_numbers.values().copied().collect();
+
+    let mut edits: Vec<(Span, u32)> = Vec::new();
+    for line in &program.listing.written {
+        let digits = Span {
+            start: line.span.start,
+            end: line.body.start,
+        };
+        edits.extend(line.number.map(|number| (digits, new_numbers[&number])));
+    }
+    for Reference {
+        span,
+        number,
+        zero_is_no_line,
+    } in references(program)
+    {
+        match new_numbers.get(&number) {
+            _ if zero_is_no_line && number == 0 => {}
+            Some(0) if zero_is_no_line => {
+                refusals.push(refusal(
+                    span,
+                    "this would become 0, which here means no line",
+                ));
+            }
+            Some(&new) => edits.push((span, new)),
+            None if taken.contains(&number) => {
+                let message = format!("there is no line {number}, but renumbering would make one");
+                let help = "correct this jump first, or choose another start or step";
+                refusals.push(Diagnostic::error("captured-target", span, message).with_help(help));
+            }
+            None => {}
+        }
+    }
+    if !refusals.is_empty() {
+        return Err(refusals);
+    }
+
+    edits.sort();
+    edits.dedup();
+    let old = &program.listing.source.text;
+    let (mut text, mut copied) = (String::with_capacity(old.len()), 0);
+    for (span, number) in edits {
+        text += &old[copied..span.range().start];
+        text += &number.to_string();
+        copied = span.range().end;
+    }
+    Ok(text + &old[copied..])
+}
+
+/// The new number for each old one. A line that a later one replaces is still replaced by it.
+fn new_numbers(
+    program: &Program,
+    Numbering { start, step, from }: Numbering,
+) -> Result<HashMap<u32, u32>, Box<Diagnostic>> {
+    if step == 0 {
+        return Err(Box::new(refusal(
+            Span::default(),
+            "a step of 0 gives every line one number",
+        )));
+    }
+    let mut lines = program.listing.written.clone();
+    // Among unnumbered lines a number is only a label, and the file gives the order.
+    if lines.iter().all(|line| line.number.is_some()) {
+        lines.sort_by_key(|line| line.number);
+    }
+    let (mut numbers, mut changed) = (HashMap::new(), 0);
+    for line in lines {
+        let Some(old) = line.number.filter(|old| !numbers.contains_key(old)) else {
+            continue;
+        };
+        if old < from {
+            if old >= start {
+                let message =
+                    format!("this line keeps its number, so the start must be above {old}");
+                return Err(Box::new(refusal(line.span, &message)));
+            }
+            numbers.insert(old, old);
+            continue;
+        }
+        let new = u64::from(start) + u64::from(step) * changed;
+        changed += 1;
+        if new > u64::from(HIGHEST_LINE_NUMBER) {
+            let message =
+                format!("this would be line {new}, over the limit of {HIGHEST_LINE_NUMBER}");
+            return Err(Box::new(refusal(line.span, &message)));
+        }
+        numbers.insert(old, new as u32);
+    }
+    if from > 0 && changed == 0 {
+        let message = format!("there is no line from {from} on");
+        return Err(Box::new(Diagnostic::error(
+            "numbering",
+            Span::default(),
+            message,
+        )));
+    }
+    Ok(numbers)
+}
+
+fn refusal(span: Span, message: &str) -> Diagnostic {
+    Diagnostic::error("numbering", span, message).with_help("choose another start or step")
+}
+
+struct Reference {
+    span: Span,
+    number: u32,
+    zero_is_no_line: bool,
+}
+
+/// Reads the tokens and not the tree, so as to find the jumps in faulty and replaced lines too.
+fn references(program: &Program) -> Vec<Reference> {
+    let mut references = Vec::new();
+    let mut previous = Token::Colon;
+    for lexeme in &program.tree.tokens {
+        if lexeme.token == Token::LineNumber {
+            let number = numeral(program.text(lexeme.span), &program.rules).0 as u32;
+            let zero_is_no_line = matches!(previous, Token::OnError | Token::Resume);
+            references.push(Reference {
+                span: lexeme.span,
+                number,
+                zero_is_no_line,
+            });
+        }
+        previous = lexeme.token;
+    }
+    // `IF ERL=100` names a line too.
+    program.walk(|_, expr| {
+        let ExprKind::Compare(_, left, right) = &expr.kind else {
+            return;
+        };
+        for (erl, line) in [(left, right), (right, left)] {
+            if matches!(
+                erl.unconverted().kind,
+                ExprKind::Builtin(Builtin::ErrorLine, _)
+            ) && let Ok(number) = program.text(line.span).parse()
+            {
+                references.push(Reference {
+                    span: line.span,
+                    number,
+                    zero_is_no_line: true,
+                });
+            }
+        }
+    });
+    references
+}

@@ -1,0 +1,388 @@
+//! Finds the small edit that mends a faulty statement.
+//!
+//! Each kind of slip proposes edits, and the parser judges them. So no advice is given that would
+//! leave the statement as faulty as it was.
+
+use std::rc::Rc;
+
+use language::diagnostic::{Fix, excerpt};
+use language::resolve::Program;
+use language::source::{Source, Span};
+use language::syntax::keywords::is_name_part;
+use language::syntax::listing::Listing;
+use language::syntax::token::{Lexeme, Token};
+
+use super::slips::{Advice, Keywords, letter_like, number_like};
+use super::tokens::{Tokens, span_of};
+
+/// The search stops after this much text, so that a file of nothing but faults is still quick.
+const BYTES_TO_TRY: usize = 4 << 20;
+/// Starting the parser, and each fault that it meets, cost as much as reading this many bytes.
+const BYTES_PER_TRIAL: usize = 200;
+/// Each trial reads the whole line, so only its first few faults are tried.
+const FAULTS_PER_LINE: usize = 5;
+/// Each kind of slip proposes this many edits at most: those nearest to the fault.
+const EDITS_PER_KIND: usize = 12;
+
+struct Repair {
+    /// In the order of the text. There is at least one.
+    edits: Vec<(Span, String)>,
+    advice: String,
+    /// The edits only show that the advice would work, and are not what a person would write.
+    is_rough: bool,
+}
+
+impl Repair {
+    fn new(span: Span, text: &str, advice: String) -> Self {
+        Self {
+            edits: vec![(span, text.into())],
+            advice,
+            is_rough: false,
+        }
+    }
+
+    /// Several repairs as one, leaving out any that overlaps the one before.
+    fn all_of(mut repairs: Vec<Self>) -> Option<Self> {
+        repairs.sort_by_key(|repair| repair.edits[0].0.start);
+        repairs.into_iter().reduce(|mut whole, part| {
+            if whole.edits[whole.edits.len() - 1].0.end <= part.edits[0].0.start {
+                whole.edits.extend(part.edits);
+                if !whole.advice.contains(&part.advice) {
+                    whole.advice = format!("{} {}", whole.advice, part.advice);
+                }
+            }
+            whole
+        })
+    }
+}
+
+pub struct Repairer<'a> {
+    program: &'a Program,
+    tokens: &'a Tokens<'a>,
+    keywords: &'a Keywords,
+    bytes_left: usize,
+    /// The line of the last fault, and how many it has had.
+    line: (Span, usize),
+}
+
+impl<'a> Repairer<'a> {
+    pub fn new(program: &'a Program, tokens: &'a Tokens<'a>, keywords: &'a Keywords) -> Self {
+        Self {
+            program,
+            tokens,
+            keywords,
+            bytes_left: BYTES_TO_TRY,
+            line: (Span::default(), 0),
+        }
+    }
+
+    /// How to mend `statement`, in which the parser stopped at `fault`.
+    pub fn advice(&mut self, statement: Span, fault: Span) -> Option<Advice> {
+        let body = self.program.listing.line_at(statement)?.body;
+        self.line = (
+            body,
+            if self.line.0 == body {
+                self.line.1 + 1
+            } else {
+                1
+            },
+        );
+        if self.line.1 > FAULTS_PER_LINE {
+            return None;
+        }
+        let faults = self.count_faults(body, &[])?;
+        let tokens = self.tokens.within(statement);
+        let slips = || {
+            let mut slips = self.mistaken_keywords(tokens);
+            slips.extend(self.mistaken_numbers(tokens).into_iter().filter(|repair| {
+                self.program
+                    .text(repair.edits[0].0)
+                    .contains(|c: char| c.is_ascii_digit())
+            }));
+            slips
+        };
+        let kinds = [
+            self.mistaken_keywords(tokens),
+            self.mistaken_numbers(tokens),
+            Repair::all_of(slips()).into_iter().collect(),
+            self.mistaken_names(tokens),
+            self.hidden_keywords(tokens),
+            self.misspelt_keywords(tokens),
+            self.missing_quotes(body, tokens),
+            self.unbalanced_brackets(tokens, fault),
+            Repair::all_of(self.hidden_keywords(tokens))
+                .into_iter()
+                .collect(),
+        ];
+        let nearest = |mut repairs: Vec<Repair>| {
+            if repairs.len() > EDITS_PER_KIND {
+                repairs.sort_by_key(|repair| repair.edits[0].0.start.abs_diff(fault.start));
+            }
+            repairs.into_iter().take(EDITS_PER_KIND)
+        };
+        let mut repairs = kinds.into_iter().flat_map(nearest);
+        let Repair {
+            edits,
+            advice,
+            is_rough,
+        } = repairs.find(|r| {
+            self.count_faults(body, &r.edits)
+                .is_some_and(|n| n < faults)
+        })?;
+        let span = edits[0].0.to(edits[edits.len() - 1].0);
+        let fix = (!is_rough).then(|| Fix {
+            span,
+            replacement: self.edited(span, &edits),
+        });
+        Some(Advice { help: advice, fix })
+    }
+
+    /// The text at `whole`, after edits inside it.
+    fn edited(&self, whole: Span, edits: &[(Span, String)]) -> String {
+        let mut text = self.program.text(whole).to_string();
+        for (span, new) in edits.iter().rev() {
+            let within = Span {
+                start: span.start - whole.start,
+                end: span.end - whole.start,
+            };
+            text.replace_range(within.range(), new);
+        }
+        text
+    }
+
+    /// The faults of form that a line would have after `edits`.
+    fn count_faults(&mut self, body: Span, edits: &[(Span, String)]) -> Option<usize> {
+        let cost = BYTES_PER_TRIAL + body.range().len();
+        self.bytes_left = self.bytes_left.checked_sub(cost)?;
+        let text = self.edited(body, edits);
+        let source = Rc::new(Source::decode("", text.as_bytes()).ok()?);
+        let alone = Program::of_listing(Listing::of_one_line(source), self.program.rules);
+        let faults = alone
+            .statements
+            .iter()
+            .filter(|s| s.kind.is_unreadable())
+            .count();
+        self.bytes_left = self.bytes_left.saturating_sub(faults * BYTES_PER_TRIAL);
+        Some(faults)
+    }
+
+    fn replace(&self, span: Span, meant: &str) -> Repair {
+        Repair::new(
+            span,
+            meant,
+            Advice::did_you_mean(meant, span, self.program).help,
+        )
+    }
+
+    /// Each position in the names, numbers and keywords, and the rest of the statement from there.
+    fn positions(&self, tokens: &[Lexeme]) -> Vec<(usize, &'a str)> {
+        let code = tokens
+            .iter()
+            .filter(|l| !matches!(l.token, Token::Text | Token::Comment));
+        let end = tokens.last().map_or(0, |last| last.span.range().end);
+        let text = &self.program.listing.source.text;
+        code.flat_map(|l| l.span.range())
+            .filter_map(|at| Some((at, text.get(at..end)?)))
+            .collect()
+    }
+
+    /// `PR1NT`
+    fn mistaken_keywords(&self, tokens: &[Lexeme]) -> Vec<Repair> {
+        let mut repairs = Vec::new();
+        for (at, rest) in self.positions(tokens) {
+            let keywords = self.keywords.mistaken_at(rest);
+            repairs.extend(keywords.map(|word| self.replace(Span::new(at, at + word.len()), word)));
+        }
+        repairs
+    }
+
+    /// `GOTO 1O0`
+    fn mistaken_numbers(&self, tokens: &[Lexeme]) -> Vec<Repair> {
+        let is_piece =
+            |l: &Lexeme| matches!(l.token, Token::Name(_) | Token::Number | Token::LineNumber);
+        let runs = tokens.chunk_by(|a, b| is_piece(a) && is_piece(b) && a.span.end == b.span.start);
+        let repair = |span| Some(self.replace(span, &number_like(self.program.text(span))?));
+        let mut repairs: Vec<Repair> = runs.map(span_of).filter_map(repair).collect();
+        // A lone I or S is most likely a variable.
+        repairs.sort_by_key(|repair| repair.edits[0].1.len() == 1);
+        repairs
+    }
+
+    /// `FOR 1=1 TO 9`
+    fn mistaken_names(&self, tokens: &[Lexeme]) -> Vec<Repair> {
+        let numbers = tokens
+            .iter()
+            .filter(|lexeme| matches!(lexeme.token, Token::Number | Token::LineNumber));
+        let repair = |number: &Lexeme| {
+            let start = number.span.range().start;
+            let rest = self.program.text(number.span.to(span_of(tokens)));
+            let length = match rest.as_bytes() {
+                [_, b'0'..=b'9', b'$', ..] => 3,
+                [_, b'0'..=b'9' | b'$', ..] => 2,
+                _ => 1,
+            };
+            let meant = format!("{}{}", letter_like(rest.chars().next()?)?, &rest[1..length]);
+            Some(self.replace(Span::new(start, start + length), &meant))
+        };
+        numbers.filter_map(repair).collect()
+    }
+
+    /// `SCORE=0`
+    fn hidden_keywords(&self, tokens: &[Lexeme]) -> Vec<Repair> {
+        let repair = |word: &[Lexeme]| {
+            let (keyword, span) = (self.tokens.hidden_keyword(word)?, span_of(word));
+            let name = self.program.text(span);
+            let advice = format!(
+                "`{}` holds the keyword `{keyword}`: rename it.",
+                excerpt(name)
+            );
+            let stand_in = if name.ends_with('$') { "X$" } else { "X" };
+            Some(Repair {
+                is_rough: true,
+                ..Repair::new(span, stand_in, advice)
+            })
+        };
+        self.tokens.words(tokens).filter_map(repair).collect()
+    }
+
+    /// `PRNT`, also with what follows run on, as in `GOTP100`.
+    fn misspelt_keywords(&self, tokens: &[Lexeme]) -> Vec<Repair> {
+        let text = &self.program.listing.source.text;
+        let mut repairs = Vec::new();
+        for (at, rest) in self.positions(tokens) {
+            let starts_token = tokens
+                .binary_search_by_key(&at, |l| l.span.range().start)
+                .is_ok();
+            if !starts_token && text[..at].ends_with(|c: char| c.is_ascii_alphabetic()) {
+                continue;
+            }
+            let word = rest
+                .bytes()
+                .take_while(|&b| b.is_ascii_alphabetic() || b == b'$')
+                .count();
+            // A part of a word counts only when it is long enough to be telling.
+            for length in (2..=word.min(16))
+                .rev()
+                .filter(|&length| length == word || length > 3)
+            {
+                let near = self.keywords.near(&rest[..length]);
+                let span = Span::new(at, at + length);
+                repairs
+                    .extend(near.map(|(keyword, _)| (length < word, self.replace(span, keyword))));
+            }
+        }
+        repairs.sort_by_key(|(is_part, repair)| (*is_part, repair.edits[0].1.len() < 3));
+        repairs.into_iter().map(|(_, repair)| repair).collect()
+    }
+
+    /// `PRINT HELLO"`, `IF A$="Y THEN 10`
+    fn missing_quotes(&self, body: Span, tokens: &[Lexeme]) -> Vec<Repair> {
+        let Some(first) = tokens.first() else {
+            return Vec::new();
+        };
+        if self
+            .program
+            .text(body)
+            .matches(['"', '“', '”'])
+            .count()
+            .is_multiple_of(2)
+        {
+            return Vec::new();
+        }
+        let text = &self.program.listing.source.text;
+        let mut places = Vec::new();
+        for (index, lexeme) in tokens.iter().enumerate() {
+            let inside = self.program.text(lexeme.span);
+            if inside.starts_with(['"', '“']) {
+                let upper = inside.to_ascii_uppercase();
+                let ends = [" THEN", "THEN", " OR ", " AND ", ";", ":", ")", ","];
+                let ends = ends.into_iter().filter_map(|end| upper.rfind(end));
+                places.extend(
+                    ends.chain([inside.len()])
+                        .map(|at| lexeme.span.range().start + at),
+                );
+            } else if matches!(
+                tokens[index.saturating_sub(1)].token,
+                Token::Print | Token::Input | Token::Equals | Token::Relation(_) | Token::Semicolon
+            ) && lexeme != first
+            {
+                places.push(lexeme.span.range().start);
+            }
+        }
+        let repair = |at: usize| {
+            let before = excerpt(text[at..body.range().end].trim());
+            let place = if before.is_empty() {
+                "at the end".into()
+            } else {
+                format!("before `{before}`")
+            };
+            Repair::new(
+                Span::new(at, at),
+                "\"",
+                format!("a quote is missing: add `\"` {place}"),
+            )
+        };
+        places.into_iter().map(repair).collect()
+    }
+
+    fn unbalanced_brackets(&self, tokens: &[Lexeme], fault: Span) -> Vec<Repair> {
+        let count = |token: Token| tokens.iter().filter(|lexeme| lexeme.token == token).count();
+        let (opened, closed) = (count(Token::Open), count(Token::Close));
+        let mut repairs = Vec::new();
+        if opened > closed {
+            let missing = ")".repeat(opened - closed);
+            let earlier = tokens
+                .iter()
+                .rev()
+                .filter(|lexeme| lexeme.span.end <= fault.start);
+            repairs.extend(earlier.map(|Lexeme { span, .. }| {
+                let after = excerpt(self.program.text(*span));
+                let advice =
+                    format!("a bracket is never closed: add `{missing}`, perhaps after `{after}`");
+                Repair::new(
+                    Span {
+                        start: span.end,
+                        ..*span
+                    },
+                    &missing,
+                    advice,
+                )
+            }));
+        } else if opened < closed {
+            if self.program.text(fault) == ")" {
+                let advice = "remove this `)`, or add the `(` that it should close";
+                repairs.push(Repair::new(fault, " ", advice.into()));
+            }
+            let functions = tokens.iter().filter(|lexeme| lexeme.token.takes_brackets());
+            repairs.extend(functions.map(|Lexeme { span, .. }| {
+                let advice = format!(
+                    "a `(` is missing, perhaps after `{}`",
+                    self.program.text(*span)
+                );
+                Repair::new(
+                    Span {
+                        start: span.end,
+                        ..*span
+                    },
+                    "(",
+                    advice,
+                )
+            }));
+        }
+        repairs
+    }
+}
+
+/// The advice for a row that starts with what only looks like a line number, such as `1O0`.
+pub fn mistaken_line_number(row: Span, program: &Program) -> Option<Advice> {
+    let text = program.text(row);
+    let word = &text[..text.len() - text.trim_start_matches(is_name_part).len()];
+    let meant = number_like(word).filter(|_| word.contains(|c: char| c.is_ascii_digit()))?;
+    let span = Span {
+        end: row.start + word.len() as u32,
+        ..row
+    };
+    text[word.len()..]
+        .starts_with(' ')
+        .then(|| Advice::did_you_mean(&meant, span, program))
+}

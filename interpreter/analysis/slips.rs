@@ -1,0 +1,182 @@
+//! What a scanner or a typist puts in place of what was meant.
+
+use language::diagnostic::{Diagnostic, Fix, excerpt};
+use language::dialects::Rules;
+use language::resolve::Program;
+use language::resolve::program::RoutineId;
+use language::source::Span;
+use language::syntax::token::Token;
+use language::syntax::vocabulary::{Word, words};
+
+/// The digit that a letter is mistaken for. Any other character is itself, in upper case.
+pub fn shape(c: char) -> char {
+    match c {
+        'I' | 'l' | '|' => '1',
+        'O' | 'o' => '0',
+        'S' => '5',
+        'B' => '8',
+        _ => c.to_ascii_uppercase(),
+    }
+}
+
+/// The letter that a digit, or a small L, is mistaken for.
+pub fn letter_like(c: char) -> Option<char> {
+    ['I', 'O', 'S', 'B']
+        .into_iter()
+        .find(|&letter| !c.is_uppercase() && shape(letter) == shape(c))
+}
+
+/// Two texts look alike when their shapes are equal.
+pub fn shapes(text: &str) -> String {
+    text.chars().map(shape).collect()
+}
+
+/// The number that `text` looks like, if it is not one already.
+pub fn number_like(text: &str) -> Option<String> {
+    let digits = shapes(text);
+    (digits != text && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(digits)
+}
+
+/// Whether one letter added, dropped or changed, or two swapped, turns `a` into `b`.
+pub fn one_slip_apart(a: &str, b: &str) -> bool {
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    let same = a.iter().zip(b).take_while(|(x, y)| x == y).count();
+    match (&a[same..], &b[same..]) {
+        ([], []) => false,
+        ([x, y, a @ ..], [p, q, b @ ..]) if x == q && y == p && a == b => true,
+        (a, b) => a.get(1..) == Some(b) || b.get(1..) == Some(a) || a.get(1..) == b.get(1..),
+    }
+}
+
+/// The keywords of a dialect as people write them: `GOTO`, but `END IF`.
+pub struct Keywords(Vec<(String, Token)>);
+
+impl Keywords {
+    pub fn new(rules: &Rules) -> Self {
+        let is_word = |word: &Word| {
+            word.spelling.is_in(rules.dialect)
+                && word.token != Token::Foreign
+                && word.spelling.text.starts_with(char::is_alphabetic)
+        };
+        let written = |word: Word| (word.spelling.text.replace("GO ", "GO"), word.token);
+        let mut words: Vec<_> = words().filter(is_word).map(written).collect();
+        // `PRNT` is more likely to be PRINT than any shorter word.
+        words.sort_by_key(|(spelling, _)| std::cmp::Reverse(spelling.len()));
+        Self(words)
+    }
+
+    /// The keywords that `text` starts with a look-alike of, as `G0TO10` does.
+    pub fn mistaken_at<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        self.0
+            .iter()
+            .map(|(spelling, _)| spelling.as_str())
+            .filter(|keyword| {
+                text.get(..keyword.len()).is_some_and(|start| {
+                    let alike =
+                        |(a, b): (char, char)| shape(a) == shape(b) || a.to_ascii_uppercase() == b;
+                    start.chars().zip(keyword.chars()).all(alike)
+                        && !start.eq_ignore_ascii_case(keyword)
+                })
+            })
+    }
+
+    /// The keywords that `word` may be a misspelling of.
+    pub fn near(&self, word: &str) -> impl Iterator<Item = (&str, Token)> {
+        let word = word.to_ascii_uppercase();
+        let near = self
+            .0
+            .iter()
+            .filter(move |(keyword, _)| one_slip_apart(&word, keyword));
+        near.map(|(keyword, token)| (keyword.as_str(), *token))
+    }
+}
+
+/// What to do about a finding, and the edit that does it if there is one.
+pub struct Advice {
+    pub help: String,
+    pub fix: Option<Fix>,
+}
+
+impl Advice {
+    /// The advice for every slip, in one form so that a script can read it.
+    pub fn did_you_mean(meant: &str, span: Span, program: &Program) -> Self {
+        let written = excerpt(program.text(span));
+        Self {
+            help: format!("did you mean `{}` instead of `{written}`?", excerpt(meant)),
+            fix: Some(Fix {
+                span,
+                replacement: meant.into(),
+            }),
+        }
+    }
+
+    pub fn plain(help: impl Into<String>) -> Self {
+        Self {
+            help: help.into(),
+            fix: None,
+        }
+    }
+
+    /// Any help that the finding had becomes a note.
+    pub fn give(self, finding: &mut Diagnostic) {
+        finding.notes.extend(finding.help.replace(self.help));
+        finding.fix = self.fix;
+    }
+}
+
+/// Names that an unknown one may be a slip for, each with the procedure that owns it if one does.
+pub struct Known<'a> {
+    program: &'a Program,
+    names: Vec<(&'a str, Option<RoutineId>)>,
+    bytes: usize,
+    bytes_left: usize,
+}
+
+impl<'a> Known<'a> {
+    pub fn new(program: &'a Program, names: Vec<(&'a str, Option<RoutineId>)>) -> Self {
+        Self {
+            program,
+            bytes: names.iter().map(|(name, _)| name.len()).sum(),
+            names,
+            // Thousands of unknown names among thousands of known ones must not take minutes.
+            bytes_left: 8 << 20,
+        }
+    }
+
+    /// For the name at `span`, which stands in `procedure` or in the main program.
+    pub fn advice(&mut self, span: Span, procedure: Option<RoutineId>) -> Option<Advice> {
+        self.bytes_left = self.bytes_left.checked_sub(self.bytes)?;
+        let written = self.program.text(span);
+        let (upper, shape) = (written.to_ascii_uppercase(), shapes(written));
+        // Any two short names are one slip apart.
+        let is_near = |name: &str| {
+            shapes(name) == shape
+                || (name.len().max(upper.len()) > 3
+                    && one_slip_apart(&name.to_ascii_uppercase(), &upper))
+        };
+        let (meant, _) = self.names.iter().find(|&&(name, owner)| {
+            (owner.is_none() || owner == procedure)
+                && !name.eq_ignore_ascii_case(written)
+                && is_near(name)
+        })?;
+        Some(Advice::did_you_mean(meant, span, self.program))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_slip_is_a_letter_added_dropped_changed_or_swapped() {
+        for slip in ["PRNT", "PRINNT", "PRUNT", "PIRNT", "RINT", "PRIN", "PRITN"] {
+            assert!(
+                one_slip_apart(slip, "PRINT") && one_slip_apart("PRINT", slip),
+                "{slip}"
+            );
+        }
+        for other in ["PRINT", "PRT", "PINRT", "", "PRINTED"] {
+            assert!(!one_slip_apart(other, "PRINT"), "{other}");
+        }
+    }
+}

@@ -1,0 +1,276 @@
+//! The cross-reference: who sets and reads each variable, and who calls each routine.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use language::diagnostic::{excerpt, printable};
+use language::limits;
+use language::resolve::Program;
+use language::resolve::program::{Kind, RoutineId, RoutineKind, SymbolId};
+
+use super::flow::{Flow, callees};
+use super::tokens::Tokens;
+use super::usage::{Access, Usage, calls, usage};
+
+const WIDTH: usize = 80;
+
+/// The whole report, with a line end after each line, or why there is none.
+pub fn xref(program: &Program) -> Result<String, String> {
+    let (usage, flow) = (usage(program), Flow::new(program));
+    let mut report = Report {
+        program,
+        tokens: Tokens::new(program),
+        deeds: vec![Vec::new(); program.statements.len()],
+        text: String::new(),
+    };
+    for (&symbol, uses) in &usage {
+        for found in uses {
+            match found.access {
+                Access::Dim => {}
+                Access::Set => report.deeds[found.statement].push(Deed::Sets(symbol)),
+                Access::Read => report.deeds[found.statement].push(Deed::Reads(symbol)),
+            }
+        }
+    }
+    let mut callers: BTreeMap<RoutineId, Vec<usize>> = BTreeMap::new();
+    for (at, id) in calls(program) {
+        callers.entry(id).or_default().push(at);
+        if program.routine(id).kind == RoutineKind::Procedure {
+            report.deeds[at].push(Deed::Calls(id));
+        }
+    }
+    for at in (0..program.statements.len()).filter(|&at| program.statements[at].kind.is_gosub()) {
+        report.deeds[at].extend(callees(program, at).into_iter().map(Deed::Gosubs));
+    }
+
+    report.variables(&usage);
+    report.functions(&callers);
+    report.procedures(&callers);
+    report.subroutines(&flow).ok_or(
+        "the subroutines share so many lines that their cross-reference is over the limit",
+    )?;
+    Ok(report.text)
+}
+
+/// What a statement does that a routine's entry lists.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Deed {
+    Gosubs(usize),
+    Calls(RoutineId),
+    Sets(SymbolId),
+    Reads(SymbolId),
+}
+
+struct Report<'a> {
+    program: &'a Program,
+    tokens: Tokens<'a>,
+    /// Those of each statement.
+    deeds: Vec<Vec<Deed>>,
+    text: String,
+}
+
+impl Report<'_> {
+    /// Those of the main program. A procedure's own are listed with it.
+    fn variables(&mut self, usage: &Usage) {
+        let mut globals: Vec<_> = usage
+            .iter()
+            .filter(|&(&symbol, _)| self.program.symbol(symbol).scope.owner().is_none())
+            .map(|(&symbol, uses)| (self.variable_name(symbol), uses))
+            .collect();
+        globals.sort_by(|a, b| a.0.cmp(&b.0));
+        self.heading("Variables", globals.len());
+        for (name, uses) in globals {
+            self.entry(&name);
+            for (verb, access) in [
+                ("dim", Access::Dim),
+                ("set", Access::Set),
+                ("read", Access::Read),
+            ] {
+                let uses = uses.iter().filter(|found| found.access == access);
+                self.lines(verb, uses.map(|found| found.statement));
+            }
+        }
+    }
+
+    /// The routines of one kind, by name. A function may have several DEFs.
+    fn named(&self, kind: RoutineKind) -> BTreeMap<String, Vec<RoutineId>> {
+        let mut named: BTreeMap<String, Vec<RoutineId>> = BTreeMap::new();
+        for (id, routine) in self.program.routines.iter().enumerate() {
+            if routine.kind == kind && !routine.statements.is_empty() {
+                named
+                    .entry(routine.name.clone())
+                    .or_default()
+                    .push(RoutineId(id as u32));
+            }
+        }
+        named
+    }
+
+    fn functions(&mut self, callers: &BTreeMap<RoutineId, Vec<usize>>) {
+        let (program, functions) = (self.program, self.named(RoutineKind::Def));
+        self.heading("Functions", functions.len());
+        for (name, ids) in functions {
+            self.entry(&name);
+            self.lines(
+                "def",
+                ids.iter().map(|&id| program.routine(id).statements.start),
+            );
+            self.lines(
+                "callers",
+                ids.iter()
+                    .filter_map(|id| callers.get(id))
+                    .flatten()
+                    .copied(),
+            );
+        }
+    }
+
+    fn procedures(&mut self, callers: &BTreeMap<RoutineId, Vec<usize>>) {
+        let (program, procedures) = (self.program, self.named(RoutineKind::Procedure));
+        if procedures.is_empty() {
+            return;
+        }
+        self.heading("Procedures", procedures.values().map(Vec::len).sum());
+        for id in procedures.into_values().flatten() {
+            let routine = program.routine(id);
+            let word = if routine.result.is_some() {
+                "FUNCTION"
+            } else {
+                "SUB"
+            };
+            let parameters: Vec<String> = routine
+                .parameters
+                .iter()
+                .map(|&p| self.variable_name(p))
+                .collect();
+            self.entry(&format!(
+                "{word} {}({})",
+                routine.name,
+                parameters.join(", ")
+            ));
+            self.lines("def", [routine.statements.start]);
+            self.lines("callers", callers.get(&id).into_iter().flatten().copied());
+
+            let (mut shared, mut locals) = (BTreeSet::new(), BTreeSet::new());
+            for &deed in self.deeds[routine.statements.clone()].iter().flatten() {
+                match deed {
+                    Deed::Sets(symbol) | Deed::Reads(symbol)
+                        if program.symbol(symbol).scope.owner().is_some() =>
+                    {
+                        if routine.result != Some(symbol) && !routine.parameters.contains(&symbol) {
+                            locals.insert(self.variable_name(symbol));
+                        }
+                    }
+                    _ => _ = shared.insert(deed),
+                }
+            }
+            self.deeds(shared);
+            self.row("locals", locals);
+        }
+    }
+
+    /// `None` if the report would be too large.
+    fn subroutines(&mut self, flow: &Flow) -> Option<()> {
+        let all: BTreeSet<Deed> = self.deeds.iter().flatten().copied().collect();
+        let all: Vec<Deed> = all.into_iter().collect();
+        let entries: Vec<usize> = flow.subroutines.iter().map(|called| called.entry).collect();
+        let totals = flow.graph().gather(&entries, |at| {
+            let indexes = self.deeds[at]
+                .iter()
+                .flat_map(|deed| all.binary_search(deed));
+            indexes.map(|index| index as u32).collect()
+        })?;
+        self.heading("Subroutines", entries.len());
+        for (subroutine, total) in flow.subroutines.iter().zip(totals) {
+            let entry = subroutine.entry;
+            self.entry(&format!(
+                "{}{}",
+                self.subroutine_name(entry),
+                self.title(entry)
+            ));
+            self.lines("callers", subroutine.callers.iter().copied());
+            self.deeds(total.iter().map(|&(index, _)| all[index as usize]));
+            if self.text.len() > limits::REPORT_BYTES {
+                return None;
+            }
+        }
+        Some(())
+    }
+
+    fn deeds(&mut self, deeds: impl IntoIterator<Item = Deed>) {
+        let (mut calls, mut sets, mut reads) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
+        for deed in deeds {
+            match deed {
+                Deed::Gosubs(entry) => calls.push(self.subroutine_name(entry)),
+                Deed::Calls(id) => calls.push(excerpt(&self.program.routine(id).name)),
+                Deed::Sets(symbol) => _ = sets.insert(self.variable_name(symbol)),
+                Deed::Reads(symbol) => _ = reads.insert(self.variable_name(symbol)),
+            }
+        }
+        self.row("calls", calls);
+        self.row("sets", sets);
+        self.row("reads", reads);
+    }
+
+    /// `A`, or `A()` for an array.
+    fn variable_name(&self, symbol: SymbolId) -> String {
+        let symbol = self.program.symbol(symbol);
+        excerpt(&symbol.name) + if symbol.is_array { "()" } else { "" }
+    }
+
+    /// A subroutine's label, or else its line number.
+    fn subroutine_name(&self, entry: usize) -> String {
+        let line = &self.program.listing.lines[self.program.statements[entry].line];
+        match self.tokens.label_of(line) {
+            Some(label) if line.number.is_none() => excerpt(label),
+            _ => self.program.line_label(entry).to_string(),
+        }
+    }
+
+    /// The remark at the start of a subroutine or just above it.
+    fn title(&self, entry: usize) -> String {
+        let near = [entry, entry.saturating_sub(1)].map(|at| &self.program.statements[at]);
+        match near
+            .iter()
+            .find(|statement| matches!(statement.kind, Kind::Remark))
+        {
+            Some(remark) => format!("  {}", printable(&excerpt(self.program.text(remark.span)))),
+            None => String::new(),
+        }
+    }
+
+    fn heading(&mut self, title: &str, count: usize) {
+        let gap = if self.text.is_empty() { "" } else { "\n" };
+        self.text += &format!("{gap}{title} ({count})\n");
+    }
+
+    fn entry(&mut self, name: &str) {
+        self.text += &format!("  {}\n", name.trim_end());
+    }
+
+    /// A row that names the lines of some statements, each once.
+    fn lines(&mut self, verb: &str, statements: impl IntoIterator<Item = usize>) {
+        let mut labels: Vec<u32> = statements
+            .into_iter()
+            .map(|at| self.program.line_label(at))
+            .collect();
+        labels.dedup();
+        self.row(verb, labels.iter().map(u32::to_string));
+    }
+
+    /// Nothing if there are no items, and several rows if there are many.
+    fn row(&mut self, verb: &str, items: impl IntoIterator<Item = String>) {
+        let mut row = format!("    {verb:7}");
+        let margin = row.len();
+        for item in items {
+            if row.len() > margin && row.len() + 1 + item.len() > WIDTH {
+                self.text += &format!("{row}\n");
+                row = " ".repeat(margin);
+            }
+            row.push(' ');
+            row += &item;
+        }
+        if row.len() > margin {
+            self.text += &format!("{row}\n");
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Generates the parser from `syntax/grammar.lalrpop`.
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo:rerun-if-changed=syntax/grammar.lalrpop");
+    lalrpop::Configuration::new().set_in_dir(".").process()
+}

@@ -1,0 +1,88 @@
+//! Words of the old machines that retrobasic does not have.
+
+use crate::dialects::spelling::{APPLE, B80, Dialects, PET, TRS};
+use crate::resolve::Program;
+use crate::source::Span;
+use crate::syntax::keywords::strip_spelling;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Foreign {
+    pub text: &'static str,
+    /// Finishes the sentence "HGR is ...".
+    pub what: &'static str,
+    /// The dialects that run the rest of a listing that uses it.
+    pub dialects: Dialects,
+}
+
+/// Statements, split by commas. A space stands for any number of blanks, or none, and a 0 for any
+/// digit.
+#[rustfmt::skip]
+const WORDS: &[(&str, &str, Dialects)] = &[
+    ("GR,COLOR =,HGR,HGR2,PLOT,HPLOT,HLIN,VLIN,HCOLOR =,XDRAW,SHLOAD", "Applesoft's pixel graphics", APPLE),
+    ("HIMEM,LOMEM", "Applesoft's control of memory", APPLE),
+    ("STORE,RECALL", "Applesoft's cassette storage", APPLE),
+    ("IN #", "Applesoft's choice of an input card", APPLE),
+    ("VIEW PRINT", "GW-BASIC's window for text", B80),
+    ("PSET,PRESET,CIRCLE,PAINT,DRAW,PALETTE,WINDOW,VIEW,LINE (,LINE -,GET (,PUT (", "GW-BASIC's pixel graphics", B80),
+    ("BLOAD,BSAVE", "GW-BASIC's storage of memory", B80),
+    ("ON TIMER (,ON STRIG (,ON PEN,ON COM (,STRIG,PEN ON", "GW-BASIC's trapping of events", B80),
+    ("SHELL,CHDIR,MKDIR,RMDIR,ENVIRON", "GW-BASIC's access to DOS", B80),
+    ("CMD", "a command to the TRS-80's or Commodore's disk system", TRS | PET),
+    ("OPEN 0", "Commodore's access to disks and printers", PET),
+    ("DEF USR,CALL", "for machine code", 0),
+    ("CLOAD,CSAVE", "Microsoft's cassette storage", 0),
+    ("PMODE,PCLS,PCLEAR,PCOPY", "the Color Computer's pixel graphics", 0),
+    ("GRAPHICS,DRAWTO,SETCOLOR,POSITION,TRAP,OPEN #", "part of Atari BASIC", 0),
+    ("VDU,GCOL,DEF PROC,ENDPROC,REPEAT,ENVELOPE", "part of BBC BASIC", 0),
+    ("BORDER,INK,PAPER,UNPLOT,PAUSE", "part of Sinclair BASIC", 0),
+    ("LOAD,MERGE,CHAIN MERGE,LIST,LLIST,NEW,DELETE,EDIT", "a command that Microsoft's BASIC also allowed in a program", 0),
+];
+
+/// The first such word that begins a statement in `span`.
+pub fn word_in(program: &Program, span: Span) -> Option<(Span, Foreign)> {
+    let mut is_head = true;
+    for lexeme in program.tree.tokens_in(span) {
+        let text = program.text(Span {
+            end: span.end,
+            ..lexeme.span
+        });
+        if is_head && let Some((length, word)) = word_at(text) {
+            let start = lexeme.span.start as usize;
+            return Some((Span::new(start, start + length), word));
+        }
+        is_head = lexeme.token.ends_clause();
+    }
+    None
+}
+
+fn word_at(statement: &str) -> Option<(usize, Foreign)> {
+    for &(words, what, dialects) in WORDS {
+        for text in words.split(',') {
+            let Some(rest) = strip_spelling(statement, text.trim_end_matches('0'), false) else {
+                continue;
+            };
+            if text.ends_with('0') && !rest.starts_with(|c: char| c.is_ascii_digit()) {
+                continue;
+            }
+            // A short word may be the start of a name, as GR is of `GRADE`.
+            let runs_on =
+                text.ends_with(char::is_alphabetic) && rest.starts_with(char::is_alphanumeric);
+            let is_assigned =
+                !text.contains(' ') && rest.trim_start_matches(['$', '%', ' ']).starts_with('=');
+            let takes_letters = (dialects == APPLE && text.len() > 3 && text != "STORE")
+                || ["CMD", "DEF USR"].contains(&text);
+            if !is_assigned && (!runs_on || takes_letters) {
+                let text = text.trim_end_matches([' ', '(', '-', '=', '0']);
+                return Some((
+                    statement.len() - rest.len(),
+                    Foreign {
+                        text,
+                        what,
+                        dialects,
+                    },
+                ));
+            }
+        }
+    }
+    None
+}

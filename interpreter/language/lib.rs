@@ -1,0 +1,20 @@
+//! From the text of a listing to what it means: one [`resolve::Program`].
+//!
+//! Each module uses only those above it.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`limits`], [`diagnostic`], [`source`] | The limits, the form of a message, and the text of a file |
+//! | [`dialects`] | The rules and the builtins of each BASIC |
+//! | [`syntax`] | Text to tokens, and to the statements as they are written |
+//! | [`resolve`] | Those statements to what they mean |
+//! | [`detect`] | Choosing a dialect, and explaining a fault by what other dialects make of it |
+
+pub mod detect;
+pub mod diagnostic;
+pub mod dialects;
+pub mod limits;
+pub mod resolve;
+pub mod source;
+mod span;
+pub mod syntax;

@@ -1,0 +1,98 @@
+//! Takes a listing through the parser and the resolver.
+
+use std::rc::Rc;
+
+use super::program::{Program, RoutineId, Type};
+use super::resolver::Resolver;
+use super::targets;
+use super::uses::uses;
+use crate::dialects::Rules;
+use crate::resolve::standard;
+use crate::source::Source;
+use crate::syntax::listing::Listing;
+use crate::syntax::parse;
+
+impl Program {
+    pub fn new(source: Rc<Source>, rules: Rules) -> Self {
+        Self::of_listing(Listing::new(source, &rules), rules)
+    }
+
+    pub fn of_listing(listing: Listing, rules: Rules) -> Self {
+        Self::with_commands(listing, rules, &[])
+    }
+
+    /// The listing's last lines are commands from the prompt, one for each of `scopes`. A command
+    /// sees the variables of its routine, if it has one.
+    pub fn with_commands(mut listing: Listing, rules: Rules, scopes: &[Option<RoutineId>]) -> Self {
+        let tree = parse(&mut listing, &rules);
+        let mut resolver = Resolver::new(&tree, &listing, rules);
+        resolver.layout.statements.reserve(tree.statements.len());
+        let first_command = listing.lines.len() - scopes.len();
+        resolver.declare_all(0..first_command);
+        let mut statements = tree.statements.iter().enumerate().peekable();
+        for (index, line) in listing.lines.iter().enumerate() {
+            resolver.layout.begin_line();
+            if let Some(command) = index.checked_sub(first_command) {
+                resolver.begin_command(scopes[command]);
+                resolver.declare_all(index..index + 1);
+            }
+            while let Some((at, statement)) = statements.next_if(|(_, next)| next.line == index) {
+                resolver.add(at, statement);
+            }
+            resolver.layout.end_line(line.span);
+        }
+        resolver.abandon_routine();
+        resolver.layout.close_all();
+        resolver.narrow_hiding();
+
+        let Resolver {
+            rules,
+            layout,
+            symbols,
+            routines,
+            declarations,
+            data,
+            data_folder,
+            labels,
+            ..
+        } = resolver;
+        let problems = symbols.problems(&listing.source);
+        let (symbols, short_names) = symbols.finish();
+        listing.problems.extend(problems);
+        let ids = (0..routines.len()).map(|at| RoutineId(at as u32));
+        let bodies = ids
+            .filter(|id| routines[id.0 as usize].statements.len() > 1)
+            .collect();
+        let mut program = Self {
+            listing,
+            tree,
+            rules,
+            symbols,
+            short_names,
+            routines,
+            bodies,
+            declarations,
+            statements: layout.statements,
+            data,
+            line_starts: layout.line_starts,
+            labels: Vec::new(),
+            uses: Default::default(),
+            reads_better_as: Default::default(),
+            data_folder,
+        };
+        targets::aim(&mut program, labels);
+        program.uses = uses(&program);
+        if rules.syntax.standard_only {
+            let breaches = standard::check(&program);
+            program.listing.problems.extend(breaches);
+        }
+        program
+    }
+
+    /// The same listing, with 64-bit floats where the dialect has 32.
+    pub fn widened(&self) -> Self {
+        let mut rules = self.rules;
+        rules.resolving.real = Type::Double;
+        Self::new(Rc::clone(&self.listing.source), rules)
+    }
+}

@@ -1,0 +1,26 @@
+//! From the statements as written to what they mean: one [`Program`].
+//!
+//! Types, scopes, jump targets and the order of evaluation are decided here and nowhere else.
+//! Resolving never fails: a statement that makes no sense becomes a fault.
+
+mod assignment;
+mod blocks;
+mod call;
+mod default_types;
+mod expression;
+mod load;
+pub mod needs;
+mod printing;
+pub mod program;
+mod resolver;
+mod routine;
+mod shorthand;
+pub mod standard;
+mod statement;
+mod symbols;
+mod targets;
+mod unset;
+mod uses;
+mod walk;
+
+pub use program::Program;

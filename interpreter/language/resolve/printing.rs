@@ -1,0 +1,156 @@
+//! Resolves PRINT and INPUT.
+
+use super::program::*;
+use super::resolver::{Resolved, Resolver, fault};
+use crate::dialects::builtin::Builtin;
+use crate::syntax::ast::{self, PrintEntry};
+use crate::syntax::vocabulary::spelt;
+
+impl Resolver<'_> {
+    /// USING and `@` each begin a new statement, so that one PRINT may be several.
+    pub fn print(&mut self, channel: Option<&ast::Expr>, entries: &[PrintEntry]) -> Resolved<()> {
+        let printing = self.rules.printing;
+        let channel = channel.map(|channel| self.number(channel)).transpose()?;
+        let empty = || {
+            Box::new(Print {
+                channel: channel.clone(),
+                format: None,
+                items: Vec::with_capacity(entries.len().div_ceil(2)),
+                ends_line: false,
+            })
+        };
+        let mut print = empty();
+        let mut previous: Option<&PrintEntry> = None;
+        let mut follows_layout = false;
+        for entry in entries {
+            if matches!(entry, PrintEntry::Using(_) | PrintEntry::At(_)) && !print.items.is_empty()
+            {
+                self.push_print(std::mem::replace(&mut print, empty()));
+            }
+            let only_joins = (follows_layout && printing.comma_joins_after_tab)
+                || print.format.is_some()
+                || matches!(previous, Some(PrintEntry::At(_)));
+            follows_layout = false;
+            match entry {
+                PrintEntry::Value(ast::Expr {
+                    kind: ast::ExprKind::Text(text),
+                    span,
+                }) => {
+                    print.items.push(PrintItem::Value(Expr::text(text, *span)));
+                }
+                PrintEntry::Value(value) => {
+                    let value = self.expression(value)?;
+                    follows_layout = value.is_layout();
+                    if !(follows_layout && print.format.is_some()) {
+                        print.items.push(PrintItem::Value(value));
+                    }
+                }
+                PrintEntry::Comma if !only_joins => print.items.push(PrintItem::NextZone),
+                PrintEntry::Comma | PrintEntry::Semicolon => {}
+                PrintEntry::Using(format) => print.format = Some(self.format(format)?),
+                PrintEntry::At(cell) => {
+                    let cell = self.number(cell)?;
+                    self.push(Kind::Command(Builtin::PrintAt, vec![cell]));
+                }
+            }
+            previous = Some(entry);
+        }
+        print.ends_line = match entries {
+            [.., PrintEntry::At(_), PrintEntry::Comma] => true,
+            [.., PrintEntry::Comma | PrintEntry::Semicolon] => false,
+            _ => !(follows_layout && printing.tab_holds_line),
+        };
+        self.push_print(print);
+        Ok(())
+    }
+
+    fn push_print(&mut self, mut print: Box<Print>) {
+        let values = print.items.iter_mut().filter_map(|item| match item {
+            PrintItem::Value(value) => Some(value),
+            PrintItem::NextZone => None,
+        });
+        // Without USING, each item is printed before the next is worked out.
+        if print.format.is_some() {
+            self.protect(
+                print
+                    .channel
+                    .iter_mut()
+                    .chain(&mut print.format)
+                    .chain(values),
+            );
+        } else if let Some(channel) = &mut print.channel {
+            self.protect([channel].into_iter().chain(values));
+        }
+        self.push(Kind::Print(print));
+    }
+
+    /// A string, or the text of the IMAGE that a line number names.
+    fn format(&mut self, written: &ast::Expr) -> Resolved<Expr> {
+        let ast::ExprKind::Number(line, _) = written.kind else {
+            return self.typed(written, true);
+        };
+        match self.images.get(&(line as u32)) {
+            Some(image) => Ok(Expr::text(image, written.span)),
+            None if !spelt("IMAGE").any(|word| word.spelling.is_in(self.rules.dialect)) => {
+                let message = "a format is a string, such as \"##.##\", and not a number";
+                fault("type-mismatch", written.span, message)
+            }
+            None => fault(
+                "missing-target",
+                written.span,
+                format!("line {line} is no IMAGE"),
+            ),
+        }
+    }
+
+    pub fn input(&mut self, written: &ast::Input) -> Resolved<()> {
+        let replies = self.rules.replies;
+        for ast::Question { prompt, places } in &written.questions {
+            let is_text = |place: &ast::Place| self.symbols.key(place.name, false).ty == Type::Text;
+            if written.whole_line
+                && let Some(number) = places.iter().find(|place| !is_text(place))
+            {
+                return fault(
+                    "type-mismatch",
+                    number.span,
+                    "a line needs a string variable",
+                );
+            }
+            let prompt = match prompt {
+                _ if written.channel.is_some() => String::new(),
+                None if written.whole_line => replies.line_prompt.into(),
+                None => replies.prompt.into(),
+                Some((text, _)) if written.whole_line => text.clone(),
+                Some((text, true)) if replies.comma_is_zone => {
+                    let items = vec![
+                        PrintItem::Value(Expr::text(text, self.span)),
+                        PrintItem::NextZone,
+                    ];
+                    self.push_print(Box::new(Print {
+                        channel: None,
+                        format: None,
+                        items,
+                        ends_line: false,
+                    }));
+                    replies.prompt.into()
+                }
+                Some((text, true)) => text.clone(),
+                Some((text, false)) if replies.prompt_replaces_mark => text.clone(),
+                Some((text, false)) => format!("{text}{}", replies.prompt),
+            };
+            let input = Input {
+                channel: written
+                    .channel
+                    .as_ref()
+                    .map(|channel| self.number(channel))
+                    .transpose()?,
+                prompt,
+                whole_line: written.whole_line,
+                holds_line: written.holds_line,
+                assignments: self.receive(places)?,
+            };
+            self.push(Kind::Input(Box::new(input)));
+        }
+        Ok(())
+    }
+}

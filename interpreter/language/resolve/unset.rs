@@ -1,0 +1,158 @@
+//! Tells a builtin whose name is not reserved, such as TIMER, from a variable of the same name.
+//!
+//! The word is the builtin unless the program sets it. So no new builtin breaks an old listing.
+
+use std::collections::{HashMap, HashSet};
+
+use super::program::RoutineId;
+use super::symbols::Symbols;
+use crate::dialects::Rules;
+use crate::dialects::builtin::{Builtin, DRAWS, READS};
+use crate::dialects::spelling::Found;
+use crate::syntax::Tree;
+use crate::syntax::ast::{Kind, Place, RoutineWord, Shorthand};
+use crate::syntax::names::Name;
+use crate::syntax::token::Token;
+use crate::syntax::vocabulary::{self, words};
+
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    Builtin(Builtin),
+    /// A builtin of some other dialect, which would otherwise give 0 in silence.
+    Foreign,
+    /// The USING of `PRINT USING`, which the lexer leaves as a name unless a string follows it.
+    Using,
+}
+
+/// A name, and whether brackets follow it.
+type Word = (Name, bool);
+
+#[derive(Default)]
+pub struct UnsetWords {
+    meanings: HashMap<Word, Meaning>,
+    /// The words that a procedure, or the main program, has taken for its own variables.
+    taken: HashSet<(Option<RoutineId>, Word)>,
+}
+
+impl UnsetWords {
+    pub fn get(&self, word: Word, procedure: Option<RoutineId>) -> Option<Meaning> {
+        let meaning = self.meanings.get(&word)?;
+        (!self.taken.contains(&(procedure, word))).then_some(*meaning)
+    }
+}
+
+pub fn unset_words(tree: &Tree, symbols: &Symbols, rules: &Rules) -> UnsetWords {
+    let mut meanings: HashMap<Word, Meaning> = HashMap::new();
+    // Where words are whole, another dialect's CINT( is read as a name too.
+    let is_free = |word: &vocabulary::Word| match word.spelling.found {
+        Found::Unset => true,
+        Found::BeforeBracket => {
+            rules.resolving.warns_of_unset_names && !word.spelling.is_in(rules.dialect)
+        }
+        _ => false,
+    };
+    for word in words().filter(is_free) {
+        let (Token::Function(builtin), Some(name)) =
+            (word.token, tree.names.find(word.spelling.text))
+        else {
+            continue;
+        };
+        for form in builtin.row().arguments.split('|') {
+            let key = (
+                name,
+                !form.is_empty() || word.spelling.found == Found::BeforeBracket,
+            );
+            // `PI`, `ERR` and `FALSE` are fair names for a variable that stays zero.
+            let is_unmistakable =
+                !form.is_empty() || (builtin.has(READS) && word.spelling.text.len() > 3);
+            if word.spelling.is_in(rules.dialect) {
+                meanings.insert(key, Meaning::Builtin(builtin));
+            } else if is_unmistakable {
+                meanings.entry(key).or_insert(Meaning::Foreign);
+            }
+        }
+    }
+    if let Some(name) = tree
+        .names
+        .find("USING")
+        .filter(|_| rules.resolving.warns_of_unset_names)
+    {
+        meanings.extend([false, true].map(|has_brackets| ((name, has_brackets), Meaning::Using)));
+    }
+    if meanings.is_empty() {
+        return UnsetWords::default();
+    }
+
+    // Where two letters count, setting TI sets TIMER. But a listing with these statements never
+    // ran on 8K BASIC, and `IN$=INKEY$` does not make INKEY$ a variable.
+    let is_later = |token: Token| match token {
+        Token::Command(builtin) => builtin.has(DRAWS),
+        _ => matches!(
+            token,
+            Token::OnError | Token::DefType(_) | Token::Comment | Token::Using | Token::OpenFile
+        ),
+    };
+    let stems_count = !tree.tokens.iter().any(|lexeme| is_later(lexeme.token));
+    let words: HashSet<Name> = meanings.keys().map(|&(name, _)| name).collect();
+    let mut stems = HashSet::new();
+    let (mut taken, mut procedure, mut routines) = (HashSet::new(), None, 0);
+    for statement in &tree.statements {
+        match &statement.kind {
+            Kind::Routine(routine) => {
+                if routine.word != RoutineWord::Def {
+                    procedure = Some(RoutineId(routines));
+                }
+                routines += 1;
+            }
+            Kind::EndRoutine(_) => procedure = None,
+            _ => {}
+        }
+        let mut tokens = tree.tokens_in(statement.span).iter();
+        let has_word =
+            tokens.any(|lexeme| matches!(lexeme.token, Token::Name(name) if words.contains(&name)));
+        for_each_place(&statement.kind, &mut |place| {
+            let is_array = place.subscripts.is_some();
+            let word = (place.name, is_array);
+            match statement.kind {
+                Kind::Const(_) | Kind::Dim { shared: true, .. } => _ = meanings.remove(&word),
+                _ if !meanings.contains_key(&word) => {}
+                Kind::Shared(_) => taken.extend([(procedure, word), (None, word)]),
+                _ => _ = taken.insert((procedure, word)),
+            }
+            if stems_count
+                && !rules.syntax.whole_words
+                && !(has_word && matches!(statement.kind, Kind::Let(..)))
+            {
+                stems.insert(symbols.key(place.name, is_array));
+            }
+        });
+    }
+    meanings.retain(|&(name, is_array), _| !stems.contains(&symbols.key(name, is_array)));
+    UnsetWords { meanings, taken }
+}
+
+/// Visits what a statement sets or declares.
+fn for_each_place(kind: &Kind, visit: &mut impl FnMut(&Place)) {
+    match kind {
+        Kind::Let(places, _)
+        | Kind::Read(places)
+        | Kind::Shared(places)
+        | Kind::Dim { places, .. } => places.iter().for_each(visit),
+        Kind::Const(constants) => constants.iter().for_each(|(place, _)| visit(place)),
+        Kind::Input(input) => input
+            .questions
+            .iter()
+            .flat_map(|question| &question.places)
+            .for_each(visit),
+        Kind::For(header) => visit(&header.counter),
+        Kind::Routine(routine) => routine.parameters.iter().for_each(visit),
+        Kind::Modified(parts) => parts.iter().for_each(|part| for_each_place(part, visit)),
+        Kind::Shorthand(shorthand) => match &**shorthand {
+            Shorthand::Redim(places) | Shorthand::Get(places) => places.iter().for_each(visit),
+            Shorthand::Field(_, fields) => fields.iter().for_each(|(_, place)| visit(place)),
+            Shorthand::InputKey(place) | Shorthand::InputLine(_, place) => visit(place),
+            _ => {}
+        },
+        _ => {}
+    }
+}

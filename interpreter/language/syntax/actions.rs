@@ -1,0 +1,108 @@
+//! The helpers that the grammar's actions call.
+
+use super::ast::*;
+use super::keywords::strip_spelling;
+use super::literal::{is_blank, split_items};
+use super::names::Name;
+use crate::dialects::Rules;
+use crate::dialects::builtin::Builtin;
+use crate::dialects::rules::Characters;
+use crate::source::Span;
+use crate::source::petscii;
+
+pub fn span(start: u32, end: u32) -> Span {
+    Span { start, end }
+}
+
+pub fn expr(start: u32, kind: ExprKind, end: u32) -> Box<Expr> {
+    Box::new(Expr {
+        span: span(start, end),
+        kind,
+    })
+}
+
+pub fn binary(operator: Operator, left: Box<Expr>, right: Box<Expr>) -> Box<Expr> {
+    let span = left.span.to(right.span);
+    let kind = ExprKind::Binary(operator, left, right);
+    Box::new(Expr { span, kind })
+}
+
+pub fn compare(relation: Relation, left: Box<Expr>, right: Box<Expr>) -> Box<Expr> {
+    let span = left.span.to(right.span);
+    let kind = ExprKind::Compare(relation, left, right);
+    Box::new(Expr { span, kind })
+}
+
+pub fn test(condition: Expr, is_negated: bool) -> Box<Test> {
+    Box::new(Test {
+        condition,
+        is_negated,
+    })
+}
+
+pub fn shorthand(shorthand: Shorthand) -> Kind {
+    Kind::Shorthand(Box::new(shorthand))
+}
+
+/// A MAT command on an array that may be given new bounds.
+pub fn resizing(builtin: Builtin, mut array: Place) -> (Builtin, Vec<Expr>) {
+    let bounds = array.subscripts.take().unwrap_or_default();
+    (
+        builtin,
+        [array.to_expr()].into_iter().chain(bounds).collect(),
+    )
+}
+
+pub fn input(
+    channel: Option<Expr>,
+    whole_line: bool,
+    holds_line: bool,
+    questions: Vec<Question>,
+) -> Kind {
+    Kind::Input(Box::new(Input {
+        channel,
+        whole_line,
+        holds_line,
+        questions,
+    }))
+}
+
+pub fn routine(
+    word: RoutineWord,
+    name: Name,
+    parameters: Option<Vec<Place>>,
+    value: Option<Expr>,
+) -> Kind {
+    let parameters = parameters.unwrap_or_default();
+    Kind::Routine(Box::new(Routine {
+        word,
+        name,
+        parameters,
+        value,
+    }))
+}
+
+/// What follows the keyword in a DATA or IMAGE token.
+fn after_keyword<'a>(token: &'a str, spellings: &[&str]) -> &'a str {
+    let after = |keyword: &&str| strip_spelling(token, keyword, true);
+    spellings.iter().find_map(after).unwrap_or(token)
+}
+
+pub fn data(source: &str, token: Span, rules: &Rules) -> Kind {
+    let text = after_keyword(&source[token.range()], &["DATA", "DAT", "D."]);
+    let offset = token.end as usize - text.len();
+    let (items, _) = split_items(text, &[], rules);
+    let data = items.into_iter().map(|mut item| {
+        if rules.display.characters == Characters::Pet {
+            item.text = petscii::unescaped(&item.text);
+        }
+        let span = Span::new(offset + item.range.start, offset + item.range.end);
+        Datum { span, item }
+    });
+    Kind::Data(data.collect())
+}
+
+pub fn image(token: &str) -> Kind {
+    let format = after_keyword(token, &["IMAGE"]).trim_matches(is_blank);
+    Kind::Image(format.replace(['“', '”'], "\"").replace('\u{a0}', " "))
+}

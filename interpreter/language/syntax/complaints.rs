@@ -1,0 +1,139 @@
+//! Puts the parser's complaints in plain words.
+
+use std::convert::Infallible;
+
+use lalrpop_util::ParseError;
+
+use super::advice::advice;
+use super::token::{Lexeme, Token};
+use crate::diagnostic::{Diagnostic, excerpt};
+use crate::dialects::{Rules, errors};
+use crate::source::{Source, Span};
+use crate::syntax::vocabulary;
+
+pub fn complaint(
+    error: ParseError<u32, Token, Infallible>,
+    clause: &[Lexeme],
+    source: &Source,
+    rules: &Rules,
+) -> Diagnostic {
+    let mut fault = describe(error, clause, source, rules);
+    if vocabulary::spelt("SUB").any(|word| word.spelling.is_in(rules.dialect)) {
+        fault.help = advice(clause, source);
+    }
+    fault
+}
+
+fn describe(
+    error: ParseError<u32, Token, Infallible>,
+    clause: &[Lexeme],
+    source: &Source,
+    rules: &Rules,
+) -> Diagnostic {
+    let end = clause[clause.len() - 1].span.end;
+    let (found, expected) = match error {
+        ParseError::UnrecognizedToken { token, expected } => (Some(token), expected),
+        ParseError::ExtraToken { token } => (Some(token), Vec::new()),
+        ParseError::UnrecognizedEof { expected, .. } => (None, expected),
+        _ => (None, Vec::new()),
+    };
+    let span = found.map_or(Span { start: end, end }, |(start, _, end)| Span {
+        start,
+        end,
+    });
+    let text = excerpt(source.slice(span));
+    let before = &clause[..clause.partition_point(|lexeme| lexeme.span.end <= span.start)];
+    let count = |token: Token| clause.iter().filter(|lexeme| lexeme.token == token).count();
+    let wanted = wanted(&expected, count(Token::Open) > count(Token::Close));
+
+    let message = match (found.map(|(_, token, _)| token), before) {
+        (Some(Token::Foreign), _) => format!("`{text}` is not part of {}", rules.name),
+        (Some(Token::Unknown), _) if text.starts_with(['"', '“', '”']) => {
+            "this string has no closing quote".into()
+        }
+        (Some(Token::Unknown), _) => format!("`{text}` means nothing here in {}", rules.name),
+        (Some(Token::Close), _) if count(Token::Close) > count(Token::Open) => {
+            "this bracket closes nothing".into()
+        }
+        (Some(_), []) => format!("a statement cannot begin with `{text}`"),
+        (
+            _,
+            [
+                first @ Lexeme {
+                    token: Token::Name(_),
+                    ..
+                },
+            ],
+        ) => {
+            let whole = source.slice(Span { end, ..first.span });
+            let word = whole
+                .split(|c: char| !c.is_alphanumeric())
+                .next()
+                .unwrap_or(whole);
+            let span = Span {
+                end: first.span.start + word.len() as u32,
+                ..first.span
+            };
+            let message = if span.end > first.span.end {
+                format!(
+                    "`{}` is not a statement, and holds the keyword `{text}`",
+                    excerpt(word)
+                )
+            } else {
+                format!(
+                    "`{}` is not a statement, and no `=` follows it",
+                    excerpt(word)
+                )
+            };
+            return Diagnostic::error("syntax", span, message);
+        }
+        (None, [jump, _, ..])
+            if matches!(jump.token, Token::Goto | Token::Gosub)
+                && wanted.starts_with("the end") =>
+        {
+            "expected a line number, but found a value".into()
+        }
+        (Some(_), _) => format!("expected {wanted}, but found `{text}`"),
+        (None, _) if wanted == "the end of the statement" => "this statement is unfinished".into(),
+        (None, _) => format!("the statement ends where {wanted} is due"),
+    };
+    let fault = Diagnostic::error("syntax", span, message);
+    if found.is_none() && wanted == "a value" {
+        return fault.numbered(errors::MISSING_OPERAND);
+    }
+    fault
+}
+
+/// Sums up the grammar's list of what could come next.
+fn wanted(expected: &[String], bracket_open: bool) -> String {
+    let expects = |name: &str| {
+        expected
+            .iter()
+            .any(|quoted| quoted.trim_matches('"') == name)
+    };
+    for (terminal, words) in [
+        ("a function", "a value"),
+        ("a line number", "a line number"),
+        ("a name", "a name"),
+    ] {
+        if expects(terminal) {
+            return words.into();
+        }
+    }
+    // Within an expression `=` and `)` are always possible, so they count only when needed.
+    let in_expression = expects("*");
+    let needed = |sign: &&str| match *sign {
+        ")" => bracket_open || !in_expression,
+        "=" => !in_expression,
+        _ => true,
+    };
+    match [")", "THEN", "TO", "GOTO", "=", ";", ","]
+        .into_iter()
+        .filter(needed)
+        .find(|s| expects(s))
+    {
+        Some("THEN") if expects("GOTO") => "`GOTO` or `GOSUB`".into(),
+        Some(sign) => format!("`{sign}`"),
+        None => "the end of the statement".into(),
+    }
+}

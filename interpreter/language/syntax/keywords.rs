@@ -1,0 +1,182 @@
+//! Finds where a keyword starts, which in old BASIC may be in the middle of a run of letters.
+
+use std::cmp::Reverse;
+
+use super::literal::is_blank;
+use super::token::Token;
+use crate::dialects::Rules;
+use crate::dialects::spelling::Found;
+use crate::syntax::vocabulary::{Word, words};
+
+/// What stands before the place where a word might start.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    /// The last token, unless a statement starts here.
+    pub previous: Option<Token>,
+    pub is_after_blank: bool,
+    /// The text from the start of the statement.
+    pub statement: &'a str,
+}
+
+pub struct Keywords {
+    rules: Rules,
+    /// By first byte, longest first.
+    by_initial: Vec<Vec<Word>>,
+}
+
+impl Keywords {
+    pub fn new(rules: &Rules) -> Self {
+        let mut by_initial = vec![Vec::new(); 256];
+        for word in words() {
+            if word.spelling.is_in(rules.dialect) && word.spelling.found != Found::Unset {
+                by_initial[usize::from(word.spelling.text.as_bytes()[0])].push(word);
+            }
+        }
+        for words in &mut by_initial {
+            words.sort_by_key(|word| Reverse(word.spelling.text.len()));
+        }
+        Self {
+            rules: *rules,
+            by_initial,
+        }
+    }
+
+    /// The keyword or symbol that starts `text`, and its length.
+    pub fn at(&self, text: &str, context: Context) -> Option<(Token, usize)> {
+        let initial = usize::from(text.as_bytes().first()?.to_ascii_uppercase());
+        let loose = self.rules.syntax.spaces_inside_keywords && self.may_begin_statement(context);
+        // Most names are a letter or two, and this spares them a comparison with each keyword.
+        let second = text.as_bytes().get(1).map_or(b' ', u8::to_ascii_uppercase);
+        let differs = |word: &&Word| {
+            !loose
+                && word
+                    .spelling
+                    .text
+                    .as_bytes()
+                    .get(1)
+                    .is_some_and(|&own| own != second && own != b' ')
+        };
+        for word in self.by_initial[initial]
+            .iter()
+            .filter(|word| !differs(word))
+        {
+            if let Some(rest) = strip_spelling(text, word.spelling.text, loose)
+                && self.fits(word, context, rest)
+            {
+                return Some((word.token, text.len() - rest.len()));
+            }
+        }
+        None
+    }
+
+    fn may_begin_statement(&self, context: Context) -> bool {
+        let Some(previous) = context.previous else {
+            return true;
+        };
+        self.rules.syntax.then_is_optional
+            && previous.ends_value()
+            && strip_spelling(context.statement, "IF", false).is_some()
+    }
+
+    /// Whether the statement's first word is `head`, and not a variable that is spelt like it.
+    fn begins_with(&self, head: &str, context: Context) -> bool {
+        strip_spelling(context.statement, head, false).is_some_and(|rest| {
+            let runs_on = self.rules.syntax.whole_words && rest.starts_with(is_name_part);
+            !runs_on && !is_rest_of_assignment(rest)
+        })
+    }
+
+    /// Whether the word is a keyword here, where `rest` follows it.
+    fn fits(&self, word: &Word, context: Context, rest: &str) -> bool {
+        let (rules, found) = (&self.rules, word.spelling.found);
+        let continues_name =
+            |c: char| is_name_part(c) || rules.syntax.name_marks.contains(&c) || c == '$';
+        let runs_on =
+            word.spelling.text.ends_with(is_name_part) && rest.starts_with(continues_name);
+        if runs_on && rules.syntax.whole_words && found != Found::Prefix {
+            let is_first = context.previous.is_none() && found == Found::Reserved;
+            return rules.syntax.splits_first_word && is_first && !is_rest_of_assignment(rest);
+        }
+        let next = rest.trim_start_matches(is_blank);
+        let value_follows = next.starts_with(|c| is_name_part(c) || "(.&\"“".contains(c));
+        let is_spaced = rest.starts_with(is_blank);
+        let is_head = self.may_begin_statement(context);
+        let is_after_value = context.previous.is_some_and(Token::ends_value);
+        // In PRINT, a name may follow a string with nothing between them.
+        let is_after_number = is_after_value && context.previous != Some(Token::Text);
+        match found {
+            Found::Reserved | Found::Prefix => true,
+            Found::Head if word.spelling.text.ends_with('.') => is_head,
+            Found::Head => is_head && !is_rest_of_assignment(rest),
+            Found::WholeHead => is_head && !runs_on && !is_rest_of_assignment(rest),
+            Found::SpacedHead => is_head && value_follows && (is_spaced || !rest.starts_with('(')),
+            Found::BeforeBracket => next.starts_with('('),
+            Found::Infix => {
+                let runs_into_name = runs_on && !rest.starts_with(|c: char| c.is_ascii_digit());
+                is_after_value
+                    && !runs_into_name
+                    && (value_follows || next.starts_with(['-', '+', '?']))
+            }
+            Found::SpacedInfix => {
+                is_after_number && context.is_after_blank && is_spaced && value_follows
+            }
+            Found::Within(head) => !is_head && self.begins_with(head, context),
+            Found::BeforeFormat => {
+                let is_string = next.starts_with(['"', '“'])
+                    || next.trim_start_matches(is_name_part).starts_with('$');
+                let is_due = matches!(
+                    context.previous,
+                    Some(Token::Print | Token::Comma | Token::Semicolon)
+                );
+                is_due && is_string
+            }
+            Found::Unset => false,
+        }
+    }
+}
+
+pub fn is_name_part(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// The name that starts `text` as it is written, past any opening brackets.
+pub fn leading_word(text: &str) -> &str {
+    let text = text.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
+    let rest = text.trim_start_matches(is_name_part);
+    &text[..text.len() - rest.strip_prefix(['$', '%']).unwrap_or(rest).len()]
+}
+
+/// What follows `spelling` in `text`. With `loose`, blanks may fall between any two letters.
+pub fn strip_spelling<'a>(mut text: &'a str, spelling: &str, loose: bool) -> Option<&'a str> {
+    for wanted in spelling.chars() {
+        if wanted == ' ' || loose {
+            text = text.trim_start_matches(is_blank);
+        }
+        text = match text.as_bytes().first() {
+            _ if wanted == ' ' => text,
+            Some(byte) if char::from(byte.to_ascii_uppercase()) == wanted && byte.is_ascii() => {
+                &text[1..]
+            }
+            _ if wanted.is_ascii() => return None,
+            _ => text.strip_prefix(wanted)?,
+        };
+    }
+    Some(text)
+}
+
+/// Whether `rest` could finish a name, give it subscripts, and reach `=`.
+fn is_rest_of_assignment(rest: &str) -> bool {
+    let rest = rest
+        .trim_start_matches(|c| is_name_part(c) || c == '.')
+        .trim_start_matches(['$', '%', '!', '#']);
+    let mut depth = 0;
+    for c in rest.chars().filter(|&c| !is_blank(c)) {
+        match c {
+            '(' => depth += 1,
+            ')' => depth -= 1,
+            _ if depth <= 0 => return c == '=',
+            _ => {}
+        }
+    }
+    false
+}

@@ -1,0 +1,167 @@
+//! Tells labels and the names of SUBs from the commands and variables that are spelt like them.
+//!
+//! No command's word is reserved, so `lock:` can be a label while `CLS: PRINT` is two commands,
+//! and `DO: … : LOOP` is a loop. It takes the whole program to decide.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::keywords::is_name_part;
+use super::names::{Name, Names};
+use super::token::{Lexeme, Token};
+use crate::dialects::Rules;
+use crate::dialects::spelling::Found;
+use crate::syntax::vocabulary::spelt;
+
+/// What the program does with a name.
+#[derive(Default)]
+struct Uses {
+    /// A FUNCTION counts too, so that calling one as a SUB gets the right message.
+    is_sub: bool,
+    /// GOTO or the like names it.
+    is_target: bool,
+    /// It stands alone after THEN or ELSE.
+    is_branch: bool,
+    /// The lines that begin with it and a colon.
+    lines: Vec<Range<usize>>,
+    is_label: bool,
+}
+
+/// Turns words into [`Token::Label`] and [`Token::SubName`]. `lines` are ranges of `tokens`.
+pub fn mark(
+    tokens: &mut [Lexeme],
+    lines: &[Range<usize>],
+    names: &mut Names,
+    text: &str,
+    rules: &Rules,
+) {
+    keep_array_called_assert(tokens, names);
+    let mut uses: HashMap<Name, Uses> = HashMap::new();
+    // The names at the start of a statement, and whether each is all that follows THEN or ELSE.
+    let mut heads: Vec<(usize, Name, bool)> = Vec::new();
+    for line in lines {
+        let token = |at: usize| line.contains(&at).then(|| tokens[at].token);
+        let mut in_targets = false;
+        for at in line.clone() {
+            use Token::*;
+            let (previous, next) = (token(at.wrapping_sub(1)), token(at + 1));
+            in_targets = match previous {
+                Some(Goto | Gosub | Restore | Run | OnError) => true,
+                previous => in_targets && !previous.is_none_or(Token::ends_clause),
+            };
+            let is_head = previous.is_none_or(Token::ends_clause);
+            let name = match tokens[at].token {
+                Name(name) => Some(name),
+                _ if is_head => unreserved(&text[tokens[at].span.range()], names, rules),
+                _ => None,
+            };
+            let Some(name) = name else { continue };
+            let uses = uses.entry(name).or_default();
+            let is_branch = matches!(previous, Some(Then | Else))
+                && matches!(next, None | Some(Colon | Else | Comment));
+            uses.is_sub |= matches!(previous, Some(Sub | FunctionHead));
+            uses.is_target |= in_targets;
+            uses.is_branch |= is_branch;
+            if previous.is_none() && next == Some(Colon) {
+                uses.lines.push(line.clone());
+            }
+            if is_head && next != Some(Equals) {
+                heads.push((at, name, is_branch));
+            }
+        }
+    }
+
+    // DO and LOOP are a loop's two ends if there are as many of each, unless all of them could be
+    // labels. That was a sound program before the language had DO.
+    let count = |word: Token| {
+        heads
+            .iter()
+            .filter(|&&(at, _, is_branch)| tokens[at].token == word && !is_branch)
+            .count()
+    };
+    let (dos, loops) = (count(Token::Do), count(Token::Loop));
+    let like_labels = uses
+        .values()
+        .flat_map(|uses| &uses.lines)
+        .filter(|line| matches!(tokens[line.start].token, Token::Do | Token::Loop));
+    let has_exit = tokens
+        .windows(2)
+        .any(|pair| (pair[0].token, pair[1].token) == (Token::Exit, Token::Do));
+    let has_no_loop = like_labels.count() == dos + loops && dos.max(loops) == 1 && !has_exit;
+    for (&name, uses) in &mut uses {
+        let Some(first) = uses.lines.first() else {
+            continue;
+        };
+        let (is_label, is_also_command) = match tokens[first.start].token {
+            _ if uses.is_sub => (uses.is_target, true),
+            Token::Do => (
+                uses.is_target || uses.is_branch || dos > loops || has_no_loop,
+                true,
+            ),
+            Token::Loop => (
+                uses.is_target || uses.is_branch || loops > dos || has_no_loop,
+                true,
+            ),
+            token if stands_alone(token) => (uses.is_target, true),
+            _ => (true, false),
+        };
+        if is_also_command {
+            // The likeliest to be the label is one with no statement after it.
+            let is_bare = |line: &Range<usize>| {
+                line.len() == 2 || tokens[line.start + 2].token == Token::Comment
+            };
+            uses.lines.sort_by_key(|line| !is_bare(line));
+            uses.lines.truncate(usize::from(is_label));
+        }
+        uses.is_label = is_label;
+        for line in &uses.lines {
+            tokens[line.start].token = Token::Label(name);
+        }
+    }
+
+    for (at, name, is_branch) in heads {
+        let (token, uses) = (&mut tokens[at].token, &uses[&name]);
+        match *token {
+            Token::Label(_) => {}
+            _ if uses.is_sub => *token = Token::SubName(name),
+            _ if is_branch && uses.is_label && !stands_alone(*token) => *token = Token::Label(name),
+            _ => {}
+        }
+    }
+}
+
+/// `assert (1) = 2` sets an element in a program that has such an array.
+fn keep_array_called_assert(tokens: &mut [Lexeme], names: &Names) {
+    let Some(name) = names.find("ASSERT").map(Token::Name) else {
+        return;
+    };
+    let is_element =
+        |pair: &[Lexeme], word: Token| (pair[0].token, pair[1].token) == (word, Token::Open);
+    if tokens.windows(2).any(|pair| is_element(pair, name)) {
+        for at in 1..tokens.len() {
+            if is_element(&tokens[at - 1..], Token::Assert) {
+                tokens[at - 1].token = name;
+            }
+        }
+    }
+}
+
+/// The name that a command's word would be, if a program may use it as one.
+fn unreserved(word: &str, names: &mut Names, rules: &Rules) -> Option<Name> {
+    let mut rows = spelt(word).filter(|row| row.spelling.is_in(rules.dialect));
+    let is_free =
+        word.chars().all(is_name_part) && rows.any(|row| row.spelling.found == Found::Head);
+    if is_free {
+        names.intern(&word.to_ascii_uppercase())
+    } else {
+        None
+    }
+}
+
+/// Whether the word is a whole statement by itself.
+fn stands_alone(token: Token) -> bool {
+    match token {
+        Token::Command(builtin) => builtin.row().arguments.split('|').any(str::is_empty),
+        _ => matches!(token, Token::Clear | Token::CloseFile | Token::Run),
+    }
+}

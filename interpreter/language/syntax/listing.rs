@@ -1,0 +1,217 @@
+//! From the rows of a file to BASIC lines in running order.
+
+use std::rc::Rc;
+
+use super::continuation;
+use super::literal::is_blank;
+use crate::diagnostic::{Diagnostic, excerpt};
+use crate::dialects::Rules;
+use crate::dialects::rules::Unnumbered;
+use crate::limits;
+use crate::source::{Source, Span};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Line {
+    pub number: Option<u32>,
+    /// All of the line, from its number on.
+    pub span: Span,
+    /// What follows the number.
+    pub body: Span,
+}
+
+#[derive(Debug)]
+pub struct Listing {
+    pub source: Rc<Source>,
+    /// In running order.
+    pub lines: Vec<Line>,
+    /// In the order of the file, with the lines that later ones replace.
+    pub written: Vec<Line>,
+    /// What was skipped or replaced, and why the listing cannot run if it cannot.
+    pub problems: Vec<Diagnostic>,
+}
+
+impl Listing {
+    pub fn new(source: Rc<Source>, rules: &Rules) -> Self {
+        let problems = source.warnings.clone();
+        let mut listing = Self {
+            source,
+            lines: Vec::new(),
+            written: Vec::new(),
+            problems,
+        };
+        listing.read_rows(rules);
+        listing.put_in_order();
+        listing
+    }
+
+    /// All of `source` as the body of a single line.
+    pub fn of_one_line(source: Rc<Source>) -> Self {
+        let whole = Span::new(0, source.text.len());
+        let mut listing = Self {
+            source,
+            lines: vec![],
+            written: vec![],
+            problems: vec![],
+        };
+        listing.push_command(whole);
+        listing
+    }
+
+    /// Adds a line that has no number and is not part of the program: a command at the prompt.
+    pub fn push_command(&mut self, row: Span) {
+        self.lines.push(Line {
+            number: None,
+            span: row,
+            body: row,
+        });
+    }
+
+    /// The line in which `span` starts.
+    pub fn line_at(&self, span: Span) -> Option<&Line> {
+        let after = self
+            .written
+            .partition_point(|line| line.span.start <= span.start);
+        self.written[..after]
+            .last()
+            .filter(|line| span.start <= line.span.end)
+    }
+
+    /// What messages call a line: its number, or its row in the file if it has none.
+    pub fn label(&self, line: &Line) -> u32 {
+        line.number
+            .unwrap_or_else(|| self.source.row_of(line.span) as u32 + 1)
+    }
+
+    fn read_rows(&mut self, rules: &Rules) {
+        let source = Rc::clone(&self.source);
+        let mut strays: Vec<Span> = Vec::new();
+        let ends_with_cr = continuation::ends_lines_with_cr(&source.text);
+        for &row in &source.rows {
+            let text = source.slice(row).trim_start_matches(is_blank);
+            if text.is_empty() || (row.start == 0 && text.starts_with("#!")) {
+                continue;
+            }
+            let span = Span {
+                start: row.end - text.len() as u32,
+                end: row.end,
+            };
+            let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+            if strays.is_empty()
+                && let Some(line) = self.written.last_mut()
+                && continuation::goes_on(&source, line.body, row, ends_with_cr, rules)
+            {
+                (line.span.end, line.body.end) = (row.end, row.end);
+                continue;
+            }
+            let digits = if self.written.is_empty() && is_title(text) {
+                0
+            } else {
+                digits
+            };
+            if digits == 0 && rules.syntax.unnumbered_lines != Unnumbered::Line {
+                strays.push(span);
+                continue;
+            }
+            self.place_strays(&strays, rules);
+            strays.clear();
+            let body = Span {
+                start: span.start + digits as u32,
+                end: span.end,
+            };
+            let number = text[..digits]
+                .parse()
+                .ok()
+                .filter(|&n| n <= limits::HIGHEST_LINE_NUMBER);
+            if digits > 0 && number.is_none() {
+                let limit = limits::HIGHEST_LINE_NUMBER;
+                let message = format!("this line number is over the limit of {limit}");
+                self.problems
+                    .push(Diagnostic::error("limit", span, message));
+            }
+            self.written.push(Line { number, span, body });
+        }
+        match strays.first() {
+            Some(&first) if self.written.is_empty() => self.problems.push(
+                Diagnostic::error(
+                    "no-line-numbers",
+                    first,
+                    "no line of this file has a number",
+                )
+                .with_help("to write without line numbers, begin with OPTION EXTENDED"),
+            ),
+            // The READY or RUN that closes a printed listing continues nothing.
+            Some(_) => self.skip(&strays, "after the last numbered line"),
+            None => {}
+        }
+    }
+
+    /// Deals with the unnumbered rows before a numbered one.
+    fn place_strays(&mut self, strays: &[Span], rules: &Rules) {
+        let Some(last) = strays.last() else { return };
+        match self.written.last_mut() {
+            None => self.skip(strays, "above the first numbered line"),
+            Some(line) if rules.syntax.unnumbered_lines == Unnumbered::Continuation => {
+                line.span.end = last.end;
+                line.body.end = last.end;
+            }
+            Some(line) => {
+                let previous = line.number.unwrap_or_default();
+                let reason = format!(
+                    "without a line number (if it wrapped, join it to line {previous}; \
+                     OPTION EXTENDED allows unnumbered lines)"
+                );
+                self.skip(strays, &reason);
+            }
+        }
+    }
+
+    fn skip(&mut self, rows: &[Span], reason: &str) {
+        let text = excerpt(self.source.slice(rows[0]));
+        let more = if rows.len() > 1 {
+            format!(" and {} more", rows.len() - 1)
+        } else {
+            "".into()
+        };
+        let message = format!("skipped text {reason}: `{text}`{more}");
+        self.problems
+            .push(Diagnostic::warning("skipped-text", rows[0], message));
+    }
+
+    /// As when lines are typed: a later one replaces an earlier one, and a bare number deletes.
+    fn put_in_order(&mut self) {
+        let mut sorted = self.written.clone();
+        if sorted.iter().any(|line| line.number.is_none()) {
+            self.lines = sorted;
+            return;
+        }
+        sorted.sort_by_key(|line| line.number);
+        for versions in sorted.chunk_by(|a, b| a.number == b.number) {
+            let last = versions[versions.len() - 1];
+            if let [.., earlier, _] = versions {
+                let row = self.source.row_of(earlier.span) + 1;
+                let message = format!("repeated line number; this replaces row {row} of the file");
+                let number = Span {
+                    start: last.span.start,
+                    end: last.body.start,
+                };
+                self.problems
+                    .push(Diagnostic::warning("repeated-line", number, message));
+                if self.source.slice(last.body).chars().all(is_blank) {
+                    continue;
+                }
+            }
+            self.lines.push(last);
+        }
+    }
+}
+
+/// `3D TIC TAC TOE` or `21ST CENTURY`: a few letters run on from the digits, and only words follow.
+fn is_title(row: &str) -> bool {
+    let rest = row.trim_start_matches(|c: char| c.is_ascii_digit());
+    let (ending, words) = rest.split_once(' ').unwrap_or_default();
+    let endings = ["D", "-D", "ST", "ND", "RD", "TH", "K"];
+    endings
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(ending))
+        && !words.contains('=')
+}

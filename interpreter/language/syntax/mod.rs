@@ -1,0 +1,20 @@
+//! From text to the statements as they are written. Nothing here knows what a name means.
+
+mod actions;
+mod advice;
+pub mod ast;
+mod clauses;
+mod complaints;
+mod continuation;
+pub mod keywords;
+mod labels;
+pub mod lexer;
+pub mod listing;
+pub mod literal;
+pub mod names;
+mod parser;
+mod render;
+pub mod token;
+pub mod vocabulary;
+
+pub use parser::{Tree, parse};

@@ -1,0 +1,88 @@
+//! The tokens that the lexer gives to the grammar.
+
+use super::ast::{Operator, Relation};
+use crate::dialects::builtin::Builtin;
+use crate::dialects::types::Type;
+use crate::source::Span;
+use crate::syntax::names::Name;
+
+/// Numbers, strings, remarks, DATA and IMAGE are read from the source by their span.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[rustfmt::skip]
+pub enum Token {
+    Number,
+    Text,
+    Name(Name),
+    /// `FNA`
+    FnName(Name),
+    /// A function whose word is a keyword.
+    Function(Builtin),
+    /// A statement that is a word and a list of values.
+    Command(Builtin),
+
+    // The lexer gives these as numbers and names, and `clauses` and `labels` find what they are.
+    LineNumber,
+    Label(Name),
+    /// The name of a SUB, at the start of a statement.
+    SubName(Name),
+    /// Text after the target of a jump, which Microsoft's BASIC never looked at.
+    Skipped,
+
+    Plus, Minus, Star, Slash, Backslash, Caret, Equals, Relation(Relation), Near,
+    Open, Close, Comma, Semicolon, Colon, Hash, At,
+    And, AndAlso, Or, OrElse, Xor, Eqv, Imp, Not, Modulo(Operator), Min, Max,
+    /// A NOT that binds as tightly as a sign.
+    TightNot,
+    /// A sign that binds more tightly than `^`.
+    TightMinus,
+
+    Remark,
+    /// `'` or `!`, which unlike REM needs no colon before it.
+    Comment,
+    Let, Const, Dim, DimShared, Redim, Erase(Builtin), Swap, Clear, DefType(Type), Common, Shared,
+    Print, PrintAt, LinePrint, Using, Image, Write, Input, LineInput, Data, Read, Restore,
+    If, Then, ElseIf, Else, EndIf, Select, Case, CaseElse, Is, EndSelect, Unless,
+    For, To, Step, Next, While, Wend, Do, Loop, Until, Exit,
+    Goto, Gosub, Return, On, Of, OnError, Resume, Run, Load, Stop, End, Assert,
+    Def, FnEnd, Sub, EndSub, FunctionHead, EndFunction, Call,
+    OptionBase, OptionExplicit, OptionExtended, OptionFolder,
+    OpenFile, OpenMode(u8), RecordLength, CloseFile, Field, As, All, Justify(Builtin), Rename,
+    Mat, MatFill(Builtin), MatFunction(Builtin),
+    Change, Convert, Enter, Get, InputKey, InputLine, Pixel(Builtin),
+
+    /// A word of another dialect that would otherwise pass for part of a name.
+    Foreign,
+    /// A character that means nothing here.
+    Unknown,
+}
+
+impl Token {
+    pub fn ends_value(self) -> bool {
+        self.is_atom() || self == Self::Close
+    }
+
+    /// Not counting a sign, which after a value is an operator.
+    pub fn starts_value(self) -> bool {
+        self.is_atom() || matches!(self, Self::Open | Self::Not | Self::TightNot)
+    }
+
+    /// A bracket after this opens its subscripts or arguments.
+    pub fn takes_brackets(self) -> bool {
+        matches!(self, Self::Name(_) | Self::FnName(_) | Self::Function(_))
+    }
+
+    /// A statement may begin after this.
+    pub fn ends_clause(self) -> bool {
+        matches!(self, Self::Colon | Self::Then | Self::Else)
+    }
+
+    fn is_atom(self) -> bool {
+        self.takes_brackets() || matches!(self, Self::Number | Self::Text)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lexeme {
+    pub token: Token,
+    pub span: Span,
+}

@@ -1,0 +1,165 @@
+//! The lines of a port, as they are being written.
+
+use std::collections::{BTreeMap, HashSet};
+
+use language::diagnostic::printable;
+use language::resolve::Program as Basic;
+
+use crate::code::{Op, Stmt};
+use crate::runtime::Section;
+
+pub const INDENT: &str = "    ";
+/// Where `--annotate` puts the BASIC, if the code ends before it.
+const BASIC_COLUMN: usize = 60;
+pub const WIDTH: usize = 100;
+
+/// A line of code, with the BASIC statement that it came from.
+pub type Row = (String, Option<usize>);
+
+pub struct Page {
+    pub rows: Vec<Row>,
+    pub depth: usize,
+    comment_mark: &'static str,
+}
+
+impl Page {
+    pub fn new(comment_mark: &'static str) -> Self {
+        Self {
+            rows: Vec::new(),
+            depth: 0,
+            comment_mark,
+        }
+    }
+
+    pub fn row(&mut self, at: Option<usize>, text: impl AsRef<str>) {
+        self.rows
+            .push((INDENT.repeat(self.depth) + text.as_ref(), at));
+    }
+
+    pub fn blank(&mut self) {
+        self.rows.push((String::new(), None));
+    }
+
+    /// Tools obey comments such as `# type: int`, so one that could be taken that way is quoted.
+    pub fn comment(&mut self, at: Option<usize>, text: &str) {
+        self.row(at, format!("{} {}", self.comment_mark, inert(text)));
+    }
+
+    /// Words joined by spaces, in as many rows as they need.
+    pub fn wrapped(&mut self, at: Option<usize>, lead: &str, words: Vec<String>, joint: &str) {
+        let mut row: Vec<String> = Vec::new();
+        let mut length = 0;
+        for word in words {
+            if length + word.len() > WIDTH - 20 && !row.is_empty() {
+                self.row(at, lead.to_owned() + &std::mem::take(&mut row).join(joint));
+                length = 0;
+            }
+            length += word.len() + joint.len();
+            row.push(word);
+        }
+        if !row.is_empty() {
+            self.row(at, lead.to_owned() + &row.join(joint));
+        }
+    }
+
+    pub fn origin(&mut self, basic: &Basic) {
+        let name = basic
+            .listing
+            .source
+            .name
+            .rsplit(['/', '\\'])
+            .next()
+            .unwrap_or_default();
+        let dialect = basic.rules.name;
+        self.comment(
+            None,
+            &format!(
+                "Translated by retrobasic from {} ({dialect} BASIC).",
+                printable(name)
+            ),
+        );
+    }
+
+    pub fn remarks(&mut self, remarks: &[Stmt]) {
+        for remark in remarks {
+            if let Op::Comment(text) = &remark.op {
+                self.comment(remark.at, text);
+            }
+        }
+    }
+
+    /// The helpers, under a heading.
+    pub fn helpers<'a>(
+        &mut self,
+        sections: impl IntoIterator<Item = &'a Section>,
+        gap: impl Fn(&Section) -> usize,
+    ) {
+        let mut follows_short = None;
+        for section in sections {
+            let is_short = section.rows.len() == 1;
+            if follows_short.is_none() {
+                (0..gap(section).max(1)).for_each(|_| self.blank());
+                self.comment(None, "The helpers: what BASIC does for a program.");
+            }
+            if !is_short || follows_short != Some(true) {
+                (0..gap(section)).for_each(|_| self.blank());
+            }
+            section.rows.iter().for_each(|row| self.row(None, row));
+            follows_short = Some(is_short);
+        }
+    }
+
+    /// A line that made no code of its own, such as a GOTO, goes under the line before it.
+    pub fn annotated(self, basic: &Basic) -> Vec<Row> {
+        let line_of = |at: Option<usize>| Some(basic.statements.get(at?)?.line);
+        let rows = self.rows.iter().enumerate();
+        let last_rows: BTreeMap<usize, usize> = rows
+            .filter_map(|(index, row)| Some((line_of(row.1)?, index)))
+            .collect();
+        let mut codeless: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        for line in (0..basic.listing.lines.len()).filter(|line| !last_rows.contains_key(line)) {
+            let host = last_rows
+                .range(..line)
+                .next_back()
+                .map_or(0, |(_, &row)| row);
+            codeless.entry(host).or_default().push(line);
+        }
+        let beside = |code: &str, line: usize| {
+            let text = printable(basic.text(basic.listing.lines[line].span).trim_end());
+            format!(
+                "{code:BASIC_COLUMN$}  {} {}",
+                self.comment_mark,
+                inert(&text)
+            )
+        };
+        let (mut rows, mut shown, mut latest) = (Vec::new(), HashSet::new(), None);
+        for (index, (code, at)) in self.rows.iter().enumerate() {
+            let mut code = code.clone();
+            if let Some(line) = line_of(*at)
+                && latest.replace(line) != Some(line)
+            {
+                // A long line is not repeated for each of its many statements.
+                let is_short = basic.text(basic.listing.lines[line].span).len() <= 3 * WIDTH;
+                if shown.insert(line) || is_short {
+                    code = beside(&code, line);
+                }
+            }
+            rows.push((code, *at));
+            for &line in codeless.get(&index).into_iter().flatten() {
+                rows.push((beside("", line), Some(basic.line_starts[line])));
+            }
+        }
+        rows
+    }
+}
+
+fn inert(text: &str) -> String {
+    let first_word = text.split([' ', '=']).next().unwrap_or_default();
+    let is_order = first_word.contains(':') && text.starts_with(|c: char| c.is_ascii_lowercase())
+        || text.to_ascii_lowercase().starts_with("noqa");
+    if is_order {
+        format!("\"{text}\"")
+    } else {
+        text.into()
+    }
+}

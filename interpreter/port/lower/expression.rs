@@ -1,0 +1,365 @@
+//! Expressions and conditions.
+
+use language::dialects::builtin::{ACTS, Builtin, FAILS, Gives, READS};
+use language::resolve::program::{self as basic, Expr, ExprKind, Place};
+use language::source::Span;
+
+use super::lowerer::{Lowered, Lowerer};
+use crate::value::{Effect, Helper, Logic, Operator, Relation, Type, Value};
+
+/// Python allows 200 nested brackets, and one operator can need three pairs.
+const DEEPEST_EXPRESSION: usize = 60;
+
+/// Whether `expr` nests no more than `levels` deep. A chain of sums needs no brackets.
+fn fits(expr: &Expr, levels: usize, length: usize) -> bool {
+    let inner = |expr: &Expr| levels > 0 && length > 0 && fits(expr, levels - 1, length - 1);
+    match &expr.kind {
+        ExprKind::Binary(basic::Operator::Add | basic::Operator::Subtract, left, right) => {
+            length > 0 && fits(left, levels, length - 1) && inner(right)
+        }
+        ExprKind::Negate(only)
+        | ExprKind::Not(only)
+        | ExprKind::Convert(only)
+        | ExprKind::Copy(only) => inner(only),
+        ExprKind::Binary(_, left, right) | ExprKind::Compare(_, left, right) => {
+            inner(left) && inner(right)
+        }
+        ExprKind::Element(_, list) | ExprKind::Builtin(_, list) | ExprKind::Call(_, list) => {
+            list.iter().all(inner)
+        }
+        _ => true,
+    }
+}
+
+pub fn whole(value: Value) -> Value {
+    Value::pure("whole", Type::Int, [value])
+}
+
+pub fn relation(relation: basic::Relation) -> Option<Relation> {
+    Some(match relation {
+        basic::Relation::Less => Relation::Less,
+        basic::Relation::LessOrEqual => Relation::LessOrEqual,
+        basic::Relation::Equal => Relation::Equal,
+        basic::Relation::NotEqual => Relation::NotEqual,
+        basic::Relation::GreaterOrEqual => Relation::GreaterOrEqual,
+        basic::Relation::Greater => Relation::Greater,
+        basic::Relation::Always => return None,
+    })
+}
+
+impl Lowerer<'_> {
+    /// A whole expression, which is first checked for its depth.
+    pub fn value(&mut self, expr: &Expr) -> Lowered<Value> {
+        self.check_depth(expr)?;
+        self.part(expr)
+    }
+
+    pub fn condition(&mut self, expr: &Expr) -> Lowered<Value> {
+        self.check_depth(expr)?;
+        self.test(expr)
+    }
+
+    fn check_depth(&self, expr: &Expr) -> Lowered<()> {
+        const LONGEST_CHAIN: usize = 90;
+        if fits(expr, DEEPEST_EXPRESSION, LONGEST_CHAIN) {
+            return Ok(());
+        }
+        self.unsupported(
+            expr.span,
+            &format!(
+                "it nests over {DEEPEST_EXPRESSION} operators, or chains over {LONGEST_CHAIN}"
+            ),
+        )
+    }
+
+    pub fn values(&mut self, list: &[Expr]) -> Lowered<Vec<Value>> {
+        list.iter().map(|expr| self.value(expr)).collect()
+    }
+
+    fn parts(&mut self, list: &[Expr]) -> Lowered<Vec<Value>> {
+        list.iter().map(|expr| self.part(expr)).collect()
+    }
+
+    pub fn subscripts(&mut self, list: &[Expr]) -> Lowered<Vec<Value>> {
+        Ok(self.values(list)?.into_iter().map(whole).collect())
+    }
+
+    pub fn place(&mut self, place: &Place) -> Lowered<Value> {
+        let variable = self.symbol(place.symbol, place.span)?;
+        Ok(match self.subscripts(&place.subscripts)? {
+            none if none.is_empty() => Value::Variable(variable),
+            subscripts => Value::Element(variable, subscripts),
+        })
+    }
+
+    fn part(&mut self, expr: &Expr) -> Lowered<Value> {
+        let ty = self.type_of(expr.ty);
+        if self.is_test(expr) {
+            let truth = Value::pure("truth", Type::Int, [self.test(expr)?]);
+            return Ok(self.program.converted(truth, ty));
+        }
+        Ok(match &expr.kind {
+            // Adding zero makes -0 plain.
+            ExprKind::Number(number) => Value::Number(number + 0.0, ty),
+            ExprKind::Text(text)
+                if text.chars().count() > self.rules.running.longest_string
+                    && !self.job.idiomatic =>
+            {
+                Value::helper("limited", ty, Effect::Fails, [Value::Text(text.clone())])
+            }
+            ExprKind::Text(text) => Value::Text(text.clone()),
+            ExprKind::Variable(symbol) | ExprKind::Array(symbol) => {
+                Value::Variable(self.symbol(*symbol, expr.span)?)
+            }
+            ExprKind::Element(symbol, list) => {
+                let subscripts = self.parts(list)?.into_iter().map(whole).collect();
+                Value::Element(self.symbol(*symbol, expr.span)?, subscripts)
+            }
+            ExprKind::Reference(place) => self.place(place)?,
+            ExprKind::Received => self.received.take().unwrap_or(Value::blank(ty)),
+            // Every target language works out operands from left to right.
+            ExprKind::Copy(inner) => self.part(inner)?,
+            ExprKind::Convert(inner) => {
+                let mut value = self.part(inner)?;
+                if expr.ty == basic::Type::Integer && self.rules.running.short_integers {
+                    value = Value::helper("integer", Type::Int, Effect::Fails, [value]);
+                } else if expr.ty == basic::Type::Integer {
+                    value = Value::pure("fix", Type::Int, [value]);
+                }
+                self.program.converted(value, ty)
+            }
+            ExprKind::Negate(inner) => Value::Negate(Box::new(self.part(inner)?)),
+            ExprKind::Not(inner) => {
+                let inner = self.part(inner)?;
+                self.bitwise("bit_not", vec![inner], expr)?
+            }
+            ExprKind::Binary(operator, left, right) => {
+                let (left, right) = (self.part(left)?, self.part(right)?);
+                self.binary(*operator, left, right, expr)?
+            }
+            ExprKind::Compare(..) => unreachable!("a comparison is a test"),
+            ExprKind::Builtin(builtin, arguments) => {
+                let arguments = self.parts(arguments)?;
+                self.builtin(*builtin, arguments, ty, expr.span)?
+            }
+            ExprKind::Call(routine, arguments) => {
+                let arguments = self.parts(arguments)?;
+                self.call(*routine, arguments, expr.span)?
+            }
+        })
+    }
+
+    fn bitwise(&self, name: &'static str, arguments: Vec<Value>, expr: &Expr) -> Lowered<Value> {
+        let bits = self.helper(name, arguments, Type::Int, Effect::Fails, expr.span)?;
+        Ok(self.program.converted(bits, self.type_of(expr.ty)))
+    }
+
+    fn binary(&self, operator: basic::Operator, a: Value, b: Value, expr: &Expr) -> Lowered<Value> {
+        use basic::Operator::*;
+        let ty = self.type_of(expr.ty);
+        let name = match operator {
+            Add if ty == Type::Text => return Ok(self.joined(a, b)),
+            Add => return Ok(Value::arithmetic(Operator::Add, a, b)),
+            Subtract => return Ok(Value::arithmetic(Operator::Subtract, a, b)),
+            Multiply => return Ok(Value::arithmetic(Operator::Multiply, a, b)),
+            Min => return Ok(Value::pure("min", ty, [a, b])),
+            Max => return Ok(Value::pure("max", ty, [a, b])),
+            And => return self.bitwise("bit_and", vec![a, b], expr),
+            Or => return self.bitwise("bit_or", vec![a, b], expr),
+            Xor => return self.bitwise("bit_xor", vec![a, b], expr),
+            Eqv => return self.bitwise("bit_eqv", vec![a, b], expr),
+            Imp => return self.bitwise("bit_imp", vec![a, b], expr),
+            AndAlso | OrElse => unreachable!("these are tests"),
+            Divide => "divide",
+            Power => "power",
+            IntegerDivide => "quotient",
+            Mod => "modulo",
+            Remainder => "remainder",
+        };
+        self.helper(name, vec![a, b], ty, Effect::Fails, expr.span)
+    }
+
+    fn joined(&self, left: Value, right: Value) -> Value {
+        let mut parts = match left {
+            Value::Helper(helper, parts) if helper.name == "join" => parts,
+            other => vec![other],
+        };
+        parts.push(right);
+        Value::helper("join", Type::Text, Effect::Fails, parts)
+    }
+
+    /// Whether its value can only be true or false.
+    fn is_test(&self, expr: &Expr) -> bool {
+        use basic::Operator::{And, Or};
+        let is_logic = matches!(expr.kind, ExprKind::Not(_) | ExprKind::Binary(And | Or, ..));
+        expr.is_truth() || (is_logic && self.rules.running.logic_bits.is_none())
+    }
+
+    fn test(&mut self, expr: &Expr) -> Lowered<Value> {
+        use basic::Operator::{And, AndAlso, Or};
+        Ok(match &expr.kind {
+            ExprKind::Compare(written, left, right) => {
+                let (left, right) = (self.part(left)?, self.part(right)?);
+                self.comparison(*written, left, right)
+            }
+            ExprKind::Not(inner) if self.is_test(expr) => self.test(inner)?.negated(),
+            ExprKind::Binary(operator, left, right) if self.is_test(expr) => {
+                let logic = Logic {
+                    and: matches!(operator, And | AndAlso),
+                    eager: matches!(operator, And | Or),
+                };
+                Value::Logic(
+                    logic,
+                    Box::new(self.test(left)?),
+                    Box::new(self.test(right)?),
+                )
+            }
+            _ => {
+                let zero = Value::blank(self.type_of(expr.ty));
+                let value = self.part(expr)?;
+                Value::compare(Relation::NotEqual, value, zero)
+            }
+        })
+    }
+
+    pub fn comparison(&self, written: basic::Relation, left: Value, right: Value) -> Value {
+        let trimmed = |value: Value| match value {
+            _ if !self.rules.running.ignores_trailing_spaces
+                || self.program.type_of(&value) != Type::Text =>
+            {
+                value
+            }
+            Value::Text(text) => Value::Text(text.trim_end_matches(' ').into()),
+            value => Value::pure("trim_right", Type::Text, [value]),
+        };
+        match relation(written) {
+            Some(relation) => Value::compare(relation, trimmed(left), trimmed(right)),
+            None => Value::pure("always", Type::Flag, [left, right]),
+        }
+    }
+
+    pub fn builtin(
+        &self,
+        builtin: Builtin,
+        mut arguments: Vec<Value>,
+        ty: Type,
+        span: Span,
+    ) -> Lowered<Value> {
+        let row = builtin.row();
+        let effect = match row.effects {
+            effects if effects & (ACTS | READS) != 0 => Effect::Acts,
+            effects if effects & FAILS != 0 => Effect::Fails,
+            _ => Effect::None,
+        };
+        let gives = match (builtin, row.gives) {
+            (Builtin::Int | Builtin::Fix, _) => {
+                let rounded = Value::pure(row.helper, Type::Int, arguments);
+                return Ok(self.program.converted(rounded, ty));
+            }
+            (Builtin::Round, _) if arguments.len() == 1 && ty == self.job.real => {
+                let rounded = Value::pure("nearest", Type::Int, arguments);
+                return Ok(self.program.converted(rounded, ty));
+            }
+            (Builtin::Abs | Builtin::Min | Builtin::Max, _) => {
+                let arguments = arguments
+                    .into_iter()
+                    .map(|value| self.program.converted(value, ty));
+                return Ok(Value::pure(row.helper, ty, Vec::from_iter(arguments)));
+            }
+            (Builtin::Pi, _) => return Ok(Value::Number(std::f64::consts::PI, ty)),
+            (_, Gives::Whole | Gives::Integer) => Type::Int,
+            (_, Gives::Layout | Gives::Nothing) => Type::Nothing,
+            (_, Gives::Number | Gives::Same | Gives::Single | Gives::Double | Gives::Text) => ty,
+        };
+        if let [only] = &arguments[..]
+            && (builtin == Builtin::Rnd && self.is_ignored_by_rnd(only)
+                || builtin == Builtin::Pos && only.is_harmless())
+        {
+            arguments.clear();
+        }
+        if builtin == Builtin::Tab
+            && self.rules.running.rounds_indexes
+            && !self.rules.printing.rounds_tab
+        {
+            arguments = vec![
+                self.program
+                    .converted(Value::pure("floor", Type::Int, arguments), self.job.real),
+            ];
+        }
+        let value = self.helper(row.helper, arguments, gives, effect, span)?;
+        Ok(if gives == Type::Int {
+            self.program.converted(value, ty)
+        } else {
+            value
+        })
+    }
+
+    /// A call of the runtime's function for this name and these kinds of argument.
+    pub fn helper(
+        &self,
+        name: &str,
+        arguments: Vec<Value>,
+        gives: Type,
+        effect: Effect,
+        span: Span,
+    ) -> Lowered<Value> {
+        let types = Vec::from_iter(arguments.iter().map(|value| self.program.type_of(value)));
+        let is_wide = |ty: &Type| ty.is_float() && *ty != self.job.real;
+        let find = |name: &str| self.job.runtime.form(name, &types);
+        let wide = if is_wide(&gives) || types.iter().any(is_wide) {
+            find(&format!("{name}_double"))
+        } else {
+            None
+        };
+        let Some(form) = wide.or_else(|| find(name)) else {
+            let mut words = self
+                .basic
+                .text(span)
+                .trim_start_matches(['(', ' '])
+                .split(|c: char| !c.is_ascii_alphabetic() && c != '$');
+            let word = words.next().unwrap_or_default().to_uppercase();
+            let has_other_form = self.job.runtime.has(name) || name.starts_with("mat_");
+            let kind = if has_other_form { " of this kind" } else { "" };
+            return self.lacks(span, &format!("{word}{kind}"));
+        };
+        let loses_digits = is_wide(&gives)
+            || (gives == Type::Text
+                && form
+                    .letters
+                    .chars()
+                    .zip(&types)
+                    .any(|(letter, ty)| letter == 'n' && is_wide(ty)));
+        if wide.is_none() && loses_digits {
+            return self.lacks(span, "double-precision form of this");
+        }
+        let argument = |(letter, value): (char, Value)| match letter {
+            'i' => whole(value),
+            'n' => self.program.converted(value, self.job.real),
+            'd' => self.program.converted(value, Type::Double),
+            _ => value,
+        };
+        let helper = Helper {
+            name: form.function,
+            gives,
+            effect,
+        };
+        Ok(Value::Helper(
+            helper,
+            form.letters.chars().zip(arguments).map(argument).collect(),
+        ))
+    }
+
+    fn is_ignored_by_rnd(&self, argument: &Value) -> bool {
+        let (zero, negative) = (
+            self.rules.running.rnd_zero_repeats,
+            self.rules.running.rnd_negative_reseeds,
+        );
+        match argument.constant() {
+            Some(value) if self.rules.running.rnd_rolls_dice => (0.0..1.0).contains(&value),
+            Some(value) => !(value == 0.0 && zero || value < 0.0 && negative),
+            None => {
+                !zero && !negative && !self.rules.running.rnd_rolls_dice && argument.is_harmless()
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Which FOR each NEXT of a routine closes, and which loops need a stack to tell.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use language::resolve::program::{Kind, SymbolId};
+
+use super::lowerer::Lowerer;
+
+/// The most FOR statements that one NEXT may have to choose between.
+pub const MOST_OPENERS: usize = 100;
+/// Among more than these, none is looked at more closely.
+const FEW_OPENERS: usize = 4;
+/// A longer loop is not searched for ways out.
+const LONGEST_CLOSED: usize = 500;
+/// If loops still join the stack after this many rounds, all do.
+const ROUNDS: usize = 5;
+
+#[derive(Default)]
+pub struct Pairing {
+    /// The FOR statements that each NEXT can close.
+    pub openers: HashMap<usize, Vec<usize>>,
+    /// The NEXT statements of each FOR, in order.
+    pub nexts: HashMap<usize, Vec<usize>>,
+    /// The FORs that are kept on a stack, as the interpreter keeps them all.
+    pub stacked: BTreeSet<usize>,
+    /// The FORs that share a NEXT with another of the same counter.
+    pub rivals: HashSet<usize>,
+    counters: HashMap<usize, SymbolId>,
+}
+
+impl Pairing {
+    pub fn new(lowerer: &Lowerer, members: &BTreeSet<usize>) -> Self {
+        let mut this = Self::default();
+        let mut headers: HashMap<Option<SymbolId>, Vec<usize>> = HashMap::new();
+        for &at in members {
+            if let Some(Kind::For(header)) = lowerer.kind(at) {
+                this.counters.insert(at, header.counter.symbol);
+                for key in [None, Some(header.counter.symbol)] {
+                    headers.entry(key).or_default().push(at);
+                }
+            }
+        }
+        for &at in members {
+            let (Some(Kind::Next { counter, .. }), Some(closing)) =
+                (lowerer.kind(at), lowerer.plan.flow.closing(at))
+            else {
+                continue;
+            };
+            let mut openers = closing.openers.clone();
+            if closing.uncertain {
+                let all = headers.get(&counter.as_ref().map(|place| place.symbol));
+                openers = all
+                    .into_iter()
+                    .flatten()
+                    .copied()
+                    .take(MOST_OPENERS + 1)
+                    .collect();
+            } else if lowerer.rules.resolving.stacks_loops {
+                openers.retain(|opener| members.contains(opener));
+            }
+            if (2..=FEW_OPENERS).contains(&openers.len()) && !closing.uncertain {
+                openers.retain(|&opener| !lowerer.plan.is_kept_from(opener, at));
+            }
+            let may_fail = (closing.may_find_none || closing.uncertain) && !lowerer.job.idiomatic;
+            if may_fail
+                || openers
+                    .iter()
+                    .any(|other| this.counters.get(other) != this.counters.get(&openers[0]))
+            {
+                this.stacked.extend(&openers);
+            } else if openers.len() > 1 {
+                this.rivals.extend(&openers);
+            }
+            for &opener in &openers {
+                this.nexts.entry(opener).or_default().push(at);
+            }
+            this.openers.insert(at, openers);
+        }
+        for _ in 0..ROUNDS {
+            if this.stacked.is_empty() || !this.stack_more(lowerer) {
+                return this;
+            }
+        }
+        this.stacked.extend(this.counters.keys());
+        this
+    }
+
+    /// Stacks each loop whose FOR or NEXT could drop a loop that is on the stack.
+    fn stack_more(&mut self, lowerer: &Lowerer) -> bool {
+        let flow = &lowerer.plan.flow;
+        let (mut after, mut pending) =
+            (HashSet::new(), Vec::from_iter(self.stacked.iter().copied()));
+        while let Some(at) = pending.pop() {
+            if after.insert(at) {
+                pending.extend(flow.successors(at));
+            }
+        }
+        let stacked_counters: HashSet<_> = self
+            .stacked
+            .iter()
+            .map(|opener| self.counters[opener])
+            .collect();
+        let mut more = Vec::new();
+        for (&opener, counter) in &self.counters {
+            let nexts = self.nexts.get(&opener).map_or(&[][..], Vec::as_slice);
+            let is_closed = matches!(*nexts, [next] if opener < next && next - opener < LONGEST_CLOSED
+                && self.stacked.range(opener..next).next().is_none()
+                && (opener + 1..next).flat_map(|at| flow.successors(at)).all(|to| (opener + 1..=next).contains(to)));
+            let is_before =
+                !after.contains(&opener) && !nexts.iter().any(|next| after.contains(next));
+            if stacked_counters.contains(counter) || !(is_closed || is_before) {
+                more.push(opener);
+            }
+        }
+        let count = self.stacked.len();
+        self.stacked.extend(more);
+        self.stacked.len() > count
+    }
+}

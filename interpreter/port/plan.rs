@@ -1,0 +1,439 @@
+//! What must be known about the whole program before any of it is translated.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use analysis::flow::{self, Flow};
+use language::resolve::Program as Basic;
+use language::resolve::program::{
+    Declaration, Expr, ExprKind, Kind, Place, Relation, RoutineId, Statement, SymbolId,
+};
+use language::source::Span;
+
+use super::graph::components;
+
+/// Code that several routines run on into is repeated in each, up to this many statements.
+const SHORT_ENDING: usize = 6;
+const SHORT_WAY_IN: usize = 100;
+/// A jump is made on a reply if it is within so many statements of the INPUT.
+const REPLY_TO_JUMP: usize = 3;
+const LONGEST_SEARCH: usize = 3_000;
+/// The statements that may be visited, in all, to show that DIMs and DEFs come first.
+const EFFORT: usize = 2_000_000;
+
+pub struct Plan<'a> {
+    basic: &'a Basic,
+    pub flow: Flow,
+    /// Statements that can reach one another have the same group.
+    group: Vec<usize>,
+    in_cycle: Vec<bool>,
+    /// Statements that become a function, which other routines call instead of running on into.
+    joins: HashSet<usize>,
+    /// Side entrances to a cycle that lead straight to its main entrance, which they then call.
+    side_entrances: HashMap<usize, usize>,
+    /// The port must fail where a NEXT finds no FOR.
+    is_exact: bool,
+    can_return: Vec<bool>,
+    /// The first and the last statement that can pass control to each.
+    sources: Vec<(usize, usize)>,
+    effort: usize,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(basic: &'a Basic, is_exact: bool) -> Self {
+        let count = basic.statements.len();
+        let mut plan = Self {
+            basic,
+            flow: Flow::new(basic),
+            group: vec![0; count],
+            in_cycle: vec![false; count],
+            joins: HashSet::new(),
+            side_entrances: HashMap::new(),
+            is_exact,
+            can_return: vec![false; count],
+            sources: (0..=count).map(|at| (at, at)).collect(),
+            effort: EFFORT,
+        };
+        let all: Vec<usize> = (0..count)
+            .filter(|&at| plan.flow.is_reachable(at))
+            .collect();
+        for &at in &all {
+            let named = basic.statements[at]
+                .kind
+                .targets()
+                .iter()
+                .filter_map(|to| to.statement);
+            for to in named.chain(plan.flow.successors(at).iter().copied()) {
+                let (first, last) = plan.sources[to];
+                plan.sources[to] = (first.min(at), last.max(at));
+            }
+        }
+        let groups = components(&all, |at| plan.onward(at));
+        let pinned = plan.look_ahead(&groups);
+        plan.find_joins(&groups, &pinned);
+        if !is_exact {
+            plan.restart_by_calls(&all, &pinned);
+        }
+        plan
+    }
+
+    /// If a subroutine can leave for an ending that offers another game, the game must be a
+    /// function. The ending is then written once, if all who get there call that function.
+    fn restart_by_calls(&mut self, all: &[usize], pinned: &[bool]) {
+        let follows_question = |at: usize| {
+            let mut latest = self.basic.statements[at.saturating_sub(REPLY_TO_JUMP)..at].iter();
+            latest.any(|statement| matches!(statement.kind, Kind::Input(_)))
+        };
+        let mut starts: HashSet<usize> = self.side_entrances.values().copied().collect();
+        for &at in all.iter().filter(|&&at| !follows_question(at)) {
+            for to in self
+                .onward(at)
+                .into_iter()
+                .filter(|&to| self.group[to] == self.group[at])
+            {
+                starts.remove(&to);
+            }
+        }
+        if starts.is_empty() {
+            return;
+        }
+        let groups = components(all, |at| {
+            Vec::from_iter(
+                self.onward(at)
+                    .into_iter()
+                    .filter(|to| !starts.contains(to)),
+            )
+        });
+        for (group, members) in groups.iter().enumerate() {
+            members.iter().for_each(|&at| self.group[at] = group);
+        }
+        (self.joins, self.side_entrances) = (starts, HashMap::new());
+        self.find_joins(&groups, pinned);
+    }
+
+    /// Whether a jump leaves for good the routine that starts at `entry`, and so is a call.
+    pub fn is_tail_call(&self, entry: Option<usize>, from: usize, to: usize) -> bool {
+        self.joins.contains(&to) && self.group[from] != self.group[to]
+            || entry.is_some_and(|entry| self.side_entrances.get(&entry) == Some(&to))
+    }
+
+    /// Whether the first statement is shared, so that the main program only calls it.
+    pub fn starts_in_join(&self) -> bool {
+        self.joins.contains(&0)
+    }
+
+    /// Whether routines run on into this one, and it never comes back.
+    pub fn is_last_call(&self, entry: usize) -> bool {
+        self.joins.contains(&entry) && !self.can_return[entry]
+    }
+
+    pub fn can_return(&self, entry: usize) -> bool {
+        self.can_return[entry]
+    }
+
+    pub fn runs_at_most_once(&self, at: usize) -> bool {
+        !self.in_cycle[at] && !self.flow.in_call(at)
+    }
+
+    /// Whether a NEXT can depend on loops that were opened outside its own cycle.
+    fn needs_history(&self, next: usize) -> bool {
+        self.flow.closing(next).is_some_and(|closing| {
+            closing.uncertain
+                || (self.is_exact && closing.may_find_none && !closing.openers.is_empty())
+        })
+    }
+
+    /// Whether every run passes `first` before any of `mentions`.
+    pub fn comes_first(&mut self, first: usize, mentions: &HashSet<usize>) -> bool {
+        let (mut seen, mut pending) = (HashSet::from([first]), vec![0]);
+        while let Some(at) = pending.pop() {
+            if at < self.group.len() && seen.insert(at) {
+                self.effort = self.effort.saturating_sub(1);
+                if self.effort == 0 || mentions.contains(&at) {
+                    return false;
+                }
+                pending.extend(self.flow.successors(at));
+                pending.extend(callees(self.basic, at));
+            }
+        }
+        true
+    }
+
+    /// Whether a jump into a loop can get to one of its NEXTs before its FOR has ever run.
+    pub fn can_miss_start(&mut self, opener: usize, last_next: usize) -> bool {
+        let body = opener + 1..=last_next;
+        if self.sources[body.clone()]
+            .iter()
+            .all(|&(first, last)| first >= opener && last <= last_next)
+        {
+            return false;
+        }
+        let closes = |&at: &usize| self.flow.closing(at).is_some_and(|c| c.openers == [opener]);
+        let nexts = body.filter(closes).collect();
+        !self.comes_first(opener, &nexts)
+    }
+
+    /// Whether `IF H=1 THEN line`, just before a NEXT, keeps a loop from ever getting there.
+    /// Listings do this to borrow the body of another loop.
+    pub fn is_kept_from(&self, opener: usize, next: usize) -> bool {
+        let kind = |at: usize| &self.basic.statements[at].kind;
+        let guard = next.saturating_sub(2);
+        let (Kind::If { condition, .. }, Kind::Goto(_), Kind::For(own)) =
+            (kind(guard), kind(guard + 1), kind(opener))
+        else {
+            return false;
+        };
+        let ExprKind::Compare(Relation::Equal, left, right) = &condition.kind else {
+            return false;
+        };
+        let (&ExprKind::Variable(flag), Some(set)) = (&left.kind, right.constant()) else {
+            return false;
+        };
+        // Each statement, with whether the flag is sure to be set there.
+        let (mut seen, mut pending) = (HashSet::new(), vec![(opener + 1, false)]);
+        while let Some((at, mut is_set)) = pending.pop() {
+            if at == next || seen.len() > LONGEST_SEARCH {
+                return false;
+            } else if at == self.group.len() || !seen.insert((at, is_set)) {
+                continue;
+            }
+            let mut calls = !flow::callees(self.basic, at).is_empty();
+            kind(at).walk(&mut |expr| calls |= matches!(expr.kind, ExprKind::Call(id, _) if self.basic.routine(id).value.is_none()));
+            match kind(at) {
+                Kind::For(header) if header.counter.symbol == own.counter.symbol => continue,
+                Kind::If { .. } if at == guard && is_set => {
+                    pending.push((at + 1, true));
+                    continue;
+                }
+                Kind::Assign(steps) if matches!(&steps[..], [only] if only.place.symbol == flag) => {
+                    is_set = steps[0].value.constant() == Some(set);
+                }
+                Kind::For(_) | Kind::Next { .. } | Kind::Clear => is_set = false,
+                other => is_set &= !calls && other.places().all(|place| place.symbol != flag),
+            }
+            pending.extend(self.flow.successors(at).iter().map(|&to| (to, is_set)));
+        }
+        true
+    }
+
+    /// The successors of a statement. A NEXT also leads to its FOR, to keep the two together.
+    fn onward(&self, at: usize) -> Vec<usize> {
+        let openers = self
+            .flow
+            .closing(at)
+            .into_iter()
+            .flat_map(|closing| &closing.openers);
+        let all = self.flow.successors(at).iter().chain(openers).copied();
+        all.filter(|&next| next < self.group.len()).collect()
+    }
+
+    /// Finds what lies ahead of each statement. Returns those that must stay in their routine.
+    fn look_ahead(&mut self, groups: &[Vec<usize>]) -> Vec<bool> {
+        let mut pinned = vec![false; self.group.len()];
+        // Any statement might fail into a handler that returns.
+        let has_traps = (self.basic.statements.iter()).any(|s| matches!(s.kind, Kind::OnError(_)));
+        for (group, members) in groups.iter().enumerate() {
+            let (mut pins, mut returns, mut cycles) = (false, has_traps, members.len() > 1);
+            for &at in members {
+                let kind = &self.basic.statements[at].kind;
+                pins |= matches!(kind, Kind::Run(_) | Kind::Clear | Kind::OnError(_))
+                    || self.needs_history(at);
+                returns |= matches!(kind, Kind::Return);
+                for next in self.onward(at) {
+                    pins |= pinned[next];
+                    returns |= self.can_return[next];
+                    cycles |= next == at;
+                }
+            }
+            for &at in members {
+                (pinned[at], self.can_return[at]) = (pins, returns);
+                (self.group[at], self.in_cycle[at]) = (group, cycles);
+            }
+        }
+        pinned
+    }
+
+    /// Code that two routines would both hold becomes a routine of its own.
+    fn find_joins(&mut self, groups: &[Vec<usize>], pinned: &[bool]) {
+        let called: HashSet<usize> = self
+            .flow
+            .subroutines
+            .iter()
+            .filter(|called| called.callers.iter().any(|&at| self.flow.is_reachable(at)))
+            .map(|called| called.entry)
+            .collect();
+        // For each statement, the entries of up to two routines that jump to it from another group.
+        let mut owners: HashMap<usize, BTreeSet<usize>> = HashMap::new();
+        owners.insert(0, BTreeSet::from([usize::MAX]));
+        for members in groups.iter().rev() {
+            let arriving = members
+                .iter()
+                .filter_map(|at| owners.get(at))
+                .flatten()
+                .copied();
+            let own = members
+                .iter()
+                .copied()
+                .filter(|at| called.contains(at) || self.joins.contains(at));
+            let mut here: BTreeSet<usize> = arriving.chain(own).collect();
+            if here.len() > 1 && !pinned[members[0]] && !self.is_short(members[0]) {
+                let is_entry = |at: &usize| owners.contains_key(at) || called.contains(at);
+                here = members.iter().copied().filter(is_entry).collect();
+                self.joins.extend(&here);
+                let main = here.first().copied().unwrap_or_default();
+                for &side in here.iter().skip(1) {
+                    if self.leads_straight(side, main) {
+                        self.side_entrances.insert(side, main);
+                    }
+                }
+            }
+            for next in members.iter().flat_map(|&at| self.onward(at)) {
+                owners.entry(next).or_default().extend(here.iter().take(2));
+            }
+        }
+    }
+
+    /// Whether only a little of a cycle, with no FOR or NEXT, lies between two of its statements.
+    fn leads_straight(&self, from: usize, to: usize) -> bool {
+        let (mut seen, mut pending) = (HashSet::from([to]), vec![from]);
+        while let Some(at) = pending.pop() {
+            if self.group[at] == self.group[to] && seen.insert(at) {
+                let kind = &self.basic.statements[at].kind;
+                if seen.len() > SHORT_WAY_IN || matches!(kind, Kind::For(_) | Kind::Next { .. }) {
+                    return false;
+                }
+                pending.extend(self.onward(at));
+            }
+        }
+        true
+    }
+
+    fn is_short(&self, entry: usize) -> bool {
+        let (mut seen, mut pending) = (HashSet::new(), vec![entry]);
+        while seen.len() <= SHORT_ENDING
+            && let Some(at) = pending.pop()
+        {
+            if seen.insert(at) {
+                pending.extend(self.onward(at));
+            }
+        }
+        seen.len() <= SHORT_ENDING
+    }
+}
+
+/// The first statements of all the routines of several lines that a statement calls.
+pub fn callees(basic: &Basic, at: usize) -> Vec<usize> {
+    let mut entries = flow::callees(basic, at);
+    basic.statements[at].kind.walk(&mut |expr| {
+        if let ExprKind::Call(id, _) = expr.kind {
+            let routine = basic.routine(id);
+            entries.extend(
+                routine
+                    .value
+                    .is_none()
+                    .then_some(routine.statements.start + 1),
+            );
+        }
+    });
+    entries
+}
+
+/// Where the program names each array and each function.
+#[derive(Default)]
+pub struct Uses {
+    pub arrays: HashMap<SymbolId, ArrayUses>,
+    pub calls: HashMap<RoutineId, HashSet<usize>>,
+    /// Where each variable is first named.
+    pub spellings: HashMap<SymbolId, Span>,
+    /// The RUN and CLEAR statements that can find something to forget.
+    pub clears: Vec<usize>,
+}
+
+#[derive(Default)]
+pub struct ArrayUses {
+    /// The DIM that holds from the start, and its bounds.
+    pub declared: Option<(usize, Vec<f64>)>,
+    /// Each DIM that runs, with its bounds if they are constants.
+    pub dims: Vec<(usize, Option<Vec<f64>>)>,
+    pub mentions: HashSet<usize>,
+    /// Its numbers of subscripts, with 0 for the whole array.
+    pub ranks: BTreeSet<usize>,
+}
+
+impl Uses {
+    /// `constant` gives the value of a bound that is known before the program runs.
+    pub fn new(basic: &Basic, plan: &Plan, constant: impl Fn(&Expr) -> Option<f64>) -> Self {
+        let mut uses = Self::default();
+        let bounds = |array: &Place| {
+            array
+                .subscripts
+                .iter()
+                .map(&constant)
+                .collect::<Option<Vec<_>>>()
+        };
+        for Declaration { statement, kind } in &basic.declarations {
+            for array in dimensioned(kind) {
+                let about = uses.array(array.symbol, array.subscripts.len(), array.span);
+                about.declared = bounds(array).map(|bounds| (*statement, bounds));
+            }
+        }
+        let mut untouched = true;
+        for (at, Statement { kind, .. }) in basic.statements.iter().enumerate() {
+            if !plan.flow.is_reachable(at) {
+                continue;
+            }
+            match kind {
+                Kind::Clear if untouched && plan.runs_at_most_once(at) => {}
+                Kind::Run(_) | Kind::Clear => uses.clears.push(at),
+                _ => {}
+            }
+            untouched &= matches!(
+                kind,
+                Kind::Remark | Kind::Nothing | Kind::Print(_) | Kind::Clear
+            );
+            kind.walk(&mut |expr| untouched &= !matches!(expr.kind, ExprKind::Element(..)));
+            for array in dimensioned(kind) {
+                let about = uses.array(array.symbol, array.subscripts.len(), array.span);
+                about.dims.push((at, bounds(array)));
+            }
+            for place in kind.places() {
+                uses.mention(basic, at, place.symbol, place.subscripts.len(), place.span);
+            }
+        }
+        basic.walk(|at, expr| match &expr.kind {
+            ExprKind::Variable(symbol) | ExprKind::Array(symbol) => {
+                uses.mention(basic, at, *symbol, 0, expr.span)
+            }
+            ExprKind::Element(symbol, subscripts) => {
+                uses.mention(basic, at, *symbol, subscripts.len(), expr.span)
+            }
+            ExprKind::Reference(place) => {
+                uses.mention(basic, at, place.symbol, place.subscripts.len(), place.span)
+            }
+            ExprKind::Call(routine, _) => _ = uses.calls.entry(*routine).or_default().insert(at),
+            _ => {}
+        });
+        uses
+    }
+
+    fn array(&mut self, symbol: SymbolId, rank: usize, span: Span) -> &mut ArrayUses {
+        self.spellings.entry(symbol).or_insert(span);
+        let about = self.arrays.entry(symbol).or_default();
+        about.ranks.insert(rank);
+        about
+    }
+
+    fn mention(&mut self, basic: &Basic, at: usize, symbol: SymbolId, rank: usize, span: Span) {
+        self.spellings.entry(symbol).or_insert(span);
+        if basic.symbol(symbol).is_array {
+            self.array(symbol, rank, span).mentions.insert(at);
+        }
+    }
+}
+
+fn dimensioned(kind: &Kind) -> &[Place] {
+    if let Kind::Dim(arrays) = kind {
+        arrays
+    } else {
+        &[]
+    }
+}

@@ -1,0 +1,271 @@
+//! What a runtime is told about the dialect and the program.
+
+use language::dialects::builtin::{Builtin, DRAWS, WAITS};
+use language::dialects::rules::Pictures;
+use language::dialects::rules::{
+    Characters, Disk, EmptyReply, NumberStyle, Redo, Rounding, TabPastMargin, Wrap,
+};
+use language::resolve::Program as Basic;
+use language::resolve::needs::Needs;
+use language::resolve::program::{ExprKind, Kind};
+
+use super::lower::is_all_numbers;
+use super::options::Options;
+use super::runtime::Settings;
+use super::value::Type;
+
+/// Whether the language's own printing and input can do all that the program asks.
+pub fn has_plain_io(basic: &Basic) -> bool {
+    use Builtin::*;
+    let is_basics_own = |builtin: Builtin| {
+        builtin.has(DRAWS) && builtin != Cls
+            || builtin.has(WAITS) && builtin != Sleep
+            || matches!(
+                builtin,
+                Open | Lock
+                    | CloseFile
+                    | Eof
+                    | MatPrint
+                    | MatPrintPacked
+                    | Lin
+                    | Width
+                    | AskForSeed
+            )
+    };
+    let mut asks_for_column = false;
+    basic.walk(|_, expr| {
+        asks_for_column |= matches!(&expr.kind, ExprKind::Builtin(Pos, dummy) if dummy.len() == 1)
+    });
+    let has_files = |kind: &Kind| match kind {
+        Kind::Print(print) => print.channel.is_some(),
+        Kind::Input(input) => input.channel.is_some(),
+        _ => matches!(kind, Kind::OnError(_)),
+    };
+    !asks_for_column
+        && !basic.uses.builtins.iter().copied().any(is_basics_own)
+        && !basic
+            .statements
+            .iter()
+            .any(|statement| has_files(&statement.kind))
+}
+
+pub fn settings(basic: &Basic, real: Type, options: &Options, plain_io: bool) -> Settings {
+    let idiomatic = options.idiomatic;
+    let rules = &basic.rules;
+    let (printing, replies, display, needs) = (
+        rules.printing,
+        rules.replies,
+        rules.display,
+        Needs::of(basic),
+    );
+    let uses = |builtin| basic.uses(builtin);
+    let is_single = real == Type::Single;
+    let switches = [
+        ("IDIOMATIC", idiomatic),
+        ("PLAIN_IO", plain_io),
+        ("TRACKS_COLUMN", true),
+        ("SINGLE", is_single),
+        ("DATA_IS_NUMBERS", is_all_numbers(basic)),
+        (
+            "SCREEN",
+            needs.screen && !display.characters.has_own_codes(),
+        ),
+        ("PACING", needs.pacing),
+        (
+            "KEYS",
+            uses(Builtin::Inkey) || uses(Builtin::InputText) || needs.screen,
+        ),
+        ("FILES", uses(Builtin::Open)),
+        ("BLANKS_ARRAYS", uses(Builtin::Blank)),
+        ("DIM_DECLARES", rules.resolving.dim_declares),
+        ("LISTS_GROW", rules.running.lists_grow),
+        ("FOR_TESTS_FIRST", rules.resolving.for_tests_first),
+        ("STACKS_LOOPS", rules.resolving.stacks_loops),
+        ("ROUNDS_INDEXES", rules.running.rounds_indexes),
+        (
+            "ROUNDS_INTEGERS",
+            rules.running.to_integer == Rounding::Nearest,
+        ),
+        ("SURVIVES_OVERFLOW", rules.running.survives_overflow),
+        ("HAS_BITS", rules.running.logic_bits.is_some()),
+        ("CLAMPS_POSITIONS", rules.running.clamps_positions),
+        ("WRAPS_CODES", rules.running.wraps_character_codes),
+        ("REPEATS_ONE", rules.running.repeats_one_character),
+        ("INSTR_STOPS", rules.running.instr_stops_at_end),
+        ("RND_ZERO_REPEATS", rules.running.rnd_zero_repeats),
+        ("RND_NEGATIVE_RESEEDS", rules.running.rnd_negative_reseeds),
+        ("RND_ROLLS_DICE", rules.running.rnd_rolls_dice),
+        ("RND_NEEDS_RANDOMIZE", rules.running.rnd_needs_randomize),
+        (
+            "PLAIN_MEMORY",
+            rules.running.has_memory
+                && display.address.is_none()
+                && !rules.running.has_apple_addresses,
+        ),
+        ("LENIENT_NUMBERS", rules.syntax.lenient_numbers),
+        ("MICROSOFT_NUMERALS", rules.syntax.microsoft_numerals),
+        ("DOUBLED_QUOTES", rules.syntax.doubled_quotes),
+        ("ITEMS_KEEP_BLANKS", rules.syntax.items_keep_spaces),
+        ("PADS_NUMBERS", printing.pads_numbers),
+        (
+            "MICROSOFT_NUMBERS",
+            printing.numbers == NumberStyle::Microsoft,
+        ),
+        (
+            "LONG_FRACTIONS",
+            printing.numbers == NumberStyle::LongFractions,
+        ),
+        (
+            "STANDARD_NUMBERS",
+            printing.numbers == NumberStyle::Standard,
+        ),
+        ("NUMBER_FIELDS", printing.numbers == NumberStyle::Fields),
+        (
+            "HAS_MARGIN",
+            printing.margin.is_some() || uses(Builtin::Width),
+        ),
+        (
+            "MOVES_STRINGS_DOWN",
+            printing.strings_at_margin == Wrap::MovesDown,
+        ),
+        ("EXPANDS_TABS", printing.expands_tabs),
+        ("OLD_DISK", rules.running.disk != Disk::Plain),
+        ("PC_CODES", display.characters == Characters::Pc),
+        ("ZONES_WRAP", printing.narrowest_zone > 0),
+        ("COMMA_ALWAYS_MOVES", printing.comma_always_moves),
+        (
+            "CHECKS_TAB",
+            !printing.warns_of_low_tab && !rules.running.clamps_positions,
+        ),
+        ("TAB_GOES_DOWN", printing.tab_goes_to_next_line),
+        (
+            "TAB_WRAPS",
+            printing.tab_past_margin == TabPastMargin::WrapsRound,
+        ),
+        (
+            "TAB_ENDS_LINE",
+            printing.tab_past_margin == TabPastMargin::EndsLine,
+        ),
+        ("LINE_FEED_RETURNS", printing.line_feed_returns),
+        ("LISTS_PRINT_DOWN", printing.lists_print_down),
+        ("HASH_PICTURES", printing.pictures != Pictures::Image),
+        ("DEC_PICTURES", printing.pictures == Pictures::Dec),
+        ("TRS_PICTURES", printing.pictures == Pictures::Trs80),
+        ("OWN_CODES", display.characters.has_own_codes()),
+        ("OWN_ARROWS", display.arrows[0] != "UP"),
+        ("TRAPS_ALL", rules.running.traps_all_errors),
+        ("PET_CODES", display.characters == Characters::Pet),
+        ("FIXED_SCREEN", display.size.is_some()),
+        ("SCREEN_WRAPS", display.wraps),
+        ("FOLDS_REPLIES", basic.folds_replies()),
+        ("ASKS_FOR_MORE", replies.more.is_some()),
+        (
+            "NOTES_EXTRA",
+            replies.extra.is_some_and(|extra| !extra.is_empty()),
+        ),
+        ("REDO_SAYS", matches!(replies.redo, Redo::Says(_))),
+        (
+            "REDO_NAMES_LINE",
+            matches!(replies.redo, Redo::Says(redo) if redo.contains('#')),
+        ),
+        ("REDO_ASKS_FOR_REST", replies.redo == Redo::AsksForRest),
+        ("EMPTY_KEEPS", replies.empty == EmptyReply::KeepsValues),
+        (
+            "EMPTY_IS_ZERO",
+            replies.empty == EmptyReply::IsZeroOrEmptyString,
+        ),
+        ("PLAIN_STRINGS_ONLY", replies.plain_strings_only),
+        ("LONE_STRING_TAKES_LINE", replies.lone_string_takes_line),
+    ];
+    let text = |text: &str| format!("{text:?}");
+    let codes =
+        |key: &str| Vec::from_iter(key.chars().map(|c| u32::from(c).to_string())).join(", ");
+    let (rows, columns) = display
+        .size
+        .unwrap_or(language::dialects::rules::SCREEN_SIZE);
+    let has_six_digits = rules.resolving.real == language::resolve::program::Type::Single
+        && rules.syntax.suffixes.contains(&'!');
+    // Each is written the same way in every language.
+    let values = [
+        (
+            "LARGEST",
+            format!("{:?}", if is_single { f32::MAX.into() } else { f64::MAX }),
+        ),
+        (
+            "BELOW_ONE",
+            format!(
+                "{:?}",
+                if is_single {
+                    1f32.next_down().into()
+                } else {
+                    1f64.next_down()
+                }
+            ),
+        ),
+        ("TRUE", rules.resolving.truth.to_string()),
+        (
+            "BIT_LIMIT",
+            (1u64 << (rules.running.logic_bits.unwrap_or(1) - 1)).to_string(),
+        ),
+        (
+            "LOWEST_SUBSCRIPT",
+            rules.resolving.lowest_subscript.to_string(),
+        ),
+        ("LONGEST_STRING", rules.running.longest_string.to_string()),
+        (
+            "HIGHEST_CHARACTER",
+            rules.running.highest_character.to_string(),
+        ),
+        (
+            "EXPONENTS",
+            (if rules.syntax.long_numerals_are_double {
+                "EeDd"
+            } else {
+                "Ee"
+            })
+            .into(),
+        ),
+        (
+            "STOPS",
+            (if replies.colon_ends_reply { ",:" } else { "," }).into(),
+        ),
+        ("DIGITS", printing.digits.to_string()),
+        (
+            "USING_DIGITS",
+            (if has_six_digits { 6 } else { 15 }).to_string(),
+        ),
+        ("ZONE_WIDTH", printing.zone_width.to_string()),
+        ("NARROWEST_ZONE", printing.narrowest_zone.to_string()),
+        ("MARGIN", printing.margin.unwrap_or(1 << 30).to_string()),
+        ("FIRST_COLUMN", printing.first_column.to_string()),
+        ("FIRST_POSITION", printing.first_position.to_string()),
+        ("MORE", text(replies.more.unwrap_or_default())),
+        ("EXTRA", text(replies.extra.unwrap_or_default())),
+        (
+            "REDO",
+            text(if let Redo::Says(redo) = replies.redo {
+                redo
+            } else {
+                ""
+            }),
+        ),
+        (
+            "SEED_QUESTION",
+            text(rules.resolving.randomize_question.unwrap_or_default()),
+        ),
+        (
+            "ARROWS",
+            display
+                .arrows
+                .map(|key| format!("[{}]", codes(key)))
+                .join(", "),
+        ),
+        ("ROWS", rows.to_string()),
+        ("COLUMNS", columns.to_string()),
+        ("FOLDER", text(&options.data_folder)),
+    ];
+    Settings {
+        switches: switches.into(),
+        values: values.into(),
+    }
+}

@@ -1,0 +1,229 @@
+//! Drops the jumps that can never be made.
+//!
+//! `ON INT(RND(1)*3+1) GOTO 10,20,30` never falls through, and nor does `IF A=0` after `IF A<0`
+//! and `IF A>0`. A port reads far better without the jump that says they might.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::region::reach;
+use crate::code::{Op, Program, RoutineKind};
+use crate::graph::{self, Exit, Graph, Node, Role};
+use crate::job::Job;
+use crate::value::{Relation, Value, Var};
+use crate::variables::facts::{Facts, Known, either, with_path};
+
+/// What is known at a node may change this often. After that, a fact that changes is dropped.
+const PATIENCE: usize = 8;
+
+struct Decider<'a> {
+    facts: Facts<'a>,
+    /// The variables that a call might change.
+    unsafe_in_calls: HashSet<Var>,
+    /// The variables that are stored in more than one place. Any other constant is a setting that
+    /// the reader may change, so it decides nothing.
+    switches: HashSet<Var>,
+}
+
+pub fn drop_impossible_jumps(job: Job, program: &Program, graphs: &mut [Graph]) {
+    let mut decider = Decider {
+        facts: Facts::before_types(job, program),
+        unsafe_in_calls: HashSet::new(),
+        switches: HashSet::new(),
+    };
+    let (mut first_stores, mut callers) = (HashMap::new(), vec![Vec::new(); graphs.len()]);
+    for (routine, graph) in graphs.iter().enumerate() {
+        for node in graph {
+            let stores = node.steps.iter().flat_map(|step| step.op.stores());
+            for (variable, _) in stores {
+                decider
+                    .unsafe_in_calls
+                    .extend(Some(variable).filter(|_| routine > 0));
+                if *first_stores.entry(variable).or_insert(node.at) != node.at {
+                    decider.switches.insert(variable);
+                }
+            }
+            if let (Exit::Each(count, ..), 1..) = (&node.exit, routine) {
+                decider.unsafe_in_calls.insert(count.variable);
+            }
+            callees(node)
+                .into_iter()
+                .for_each(|callee| callers[callee].push(routine));
+        }
+    }
+    // Callers come first, so that a GOSUB starts with what holds at all its calls.
+    let mut entries: Vec<Option<Known>> = vec![None; graphs.len()];
+    let all = Vec::from_iter(0..graphs.len());
+    for group in graph::components(&all, |routine| callers[routine].clone()) {
+        let is_recursive = group.len() > 1 || callers[group[0]].contains(&group[0]);
+        for routine in group {
+            let (graph, entry) = (&mut graphs[routine], entries[routine].take());
+            let is_gosub = program.routines[routine].kind == RoutineKind::Subroutine;
+            let known = decider.known_at_nodes(graph, entry.filter(|_| is_gosub && !is_recursive));
+            for (node, known) in graph.iter_mut().zip(known) {
+                let Some(mut known) = known else { continue };
+                decider.run_steps(node, known.clone());
+                let callees = callees(node);
+                let stores =
+                    |variable: Var| node.steps.iter().any(|step| step.op.stores_in(variable));
+                known.retain(|fact| {
+                    callees.len() == 1 && !program.is_local(fact.0) && !stores(fact.0)
+                });
+                for callee in callees {
+                    entries[callee] = Some(with_path(entries[callee].as_ref(), &known));
+                }
+                if let (Role::Plain, Some(exit)) = (&node.role, decider.simpler(&node.exit)) {
+                    node.exit = exit;
+                }
+            }
+        }
+    }
+}
+
+/// Ends each path at a GOSUB whose RETURN can no longer be reached.
+pub fn stop_at_last_calls(program: &Program, graphs: &mut [Graph]) {
+    let mut never_returns = Vec::from_iter(graphs.iter().zip(&program.routines).map(
+        |(graph, routine)| {
+            let mut nodes = reach(graph, &[0], |_| true).into_iter();
+            routine.kind == RoutineKind::Subroutine && !nodes.any(|node| graph[node].returns())
+        },
+    ));
+    let last_call = |node: &Node| match (&node.steps.last()?.op, &node.role, &node.exit) {
+        (Op::Do(Value::Call(callee, _)), Role::Plain, Exit::Goto(_) | Exit::Leave(_)) => {
+            Some(*callee)
+        }
+        _ => None,
+    };
+    for node in graphs.iter().flatten() {
+        let all = callees(node);
+        if all.len() > 1 || last_call(node).is_none() {
+            all.iter().for_each(|&callee| never_returns[callee] = false);
+        }
+    }
+    for node in graphs.iter_mut().flatten() {
+        if let Some(callee) = last_call(node).filter(|&callee| never_returns[callee]) {
+            node.steps.pop();
+            node.exit = Exit::Leave(Op::Halt(Value::Call(callee, Vec::new())));
+        }
+    }
+}
+
+fn callees(node: &Node) -> Vec<usize> {
+    let mut callees = Vec::new();
+    for value in node.values() {
+        value.walk(&mut |part| {
+            if let Value::Call(callee, _) = *part {
+                callees.push(callee);
+            }
+        });
+    }
+    callees
+}
+
+impl Decider<'_> {
+    /// What holds on every way into each node. `None` if there is no way in.
+    fn known_at_nodes(&mut self, graph: &Graph, entry: Option<Known>) -> Vec<Option<Known>> {
+        let (mut all, mut changes) = (vec![None; graph.len()], vec![0; graph.len()]);
+        all[0] = Some(entry.unwrap_or_default());
+        let mut pending = BTreeSet::from([(0, 0)]);
+        while let Some((_, from)) = pending.pop_first() {
+            self.run_steps(&graph[from], all[from].clone().unwrap_or_default());
+            let at_exit = self.facts.known.clone();
+            // A way that cannot be taken adds nothing to what is known.
+            let targets = match (&graph[from].role, self.simpler(&graph[from].exit)) {
+                (Role::Plain, Some(Exit::Goto(only))) => vec![only],
+                _ => graph[from].targets(),
+            };
+            for to in targets {
+                self.facts.known.clone_from(&at_exit);
+                self.take(&graph[from].exit, to);
+                let mut known = std::mem::take(&mut self.facts.known);
+                if let Some(old) = &all[to] {
+                    known = either(old, &known);
+                    known.retain(|fact| changes[to] < PATIENCE || old.contains(fact));
+                }
+                if all[to].as_ref() != Some(&known) {
+                    (all[to], changes[to]) = (Some(known), changes[to] + 1);
+                    pending.insert((graph[to].at, to));
+                }
+            }
+        }
+        all
+    }
+
+    fn run_steps(&mut self, node: &Node, known: Known) {
+        self.facts.known = known;
+        for step in &node.steps {
+            self.forget_calls(&step.op.values());
+            match &step.op {
+                Op::Store(Value::Variable(variable), value, _)
+                    if value.acts() || value.is_literal() && self.switches.contains(variable) =>
+                {
+                    self.facts.learn(*variable, self.facts.range(value));
+                }
+                op => self.facts.forget(|variable| op.stores_in(variable)),
+            }
+        }
+        self.forget_calls(&node.exit_values());
+    }
+
+    fn forget_calls(&mut self, values: &[&Value]) {
+        let calls = |value: &&Value| value.contains(|part| matches!(part, Value::Call(..)));
+        if values.iter().any(calls) {
+            self.facts.forget(|v| self.unsafe_in_calls.contains(&v));
+        }
+    }
+
+    /// Learns what follows from leaving a node for this one.
+    fn take(&mut self, exit: &Exit, to: usize) {
+        match exit {
+            Exit::Branch(test, yes, no) if yes != no => self.facts.assume(test, to == *yes),
+            Exit::Each(count, body, done) => {
+                self.facts.forget(|variable| variable == count.variable);
+                if to == *body && body != done && count.surely_starts() {
+                    self.facts.learn(count.variable, self.facts.counter(count));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn simpler(&self, exit: &Exit) -> Option<Exit> {
+        match exit {
+            Exit::Branch(test, yes, no) if test.is_harmless() => {
+                Some(Exit::Goto(if self.outcome(test)? { *yes } else { *no }))
+            }
+            Exit::Switch(selector, cases, _) => {
+                let (range, mut numbers) = (self.facts.range(selector), (1..).map(f64::from));
+                let is_numbered = cases.iter().all(|case| case.0.constant() == numbers.next());
+                if !is_numbered || !range.whole || !range.is_within(1.0, cases.len() as f64) {
+                    return None;
+                }
+                Some(match &cases[..] {
+                    [(first, heads), (_, tails)] => {
+                        let test = Value::compare(Relation::Equal, selector.clone(), first.clone());
+                        Exit::Branch(test, *heads, *tails)
+                    }
+                    _ => {
+                        let (last, others) = cases.split_last()?;
+                        Exit::Switch(selector.clone(), others.to_vec(), last.1)
+                    }
+                })
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether a variable's comparison with a constant holds, if only one answer is possible.
+    fn outcome(&self, test: &Value) -> Option<bool> {
+        let Value::Compare(relation, left, right) = test else {
+            return None;
+        };
+        let (Value::Variable(_), Value::Number(..)) = (&**left, &**right) else {
+            return None;
+        };
+        let (left, right) = (self.facts.range(left), self.facts.range(right));
+        let can_hold = |relation: Relation| !left.given(relation, right).is_empty();
+        let holds = can_hold(*relation);
+        (holds != can_hold(relation.opposite())).then_some(holds)
+    }
+}

@@ -1,0 +1,314 @@
+//! Moves statements into functions of their own, where that saves a flag or the routine is long.
+//!
+//! It works on the statements as `nest` wrote them, where every list ends in a jump. Variables
+//! are still global here, so any run of statements can move. Its jumps out become returns, and if
+//! they lead to two places, the function's result says which.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
+
+use super::parts::{BEARABLE, COMFORTABLE, LONGEST, best_part, jumps_out, label_of, lines};
+use super::ties::Ties;
+use super::{flags, tidy};
+use crate::code::{self, Jump, Label, Op, Program, RoutineKind, Scope, Stmt};
+use crate::value::{Type, Value, Var};
+use crate::variables::split;
+
+/// Looking for a part of a longer list would take too long.
+const LONGEST_LIST: usize = 500;
+/// Deeper routines are left alone, since moving code could take them past a language's limits.
+const DEEPEST: usize = 60;
+/// The statements that may be looked at in all. A program that needs more keeps its flags.
+const EFFORT: usize = 3_000_000;
+
+pub fn remove_flags(program: &mut Program) {
+    Lifter::repeat(program, |lifter, body| lifter.remove_a_flag(body));
+}
+
+/// Splits the routines that are too long.
+pub fn shorten(program: &mut Program) {
+    if program.has_own_routines() {
+        return;
+    }
+    // Each use of a variable counts by itself, since only a use ties two statements together.
+    split::with_webs(program, |program| {
+        let mut mentions = HashMap::new();
+        for routine in &program.routines {
+            code::walk_variables(&routine.body, &mut |v| *mentions.entry(v).or_default() += 1);
+        }
+        // With these, a part at the end of a list has one way out, and not two that are the same.
+        each_last_jump(program, |list, jump| {
+            list.extend(code::falls_through(list).then_some(jump));
+        });
+        Lifter::repeat(program, |lifter, body| lifter.lift_a_part(body, &mentions));
+        each_last_jump(program, |list, jump| _ = list.pop_if(|last| *last == jump));
+    });
+}
+
+/// Visits the body of each routine and loop, with the jump that running off its end would make.
+fn each_last_jump(program: &mut Program, visit: impl Fn(&mut Vec<Stmt>, Stmt)) {
+    for routine in &mut program.routines {
+        visit(&mut routine.body, Op::Jump(Jump::Return).at(None));
+        code::walk_mut(&mut routine.body, &mut |op| {
+            if let Op::Loop(looped) = op {
+                visit(
+                    &mut looped.body,
+                    Op::Jump(Jump::Continue(looped.label)).at(None),
+                );
+            }
+        });
+    }
+}
+
+struct Lifter<'a> {
+    program: &'a mut Program,
+    effort: usize,
+    ties: Ties,
+    /// The index of the first function that is lifted from the routine in hand.
+    first_part: usize,
+    /// For each lifted function, the jumps out of it and the returns that they will become.
+    exits: HashMap<usize, BTreeMap<Jump, Vec<Stmt>>>,
+}
+
+/// A function that is not yet in the program.
+struct Function {
+    body: Vec<Stmt>,
+    /// Where its caller goes next.
+    ways_out: Vec<Jump>,
+}
+
+impl Lifter<'_> {
+    /// Lifts from each routine, and from each that this adds, until `step` finds nothing more.
+    fn repeat(program: &mut Program, step: impl Fn(&mut Lifter, &mut Vec<Stmt>) -> Option<()>) {
+        let mut lifter = Lifter {
+            ties: Ties::new(program),
+            program,
+            first_part: 0,
+            effort: EFFORT,
+            exits: HashMap::new(),
+        };
+        let mut routine = 0;
+        while let Some(next) = lifter.program.routines.get_mut(routine) {
+            let mut body = std::mem::take(&mut next.body);
+            lifter.first_part = lifter.program.routines.len();
+            if code::depth(&body) <= DEEPEST {
+                while step(&mut lifter, &mut body).is_some() {}
+            }
+            // Its own returns sort last, and must be replaced before any are added.
+            for (jump, leave) in lifter.exits.remove(&routine).into_iter().flatten().rev() {
+                tidy::replace_jump(&mut body, jump, &leave);
+            }
+            lifter.program.routines[routine].body = body;
+            routine += 1;
+        }
+    }
+
+    fn spend(&mut self, amount: usize) -> Option<()> {
+        let left = self.effort.checked_sub(amount);
+        self.effort = left.unwrap_or(0);
+        left.map(|_| ())
+    }
+
+    fn flags(&mut self, body: &[Stmt]) -> Option<BTreeSet<Jump>> {
+        self.spend(code::size(body))?;
+        let mut trial = body.to_vec();
+        let exits: BTreeSet<Jump> = body.iter().flat_map(jumps_out).collect();
+        let mut leave = vec![Op::Jump(Jump::Return).at(None)];
+        if exits.len() > 1 {
+            leave.insert(0, Op::Do(Value::Flag(true)).at(None));
+        }
+        for jump in exits.into_iter().rev() {
+            tidy::replace_jump(&mut trial, jump, &leave);
+        }
+        Some(
+            flags::needed(&tidy::tidy(trial, true))
+                .into_keys()
+                .collect(),
+        )
+    }
+
+    /// Lifts a block, or the body of a loop, if its jumps then need fewer flags as returns.
+    fn remove_a_flag(&mut self, body: &mut Vec<Stmt>) -> Option<()> {
+        let flags = self.flags(body)?;
+        for label in flags::suspects(body, &flags) {
+            self.spend(code::size(body))?;
+            let mut trial = body.clone();
+            let (list, at) = find(&mut trial, label)?;
+            let Some(function) = self.extract_inside(list, at, label) else {
+                continue;
+            };
+            inline_lone_followers(&mut trial);
+            if self.flags(&trial)?.len() + self.flags(&function.body)?.len() < flags.len() {
+                *body = trial;
+                self.add(function);
+                return Some(());
+            }
+        }
+        None
+    }
+
+    fn extract_inside(&self, list: &mut Vec<Stmt>, at: usize, label: Label) -> Option<Function> {
+        if !label.is_loop {
+            return self.extract(list, with_comments(list, at)..at + 1);
+        }
+        let (inside, repeat) = (
+            list[at].op.bodies_mut().swap_remove(0),
+            Jump::Continue(label),
+        );
+        let first = inside.iter().position(|s| jumps_out(s).contains(&repeat))?;
+        self.extract(inside, with_comments(inside, first)..inside.len())
+    }
+
+    /// Replaces a part of a list by a call of the function that it gives.
+    fn extract(&self, list: &mut Vec<Stmt>, part: Range<usize>) -> Option<Function> {
+        let moved = &list[part.clone()];
+        if self.ties.hold(moved) || lines(moved) < 2 {
+            return None;
+        }
+        let jumps: BTreeSet<Jump> = moved.iter().flat_map(jumps_out).collect();
+        let (mut ways_out, mut body) = (Vec::from_iter(jumps), moved.to_vec());
+        let go = |jump: &Jump| vec![Op::Jump(*jump).at(None)];
+        let mut onward = Vec::from_iter(ways_out.iter().map(go));
+        if code::falls_through(moved) {
+            // No graph has this node, so the label stands for the statement after the call.
+            let next = Jump::Break(Label {
+                node: usize::MAX - self.program.routines.len(),
+                is_loop: false,
+                line: 0,
+            });
+            if let Some(Stmt {
+                op: Op::Block(label, mut inside),
+                ..
+            }) = body.pop_if(|last| matches!(last.op, Op::Block(..)))
+            {
+                tidy::replace_jump(&mut inside, Jump::Break(label), &go(&next));
+                body.append(&mut inside);
+            }
+            if code::falls_through(&body) {
+                body.extend(go(&next));
+            }
+            ways_out.push(next);
+            onward.push(Vec::new());
+        }
+        let (at, status) = (first_statement(moved), self.program.variables.len());
+        let call = Value::Call(self.program.routines.len(), Vec::new());
+        let replacement = match &onward[..] {
+            [] => vec![Op::Halt(call).at(at)],
+            [only] => [&[Op::Do(call).at(at)], &only[..]].concat(),
+            [first, second] => {
+                let test = Op::If(Value::Variable(status), first.clone(), Vec::new());
+                [&[Op::Do(call).at(at), test.at(at)], &second[..]].concat()
+            }
+            _ => return None,
+        };
+        list.splice(part, replacement);
+        Some(Function { body, ways_out })
+    }
+
+    fn add(&mut self, Function { body, ways_out }: Function) {
+        let note = match ways_out[..] {
+            [Jump::Break(label) | Jump::Continue(label), _] if label.line > 0 => Some(format!(
+                "Returns true if the program goes on at line {}.",
+                label.line
+            )),
+            [_, _] => Some("Returns true if its caller is done too.".into()),
+            _ => None,
+        };
+        let status =
+            (note.is_some()).then(|| self.program.add_variable("done", Type::Flag, Scope::Global));
+        let leave = |is_first: bool| {
+            let store =
+                status.map(|status| Op::store(Value::Variable(status), Value::Flag(is_first)));
+            let ops = store.into_iter().chain([Op::Jump(Jump::Return)]);
+            Vec::from_iter(ops.map(|op| op.at(None)))
+        };
+        let leaves = [true, false].map(leave);
+        let at = first_statement(&body);
+        let index = self
+            .program
+            .add_routine(String::new(), RoutineKind::Lifted, at);
+        self.exits
+            .insert(index, ways_out.into_iter().zip(leaves).collect());
+        let routine = &mut self.program.routines[index];
+        (routine.body, routine.note) = (body, note);
+    }
+
+    /// Lifts the part of a long routine that stands best by itself.
+    fn lift_a_part(&mut self, body: &mut Vec<Stmt>, mentions: &HashMap<Var, usize>) -> Option<()> {
+        let length = lines(body);
+        let is_begun = self.program.routines.len() > self.first_part;
+        if length <= if is_begun { COMFORTABLE } else { LONGEST } {
+            return None;
+        }
+        let (mut best, mut number, mut is_spent) = (None, 0, false);
+        code::rewrite_lists(body, &mut |list| {
+            number += 1;
+            let is_vast = list.len() > LONGEST_LIST;
+            is_spent |= is_vast
+                || self
+                    .spend(code::size(list) * list.len().min(BEARABLE))
+                    .is_none();
+            if !is_spent
+                && let Some((score, part)) = best_part(list, length, self.first_part, mentions)
+            {
+                best = best.max(Some((score, number, part.start, part.end)));
+            }
+        });
+        let (_, chosen, start, end) = best?;
+        let (mut function, mut number) = (None, 0);
+        code::rewrite_lists(body, &mut |list| {
+            number += 1;
+            if number == chosen {
+                function = self.extract(list, start..end);
+            }
+        });
+        self.add(function?);
+        Some(())
+    }
+}
+
+fn first_statement(body: &[Stmt]) -> Option<usize> {
+    let mut first = None;
+    code::walk(body, &mut |stmt| first = first.or(stmt.at));
+    first
+}
+
+/// The position of the comments that stand directly above a statement.
+fn with_comments(list: &[Stmt], at: usize) -> usize {
+    let above = list[..at].iter().rev();
+    at - above.take_while(|stmt| stmt.op.is_comment()).count()
+}
+
+/// The list that holds a block or loop, and its position there.
+fn find(list: &mut Vec<Stmt>, label: Label) -> Option<(&mut Vec<Stmt>, usize)> {
+    match list.iter().position(|s| label_of(&s.op) == Some(label)) {
+        Some(at) => Some((list, at)),
+        None => {
+            let mut inner = list.iter_mut().flat_map(|stmt| stmt.op.bodies_mut());
+            inner.find_map(|inner| find(inner, label))
+        }
+    }
+}
+
+/// Where only one `break` leaves a block, and not from a loop, what follows can take its place.
+fn inline_lone_followers(body: &mut Vec<Stmt>) {
+    code::rewrite_lists(body, &mut |list| {
+        for at in (0..list.len()).rev() {
+            let Op::Block(label, inside) = &list[at].op else {
+                continue;
+            };
+            let leave = Op::Jump(Jump::Break(*label));
+            let mut breaks = 0;
+            code::walk(inside, &mut |stmt| match &stmt.op {
+                Op::Loop(looped) if code::any(&looped.body, |op| *op == leave) => breaks += 2,
+                op => breaks += usize::from(*op == leave),
+            });
+            if breaks == 1 {
+                let (jump, follower) = (Jump::Break(*label), list.split_off(at + 1));
+                let mut inside = std::mem::take(list[at].op.bodies_mut()[0]);
+                tidy::replace_jump(&mut inside, jump, &follower);
+                list.splice(at.., inside);
+            }
+        }
+    });
+}

@@ -1,0 +1,230 @@
+//! Measures the parts of a long routine, and finds the one that stands best by itself.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+
+use crate::code::{self, Jump, Label, Op, Stmt};
+use crate::names::english;
+use crate::value::{Value, Var};
+
+/// A routine of more lines than this is split.
+pub const LONGEST: usize = 46;
+/// Once it is being split, good parts are taken until it is this short.
+pub const COMFORTABLE: usize = 24;
+/// A longer one gives up a loop or a branch even if that will have no name.
+const LONG: usize = 60;
+/// A longer one gives up any part.
+pub const BEARABLE: usize = 80;
+const GOOD_SCORE: i64 = 125;
+const SHORTEST_PART: usize = 6;
+/// A value that is done with in this many lines ties them closely.
+const SHORT_LIFE: usize = 16;
+
+/// A good part is one topic: it has one way out, and the listing pauses at its ends more than
+/// anywhere inside. `mentions` counts each variable in the whole program, and the routines from
+/// `first_part` on are parts already.
+pub fn best_part(
+    list: &[Stmt],
+    whole_length: usize,
+    first_part: usize,
+    mentions: &HashMap<Var, usize>,
+) -> Option<(i64, Range<usize>)> {
+    // This is an `elif`, or could be.
+    if let [Stmt { op: Op::If(..), .. }] = list {
+        return None;
+    }
+    let mut starts = vec![0];
+    for stmt in list {
+        starts.push(starts[starts.len() - 1] + lines(std::slice::from_ref(stmt)));
+    }
+    let (seams, mut best) = (seams(list, &starts, mentions), None::<(i64, Range<usize>)>);
+    for (start, opening) in seams.iter().enumerate() {
+        let Some(opening) = *opening else { continue };
+        let mut jumps = BTreeSet::new();
+        for end in start + 1..=list.len() {
+            let length = starts[end] - starts[start];
+            jumps.extend(jumps_out(&list[end - 1]));
+            // Parts read best side by side, and not each at the end of the one before.
+            let is_part = match list[end - 1].op {
+                Op::Do(Value::Call(callee, _)) => callee >= first_part,
+                ref op => matches!(op, Op::Halt(Value::Call(..))),
+            };
+            if is_part
+                || length + SHORTEST_PART > whole_length
+                || jumps.len() > 1
+                || starts[end - 1] - starts[start] > BEARABLE
+            {
+                break;
+            }
+            let has_two_ways = !jumps.is_empty() && code::falls_through(&list[end - 1..end]);
+            let Some(closing) = seams[end].filter(|_| length >= SHORTEST_PART && !has_two_ways)
+            else {
+                continue;
+            };
+            let is_named = can_be_named(&list[start..end]);
+            let is_one_thing = is_named || is_unit(list, start..end);
+            if !is_named && whole_length <= if is_one_thing { LONG } else { BEARABLE } {
+                continue;
+            }
+            let could_part = |&at: &usize| {
+                (starts[at] - starts[start]).min(starts[end] - starts[at]) >= SHORTEST_PART
+            };
+            let inner = (start + 1..end)
+                .filter(could_part)
+                .filter_map(|at| seams[at])
+                .max();
+            let is_most = length > LONGEST || 3 * length > 2 * whole_length;
+            let score = opening + closing + opening.min(closing) - 2 * inner.unwrap_or(0).max(0)
+                + length.min(20) as i64
+                + 90 * i64::from(is_one_thing)
+                + 10 * i64::from(is_named)
+                - 110 * i64::from(is_most);
+            let is_due = whole_length > LONGEST || score >= GOOD_SCORE;
+            if is_due && best.as_ref().is_none_or(|best| score > best.0) {
+                best = Some((score, start..end));
+            }
+        }
+    }
+    best
+}
+
+/// How well the list would part before each statement: its pause, less the values that cross it.
+/// `starts` has the line at which each statement starts.
+fn seams(list: &[Stmt], starts: &[usize], mentions: &HashMap<Var, usize>) -> Vec<Option<i64>> {
+    let mut lives: HashMap<Var, (Range<usize>, usize)> = HashMap::new();
+    for at in 0..list.len() {
+        code::walk_variables(&list[at..=at], &mut |variable| {
+            let (life, count) = lives.entry(variable).or_insert((at..at, 0));
+            (life.end, *count) = (at, *count + 1);
+        });
+    }
+    let mut seams = Vec::from_iter((0..=list.len()).map(|at| pause(list, at)));
+    for (variable, (life, count)) in lives {
+        let is_short = starts[life.end] - starts[life.start] <= SHORT_LIFE;
+        if count == mentions[&variable] {
+            let crossed = seams[life.start + 1..=life.end].iter_mut().flatten();
+            crossed.for_each(|seam| *seam -= if is_short { 8 } else { 1 });
+        } else if mentions[&variable] <= SHORT_LIFE / 2 {
+            seams[0] = seams[0].map(|seam| seam - 4);
+        }
+    }
+    seams
+}
+
+/// Whether it is a remark that could be a title.
+pub fn is_heading(stmt: &Stmt) -> bool {
+    matches!(&stmt.op, Op::Comment(text) if english::title(text).is_some())
+}
+
+/// Whether a part is what a remark heads, a run of messages, a question and what is done with the
+/// reply, or the loop in which a game is played.
+fn can_be_named(part: &[Stmt]) -> bool {
+    let (mut prints, mut questions, mut before_question) = (0, 0, 0);
+    code::walk(part, &mut |stmt| {
+        let is_print = matches!(stmt.op, Op::Print { .. });
+        prints += usize::from(is_print);
+        questions += usize::from(stmt.op.asks());
+        before_question += usize::from(questions == 0 && !is_print);
+    });
+    match questions {
+        _ if part.iter().take(2).any(is_heading) => true,
+        0 => 3 * prints >= 2 * lines(part),
+        1 | 2 if before_question < SHORTEST_PART => true,
+        _ => part.len() == 1 && is_loop(&part[0]),
+    }
+}
+
+/// Whether a part is one loop, or the whole of a branch.
+fn is_unit(list: &[Stmt], part: Range<usize>) -> bool {
+    let is_loop_body = matches!(list[list.len() - 1].op, Op::Jump(Jump::Continue(_)));
+    let mut code = list[part.clone()]
+        .iter()
+        .filter(|stmt| !matches!(stmt.op, Op::Comment(_) | Op::Jump(_)));
+    part.len() == list.len() && !is_loop_body
+        || code.next().is_some_and(is_loop) && code.next().is_none()
+}
+
+/// Whether it is a loop, perhaps in the block that its `break` leaves.
+fn is_loop(stmt: &Stmt) -> bool {
+    match &stmt.op {
+        Op::Block(_, inside) => inside.first().is_some_and(is_loop),
+        op => matches!(op, Op::Loop(_)),
+    }
+}
+
+/// How strongly the listing changes topic before this statement. `None` where it plainly does not.
+fn pause(list: &[Stmt], at: usize) -> Option<i64> {
+    let (Some(before), Some(next)) = (at.checked_sub(1).map(|at| &list[at]), list.get(at)) else {
+        return Some(8);
+    };
+    let is_print = |stmt: &Stmt| matches!(stmt.op, Op::Print { .. });
+    let is_blank = |stmt: &Stmt| matches!(&stmt.op, Op::Print { items, .. } if items.is_empty());
+    let is_compound = |stmt: &Stmt| !stmt.op.bodies().is_empty() || is_call(stmt);
+    // A store that follows a GOSUB most likely takes its result.
+    let gives_result = |at: usize| {
+        let taker = list[at + 1..].iter().find(|stmt| !stmt.op.is_comment());
+        is_call(&list[at]) && taker.is_some_and(|stmt| matches!(stmt.op, Op::Store(..)))
+    };
+    let mut first = Vec::new();
+    code::walk(&list[at..=at], &mut |stmt| {
+        first.extend(Some(&stmt.op).filter(|_| first.len() < 5))
+    });
+    match (&before.op, &next.op) {
+        (
+            Op::Comment(_)
+            | Op::Print {
+                ends_line: false, ..
+            },
+            _,
+        ) => None,
+        _ if gives_result(at - 1) => None,
+        _ if is_heading(next) || gives_result(at) && is_heading(&list[at + 1]) => Some(12),
+        // The result of a lifted function stays with its call, and a reply with its test.
+        (Op::Do(Value::Call(..)), Op::If(Value::Variable(_), ..)) => None,
+        (op, _) if op.bodies().is_empty() && op.asks() => None,
+        (Op::Store(..), Op::Store(..)) => None,
+        _ if is_print(before) && is_print(next) => None,
+        _ if is_loop(next) && first.into_iter().any(Op::asks) => Some(9),
+        _ if is_blank(before) || is_blank(next) || is_compound(before) => Some(6),
+        _ if is_compound(next) || is_print(before) != is_print(next) => Some(3),
+        _ => Some(0),
+    }
+}
+
+fn is_call(stmt: &Stmt) -> bool {
+    matches!(stmt.op, Op::Do(Value::Call(..)))
+}
+
+/// Roughly how many lines the statements make, once most of their jumps have gone.
+pub fn lines(body: &[Stmt]) -> usize {
+    let mut halves = 0;
+    code::walk(body, &mut |stmt| {
+        halves += match &stmt.op {
+            Op::Block(..) | Op::Comment(_) => 0,
+            Op::Jump(_) => 1,
+            Op::Print { items, .. } if items.is_empty() => 1,
+            Op::Match(_, arms) => 2 * arms.len(),
+            _ => 2,
+        };
+    });
+    halves / 2
+}
+
+pub fn label_of(op: &Op) -> Option<Label> {
+    match op {
+        Op::Block(label, _) => Some(*label),
+        Op::Loop(looped) => Some(looped.label),
+        _ => None,
+    }
+}
+
+/// The jumps that leave a statement.
+pub fn jumps_out(stmt: &Stmt) -> BTreeSet<Jump> {
+    let (mut own, mut jumps) = (BTreeSet::new(), BTreeSet::new());
+    code::walk(std::slice::from_ref(stmt), &mut |inner| match inner.op {
+        Op::Jump(Jump::Break(label) | Jump::Continue(label)) if own.contains(&label) => {}
+        Op::Jump(jump) => _ = jumps.insert(jump),
+        ref op => own.extend(label_of(op)),
+    });
+    jumps
+}

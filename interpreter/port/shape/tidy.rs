@@ -1,0 +1,282 @@
+//! Removes the jumps that ordinary nesting can express, and the blocks that they needed.
+//!
+//! Statements are taken from last to first. A "tail" is the set of jumps that mean the same as
+//! running off the end of the statements in hand, and so can be dropped there.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use crate::code::{self, Head, Jump, Label, Loop, Op, Stmt, depth, size};
+use crate::value::Value;
+
+/// Past this, an `else` costs more than the jump that it saves.
+const DEEPEST_ELSE: usize = 30;
+/// Up to this many statements read better under an `if` than after a `continue`.
+const SHORT_REST: usize = 6;
+/// The `else` of a `for` is hard to follow when it has more statements than this.
+const LONGEST_LOOP_ELSE: usize = 20;
+/// The most statements that are added to save a block.
+const SHORT_COPY: usize = 4;
+
+pub fn tidy(mut body: Vec<Stmt>, loops_have_else: bool) -> Vec<Stmt> {
+    repeat_short_followers(&mut body);
+    Tidier {
+        loops_have_else,
+        breaks: Vec::new(),
+    }
+    .list(body, &[Jump::Return])
+}
+
+struct Tidier {
+    loops_have_else: bool,
+    /// For each open loop, the jumps that are the same as breaking out of it.
+    breaks: Vec<(Label, Vec<Jump>)>,
+}
+
+/// The statements after the one in hand, already tidy.
+#[derive(Default)]
+struct Rest {
+    stmts: VecDeque<Stmt>,
+    size: usize,
+    depth: usize,
+}
+
+impl Rest {
+    fn prepend(&mut self, stmts: Vec<Stmt>) {
+        self.size += size(&stmts);
+        self.depth = self.depth.max(depth(&stmts));
+        stmts
+            .into_iter()
+            .rev()
+            .for_each(|stmt| self.stmts.push_front(stmt));
+    }
+
+    fn take(&mut self) -> Vec<Stmt> {
+        std::mem::take(self).stmts.into()
+    }
+
+    /// Whether it should become an `else`, so that `body` can drop its jumps past it.
+    fn suits_else(&self, body: &[Stmt], tail: &[Jump]) -> bool {
+        let past = |op: &Op| matches!(op, Op::Jump(jump) if tail.contains(jump));
+        let needs_label = |op: &Op| match op {
+            Op::Jump(Jump::Break(_)) => past(op),
+            Op::Loop(inner) => has_jump(&inner.body, tail),
+            _ => false,
+        };
+        let short = if body.len() > 1 {
+            2 * SHORT_REST
+        } else {
+            SHORT_REST
+        };
+        self.depth < DEEPEST_ELSE
+            && (code::any(body, needs_label) || (self.size <= short && code::any(body, past)))
+    }
+}
+
+impl Tidier {
+    fn list(&mut self, body: Vec<Stmt>, tail: &[Jump]) -> Vec<Stmt> {
+        let mut rest = Rest::default();
+        // The jumps that mean the same as going on to `rest`.
+        let mut onward = tail.to_vec();
+        for Stmt { at, op } in body.into_iter().rev() {
+            let here = std::mem::take(&mut onward);
+            let tidied = match op {
+                Op::Jump(jump) if here.contains(&jump) => {
+                    onward = here;
+                    continue;
+                }
+                Op::Jump(jump) => {
+                    onward = vec![jump];
+                    let same = self
+                        .breaks
+                        .iter()
+                        .rev()
+                        .find(|(_, same)| same.contains(&jump));
+                    vec![Op::Jump(same.map_or(jump, |(label, _)| Jump::Break(*label))).at(at)]
+                }
+                Op::If(condition, then, _) if rest.suits_else(&then, tail) => {
+                    let then = self.list(then, tail);
+                    let otherwise = if ends_in_jump(&then) {
+                        Vec::new()
+                    } else {
+                        rest.take()
+                    };
+                    choice(at, condition, then, otherwise)
+                }
+                Op::If(condition, then, _) => choice(at, condition, self.list(then, &here), vec![]),
+                Op::Match(selector, mut arms) => {
+                    let takes_rest = arms.iter().any(|arm| rest.suits_else(&arm.1, tail));
+                    for (cases, body) in &mut arms {
+                        *body = match takes_rest {
+                            true if cases.is_empty() => rest.take(),
+                            true => self.list(std::mem::take(body), tail),
+                            false => self.list(std::mem::take(body), &here),
+                        };
+                    }
+                    vec![Op::Match(selector, arms).at(at)]
+                }
+                Op::Block(label, body) => {
+                    let tail = [&here[..], &[Jump::Break(label)]].concat();
+                    block(label, self.list(body, &tail))
+                }
+                Op::Loop(looped) => vec![self.looped(at, *looped, &here, tail, &mut rest)],
+                simple => vec![simple.at(at)],
+            };
+            rest.prepend(tidied);
+        }
+        rest.take()
+    }
+
+    fn looped(
+        &mut self,
+        mut at: Option<usize>,
+        mut looped: Loop,
+        here: &[Jump],
+        tail: &[Jump],
+        rest: &mut Rest,
+    ) -> Stmt {
+        // A loop that begins by testing whether to go on is a `while`.
+        if let (Head::Forever, Some(first)) = (&looped.head, looped.body.first())
+            && let Op::If(condition, then, _) = &first.op
+            && let [
+                Stmt {
+                    op: Op::Jump(jump @ (Jump::Break(_) | Jump::Return)),
+                    ..
+                },
+            ] = &then[..]
+            && here.contains(jump)
+        {
+            (at, looped.head) = (first.at, Head::While(condition.clone().negated()));
+            looped.body.remove(0);
+        }
+        let takes_rest = self.loops_have_else
+            && looped.head != Head::Forever
+            && rest.size <= LONGEST_LOOP_ELSE
+            && has_jump(&looped.body, tail)
+            && !has_jump(&looped.body, here);
+        if takes_rest {
+            looped.otherwise = rest.take();
+        }
+        let mut same = if takes_rest { tail } else { here }.to_vec();
+        same.retain(|&jump| jump != Jump::Return);
+        self.breaks.push((looped.label, same));
+        looped.body = self.list(looped.body, &[Jump::Continue(looped.label)]);
+        self.breaks.pop();
+        if let (Head::Forever, Some(first)) = (&looped.head, looped.body.first_mut())
+            && let Op::If(condition, then, otherwise) = &mut first.op
+            && let [
+                Stmt {
+                    op: Op::Jump(jump), ..
+                },
+            ] = then[..]
+            && jump == Jump::Break(looped.label)
+        {
+            (at, looped.head) = (first.at, Head::While(condition.clone().negated()));
+            let otherwise = std::mem::take(otherwise);
+            looped.body.splice(..1, otherwise);
+        }
+        Op::Loop(Box::new(looped)).at(at)
+    }
+}
+
+/// An IF in its plainest form.
+fn choice(at: Option<usize>, test: Value, then: Vec<Stmt>, otherwise: Vec<Stmt>) -> Vec<Stmt> {
+    let is_chain = |body: &[Stmt]| matches!(body, [Stmt { op: Op::If(..), .. }]);
+    let is_guard = ends_in_jump(&otherwise) && size(&otherwise) <= size(&then) + SHORT_REST;
+    let op = match (then.is_empty(), otherwise.is_empty()) {
+        (true, true) => Op::Do(test),
+        (false, true) => Op::If(test, then, otherwise),
+        _ if is_guard => {
+            let guard = Op::If(test.negated(), otherwise, Vec::new()).at(at);
+            return std::iter::once(guard).chain(then).collect();
+        }
+        (true, false) => Op::If(test.negated(), otherwise, then),
+        _ if is_chain(&then) && !is_chain(&otherwise) => Op::If(test.negated(), otherwise, then),
+        _ => Op::If(test, then, otherwise),
+    };
+    vec![op.at(at)]
+}
+
+/// Keeps in the block only what starts with its first `break`.
+fn block(label: Label, mut body: Vec<Stmt>) -> Vec<Stmt> {
+    let leaves = |stmt| has_jump(std::slice::from_ref(stmt), &[Jump::Break(label)]);
+    if let Some(first) = body.iter().position(leaves) {
+        let inside = body.split_off(first);
+        body.push(Op::Block(label, inside).at(None));
+    }
+    body
+}
+
+/// Where a block is followed by a few statements and a jump, and other jumps pass over those,
+/// repeats them in place of each `break`.
+fn repeat_short_followers(body: &mut Vec<Stmt>) {
+    body.iter_mut()
+        .flat_map(|stmt| stmt.op.bodies_mut())
+        .for_each(repeat_short_followers);
+    let Some(last) = body.iter().rposition(|stmt| !stmt.op.bodies().is_empty()) else {
+        return;
+    };
+    let (Op::Block(label, inside), follower) = (&body[last].op, &body[last + 1..]) else {
+        return;
+    };
+    let out = [Jump::Break(*label)];
+    let (mut own, mut copies, mut passes_over, mut in_loop) = (BTreeSet::new(), 0, false, false);
+    code::walk(inside, &mut |stmt| match &stmt.op {
+        Op::Block(inner, _) => _ = own.insert(*inner),
+        Op::Loop(inner) => in_loop |= has_jump(&inner.body, &out),
+        Op::Jump(Jump::Break(target)) if target == label => copies += 1,
+        Op::Jump(Jump::Break(target)) => passes_over |= !own.contains(target),
+        _ => {}
+    });
+    let repeats = matches!(
+        follower.last(),
+        Some(Stmt {
+            op: Op::Jump(Jump::Continue(_)),
+            ..
+        })
+    );
+    let added = (copies.max(2) - 1) * follower.len().saturating_sub(1);
+    // Jumps that only avoid the follower are needless once it has gone.
+    let mut avoiding = 0;
+    code::walk(inside, &mut |stmt| {
+        avoiding += usize::from(Some(stmt) == follower.last())
+    });
+    passes_over |= avoiding > 2 * added;
+    if passes_over && !(in_loop && repeats) && added <= SHORT_COPY {
+        let follower = body.split_off(last + 1);
+        if let Some(Stmt {
+            op: Op::Block(_, mut inside),
+            ..
+        }) = body.pop()
+        {
+            replace_jump(&mut inside, out[0], &follower);
+            body.append(&mut inside);
+        }
+    }
+}
+
+/// Puts statements in place of a jump wherever it ends a list, and says how often.
+pub fn replace_jump(body: &mut Vec<Stmt>, jump: Jump, with: &[Stmt]) -> usize {
+    let mut count = 0;
+    code::rewrite_lists(body, &mut |list| {
+        if list.pop_if(|last| last.op == Op::Jump(jump)).is_some() {
+            list.extend_from_slice(with);
+            count += 1;
+        }
+    });
+    count
+}
+
+/// Whether it has a `break` or `continue` that is one of `jumps`.
+fn has_jump(body: &[Stmt], jumps: &[Jump]) -> bool {
+    code::any(
+        body,
+        |op| matches!(op, Op::Jump(jump) if *jump != Jump::Return && jumps.contains(jump)),
+    )
+}
+
+fn ends_in_jump(body: &[Stmt]) -> bool {
+    matches!(
+        body.last().map(|last| &last.op),
+        Some(Op::Jump(_) | Op::Give(_) | Op::Halt(_))
+    )
+}

@@ -1,0 +1,412 @@
+//! What is known of the numbers at one place in the program.
+
+use std::collections::HashSet;
+
+use super::range::Range;
+use crate::code::{self, Count, Op, Program, Routine};
+use crate::job::Job;
+use crate::value::{Effect, Operator, Relation, Type, Value, Var};
+
+/// The most variables of which more is known here than everywhere.
+const MOST_KNOWN: usize = 24;
+
+/// Narrower ranges for a few variables.
+pub type Known = Vec<(Var, Range)>;
+
+pub struct Facts<'a> {
+    pub job: Job<'a>,
+    pub program: &'a Program,
+    /// All that each variable can ever hold.
+    pub ranges: Vec<Range>,
+    pub known: Known,
+    /// Arrays that something other than DIM uses as a whole.
+    pub whole_arrays: HashSet<Var>,
+    /// RND can be asked for its last number again.
+    pub repeats_numbers: bool,
+    /// For each routine, whether a call can change anything, and whether it can also fail.
+    acts: Vec<bool>,
+    fails: Vec<bool>,
+    data: Range,
+    /// No type depends on these facts, so a float can be known to be whole.
+    is_before_types: bool,
+}
+
+/// What holds after either of two paths.
+pub fn either(one: &Known, other: &Known) -> Known {
+    let joined = |&(variable, range): &(Var, Range)| {
+        let same = other.iter().find(|known| known.0 == variable)?;
+        Some((variable, range.join(same.1)))
+    };
+    one.iter().filter_map(joined).collect()
+}
+
+/// What holds at a place once one more path leads there.
+pub fn with_path(so_far: Option<&Known>, path: &Known) -> Known {
+    so_far.map_or_else(|| path.clone(), |so_far| either(so_far, path))
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(job: Job<'a>, program: &'a Program) -> Self {
+        let acts = |routine: &Routine| {
+            let mut acts = code::any(&routine.body, |op| {
+                let mut stored = op.places().into_iter().filter_map(Value::variable);
+                matches!(op, Op::Print { .. })
+                    || op
+                        .count()
+                        .is_some_and(|count| !program.is_local(count.variable))
+                    || stored.any(|v| !program.is_local(v) || program.is_array(v))
+            });
+            code::walk_values(&routine.body, &mut |value| {
+                acts |= matches!(value, Value::Helper(helper, _) if helper.effect == Effect::Acts);
+            });
+            acts
+        };
+        let fails = |routine: &Routine| {
+            code::any(&routine.body, |op| {
+                op.values().iter().any(|value| !value.is_harmless())
+            })
+        };
+        let (mut whole_arrays, mut repeats_numbers) = (HashSet::new(), false);
+        program.walk_values(&mut |_, value| {
+            repeats_numbers |= matches!(value.as_helper(), Some(("rnd_of", _)))
+                && job.basic.rules.running.rnd_zero_repeats;
+            if !matches!(
+                value.as_helper(),
+                Some((".dim" | ".forget" | ".blank" | ".upper_bound", _))
+            ) {
+                let arrays = value
+                    .parts()
+                    .into_iter()
+                    .filter_map(|part| program.whole_array(part));
+                whole_arrays.extend(arrays);
+            }
+        });
+        let items = program.data.iter().flatten().flat_map(|row| &row.1);
+        let number = |item: &Value| match item {
+            Value::Text(text)
+                if text.contains(|c: char| c.is_ascii_digit()) && !text.starts_with('"') =>
+            {
+                let is_numeral = text.chars().all(|c| "0123456789 +-.EeDd&".contains(c));
+                match text.trim().parse() {
+                    Ok(number) => Range::only(number),
+                    Err(_) if is_numeral => Range::ANY,
+                    Err(_) => Range::EMPTY,
+                }
+            }
+            _ => Range::only(item.constant().unwrap_or(0.0)),
+        };
+        Self {
+            job,
+            program,
+            ranges: vec![Range::EMPTY; program.variables.len()],
+            known: Known::new(),
+            whole_arrays,
+            repeats_numbers,
+            acts: program.reaches(acts),
+            fails: program.reaches(fails),
+            data: items.map(number).fold(Range::EMPTY, Range::join),
+            is_before_types: false,
+        }
+    }
+
+    /// With nothing known of any variable.
+    pub fn before_types(job: Job<'a>, program: &'a Program) -> Self {
+        Self {
+            ranges: vec![Range::ANY; program.variables.len()],
+            is_before_types: true,
+            ..Self::new(job, program)
+        }
+    }
+
+    /// The largest integer that a number of this type can become. Negative if it may not.
+    pub fn largest_integer(&self, ty: Type) -> f64 {
+        match ty {
+            _ if self.job.idiomatic => f64::INFINITY,
+            Type::Int => f64::INFINITY,
+            // An integer prints as a plain number does, and so cannot stand for a wider one.
+            _ if ty != self.job.real => -1.0,
+            Type::Single => 2f64.powi(24) - 1.0,
+            _ => 2f64.powi(53) - 1.0,
+        }
+    }
+
+    /// A number that only moves by the first of these is taken to stay within the second.
+    pub fn counting(&self) -> (f64, f64) {
+        if self.job.real == Type::Single {
+            (1.0, 2f64.powi(24) - 1.0)
+        } else {
+            (1e4, 2f64.powi(36))
+        }
+    }
+
+    pub fn forget(&mut self, is_stale: impl Fn(Var) -> bool) {
+        self.known.retain(|known| !is_stale(known.0));
+    }
+
+    pub fn learn(&mut self, variable: Var, range: Range) {
+        self.forget(|other| other == variable);
+        if self.known.len() >= MOST_KNOWN {
+            self.known.remove(0);
+        }
+        self.known.push((variable, range));
+    }
+
+    /// Learns what follows if a test comes out this way.
+    pub fn assume(&mut self, test: &Value, holds: bool) {
+        match test {
+            _ if test.contains(|part| matches!(part, Value::Call(..))) => {}
+            Value::Not(inner) => self.assume(inner, !holds),
+            Value::Logic(logic, left, right) if logic.and == holds => {
+                self.assume(left, holds);
+                self.assume(right, holds);
+            }
+            Value::Compare(relation, left, right) if self.program.type_of(left).is_number() => {
+                let relation = if holds {
+                    *relation
+                } else {
+                    relation.opposite()
+                };
+                self.compare(left, relation, right);
+                self.compare(right, relation.mirrored(), left);
+            }
+            _ => {}
+        }
+    }
+
+    fn compare(&mut self, side: &Value, relation: Relation, other: &Value) {
+        if let Value::Variable(variable) = *side {
+            self.learn(
+                variable,
+                self.range(side).given(relation, self.range(other)),
+            );
+        }
+    }
+
+    pub fn range(&self, value: &Value) -> Range {
+        let ty = self.program.type_of(value);
+        let range = match value {
+            Value::Number(number, _) => Range::only(*number),
+            Value::Variable(variable) | Value::Element(variable, _) => {
+                let always = self.ranges[*variable];
+                match self.known.iter().find(|known| known.0 == *variable) {
+                    Some((_, here)) if self.is_before_types => *here,
+                    // A float is still a float, even where it is known to be whole.
+                    Some((_, here)) => always.cut(here.low, here.high),
+                    None => always,
+                }
+            }
+            Value::Call(routine, _) => match self.program.routines[*routine].results[..] {
+                [only] => self.ranges[only],
+                _ => Range::ANY,
+            },
+            Value::Convert(_, inner) => self.range(inner),
+            Value::Negate(inner) => self.range(inner).map(|bound| -bound),
+            Value::Arithmetic(operator, left, right) => {
+                self.arithmetic(*operator, self.range(left), self.range(right))
+            }
+            Value::Helper(helper, arguments) => self.helper(helper.name, ty, arguments),
+            _ => Range::ANY,
+        };
+        range.in_type(ty)
+    }
+
+    fn arithmetic(&self, operator: Operator, a: Range, b: Range) -> Range {
+        let sum = match operator {
+            Operator::Add => a.combine(b, |a, b| a + b),
+            Operator::Subtract => a.combine(b, |a, b| a - b),
+            Operator::Multiply => return a.combine(b, |a, b| a * b),
+            Operator::Divide if a.is_empty() || b.is_empty() => return Range::EMPTY,
+            Operator::Divide if !b.has_zero() => {
+                let quotient = a.combine(b, |a, b| a / b);
+                let is_exact = a.low == a.high && b.low == b.high && a.low % b.low == 0.0;
+                return if is_exact {
+                    quotient
+                } else {
+                    quotient.fractional()
+                };
+            }
+            Operator::Divide if a.low >= 0.0 && b.low >= 0.0 => {
+                return Range::ANY.cut(0.0, f64::INFINITY);
+            }
+            Operator::Divide => return Range::ANY,
+            Operator::Quotient | Operator::Remainder => return Range::INTEGERS,
+        };
+        let (step, count) = self.counting();
+        let counts = (a.fits(step) && b.fits(count)) || (a.fits(count) && b.fits(step));
+        if counts && sum.low < sum.high {
+            sum.map(|bound| bound.clamp(-count, count))
+        } else {
+            sum
+        }
+    }
+
+    fn helper(&self, name: &str, ty: Type, arguments: &[Value]) -> Range {
+        let rules = &self.job.basic.rules;
+        let of = |at: usize| self.range(&arguments[at]);
+        let below_one = if ty == Type::Single {
+            1f32.next_down().into()
+        } else if self.job.idiomatic {
+            // It rolls integers directly, so rounding never takes a roll past its last face.
+            1.0 - 2f64.powi(-40)
+        } else {
+            1f64.next_down()
+        };
+        match name {
+            "abs" => of(0).abs(),
+            "min" => of(0).combine(of(1), f64::min),
+            "max" => of(0).combine(of(1), f64::max),
+            "floor" => of(0).rounded(f64::floor),
+            "fix" => of(0).rounded(f64::trunc),
+            "whole" if rules.running.rounds_indexes => of(0).rounded(|bound| (bound + 0.5).floor()),
+            "whole" => of(0).rounded(f64::floor),
+            "integer" => of(0)
+                .rounded(f64::floor)
+                .join(of(0).rounded(f64::ceil))
+                .cut(-32768.0, 32767.0),
+            "on" => of(0),
+            "sgn" => Range::of_integers(-1.0, 1.0),
+            "truth" => Range::only(0.0).join(Range::only(rules.resolving.truth)),
+            "rnd_of" if rules.running.rnd_rolls_dice => Range {
+                whole: of(0).low >= 1.0,
+                ..Range::ANY.cut(0.0, 32767.0)
+            },
+            "nearest" => of(0).rounded(f64::round),
+            "rnd" | "rnd_of" => Range::of_reals(0.0, below_one),
+            "sin" | "cos" => Range::of_reals(-1.0, 1.0),
+            "sqr" => of(0).map(|bound| bound.max(0.0).sqrt()).fractional(),
+            "len" => Range::of_integers(0.0, rules.running.longest_string as f64),
+            "read_number" => self.data,
+            "ask_int" | "ask_ints" => Range::INTEGERS,
+            "divide" => self.arithmetic(Operator::Divide, of(0), of(1)),
+            "quotient" if !of(1).has_zero() || of(1).whole => {
+                let size = if of(1).whole {
+                    of(0).abs().high
+                } else {
+                    f64::INFINITY
+                };
+                let low = if of(0).low >= 0.0 && of(1).low >= 0.0 {
+                    0.0
+                } else {
+                    -size
+                };
+                Range::INTEGERS.cut(low, size)
+            }
+            "modulo" => Range {
+                whole: of(0).whole && of(1).whole,
+                ..of(1).join(Range::only(0.0))
+            },
+            "remainder" => Range {
+                whole: of(0).whole && of(1).whole,
+                ..of(0).join(Range::only(0.0))
+            },
+            "power" if of(1).whole && of(1).low >= 0.0 => {
+                let size = of(0).abs().high.max(1.0).powf(of(1).high.max(0.0));
+                let is_positive = of(0).low >= 0.0 || arguments[1].constant() == Some(2.0);
+                Range {
+                    low: if is_positive { 0.0 } else { -size },
+                    high: size,
+                    whole: of(0).whole,
+                }
+            }
+            _ if name.starts_with("bit_") => {
+                let size = 2f64.powi(rules.running.logic_bits.unwrap_or(32) as i32 - 1);
+                Range::of_integers(-size, size - 1.0)
+            }
+            // Lengths, positions and codes.
+            _ if ty == Type::Int => Range::of_integers(-1.0, self.counting().1 / 8.0),
+            _ => Range::ANY,
+        }
+    }
+
+    /// What a loop's counter holds on its passes.
+    pub fn counter(&self, count: &Count) -> Range {
+        let (from, to, step) = (
+            self.range(&count.from),
+            self.range(&count.to),
+            self.range(&count.step),
+        );
+        if from.is_empty() || to.is_empty() || step.is_empty() {
+            return Range::EMPTY;
+        }
+        let mut range = Range {
+            low: if step.low > 0.0 {
+                from.low
+            } else {
+                from.low.min(to.low)
+            },
+            high: if step.high < 0.0 {
+                from.high
+            } else {
+                from.high.max(to.high)
+            },
+            // Without this, a count of integers cannot be written as a plain range.
+            whole: from.whole
+                && step.whole
+                && (step.low > 0.0 || count.step.constant().is_some_and(|step| step < 0.0))
+                && (self.job.basic.rules.resolving.for_tests_first || !count.from.acts()),
+        };
+        let (small, large) = self.counting();
+        if step.fits(small) && from.fits(large) {
+            range = range.cut(-large, large);
+        }
+        range.cut(f64::NEG_INFINITY, f64::INFINITY)
+    }
+
+    /// Whether RND with this argument only gives the next number.
+    pub fn is_plain_draw(&self, argument: &Value) -> bool {
+        self.range(argument).low > 0.0
+            && argument.is_harmless()
+            && !self.job.basic.rules.running.rnd_rolls_dice
+    }
+
+    /// Whether working out `value` can change anything, or depends on what has been printed.
+    pub fn acts(&self, value: &Value) -> bool {
+        value.contains(|part| match part {
+            Value::Helper(helper, _) => helper.effect == Effect::Acts,
+            Value::Call(routine, _) => self.acts[*routine],
+            _ => false,
+        })
+    }
+
+    /// Whether working out `value` can stop the program, when `earlier` values have not.
+    pub fn can_fail_after(&self, value: &Value, earlier: &[Value]) -> bool {
+        let is_new = |part: &Value| {
+            !earlier
+                .iter()
+                .any(|done| done.contains(|same| same == part))
+        };
+        !self.job.idiomatic && value.contains(|part| self.can_fail(part) && is_new(part))
+    }
+
+    fn can_fail(&self, value: &Value) -> bool {
+        match value {
+            Value::Element(array, subscripts) => !self.is_in_bounds(*array, subscripts),
+            Value::Call(routine, _) => self.fails[*routine],
+            Value::Helper(helper, arguments) => match helper.name {
+                "divide" | "modulo" | "quotient" | "remainder" => {
+                    self.range(&arguments[1]).has_zero()
+                }
+                "left" | "right" | "mid" | "mid_to_end" | "character" => {
+                    arguments.iter().any(|count| {
+                        self.program.type_of(count) == Type::Int
+                            && !self.range(count).is_within(1.0, 255.0)
+                    })
+                }
+                _ => helper.effect == Effect::Fails,
+            },
+            _ => false,
+        }
+    }
+
+    fn is_in_bounds(&self, array: Var, subscripts: &[Value]) -> bool {
+        let lowest = self.job.basic.rules.resolving.lowest_subscript as f64;
+        let about = self.program.variables[array].array.as_ref();
+        let bounds = about
+            .filter(|about| about.rank > 0)
+            .and_then(|about| about.bounds.as_ref());
+        bounds.is_some_and(|bounds| {
+            let mut pairs = subscripts.iter().zip(bounds);
+            pairs.all(|(subscript, &bound)| self.range(subscript).is_within(lowest, bound))
+        })
+    }
+}

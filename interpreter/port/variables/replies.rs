@@ -1,0 +1,88 @@
+//! Finds the questions to which only a whole number is a sensible reply.
+
+use std::collections::HashSet;
+
+use crate::code::{self, Op, Program};
+use crate::value::{Operator, Relation, Value, Var};
+
+/// How many assignments a reply may pass through before it is used.
+const FARTHEST: usize = 3;
+
+/// A reply is whole if it says how many, or picks an element, a case or a number of passes, and
+/// the program shows no sign of expecting a fraction.
+pub fn ask_for_integers(program: &mut Program) {
+    let (mut whole, mut fractional) = (HashSet::new(), HashSet::new());
+    for _ in 0..FARTHEST {
+        for (index, routine) in program.routines.iter().enumerate() {
+            code::walk(&routine.body, &mut |stmt| {
+                for (to, value) in program.flows(index, &stmt.op) {
+                    for set in [&mut whole, &mut fractional] {
+                        if set.contains(&to) {
+                            set.extend(terms(value));
+                        }
+                    }
+                }
+                if let Some(count) = stmt
+                    .op
+                    .count()
+                    .filter(|count| count.step.constant().is_some_and(|n| n.fract() == 0.0))
+                {
+                    whole.extend([&count.from, &count.to].into_iter().flat_map(terms));
+                }
+                stmt.op
+                    .walk_values(&mut |value| note(value, &mut whole, &mut fractional));
+            });
+        }
+    }
+    let mut asks_how_many = false;
+    for routine in &mut program.routines {
+        code::walk_mut(&mut routine.body, &mut |op| {
+            let places = Vec::from_iter(op.places().into_iter().filter_map(Value::variable));
+            // The question is in this statement, or in the PRINT before it.
+            let was_asked = std::mem::replace(&mut asks_how_many, says_how_many(op));
+            if let Op::Store(_, Value::Helper(helper, _), _)
+            | Op::Unpack(_, Value::Helper(helper, _)) = op
+                && (was_asked || asks_how_many || places.iter().any(|place| whole.contains(place)))
+                && !places.iter().any(|place| fractional.contains(place))
+            {
+                match helper.name {
+                    "ask_number" => helper.name = "ask_int",
+                    "ask_numbers" => helper.name = "ask_ints",
+                    _ => {}
+                }
+            }
+        });
+    }
+}
+
+fn says_how_many(op: &Op) -> bool {
+    let says = |part: &Value| matches!(part, Value::Text(text) if text.to_uppercase().contains("HOW MANY"));
+    op.values().iter().any(|value| value.contains(says))
+}
+
+fn note(value: &Value, whole: &mut HashSet<Var>, fractional: &mut HashSet<Var>) {
+    match (value, value.as_helper()) {
+        (_, Some(("whole", [inner]))) => whole.extend(terms(inner)),
+        (_, Some(("floor" | "fix", [inner]))) => fractional.extend(terms(inner)),
+        (_, Some(("divide", [_, divisor]))) => fractional.extend(divisor.variable()),
+        (Value::Compare(relation, left, right), _) => match right.constant() {
+            Some(number) if number.fract() != 0.0 => fractional.extend(terms(left)),
+            Some(1.0..10.0) if matches!(relation, Relation::Equal | Relation::NotEqual) => {
+                whole.extend(left.variable());
+            }
+            _ => {}
+        },
+        _ => {}
+    }
+}
+
+/// The variables that a value adds up.
+fn terms(value: &Value) -> Vec<Var> {
+    match value {
+        Value::Arithmetic(Operator::Add | Operator::Subtract, left, right) => {
+            [terms(left), terms(right)].concat()
+        }
+        Value::Helper(helper, parts) if helper.name == "abs" => terms(&parts[0]),
+        _ => Vec::from_iter(value.variable()),
+    }
+}

@@ -1,0 +1,76 @@
+//! All that a listing and its port are both given.
+
+use std::fmt;
+
+use language::diagnostic::{excerpt, printable};
+use play::keys::NAMED;
+use play::recording::{Entry, Recording};
+use vm::event::Answer;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Play {
+    /// The program's name, and then its arguments.
+    pub arguments: Vec<String>,
+    pub keep_case: bool,
+    pub replies: Vec<Reply>,
+    pub numbers: Vec<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reply {
+    Line(String),
+    /// As INKEY$ names it.
+    Key(String),
+}
+
+impl Play {
+    /// The replies as they go to stdin.
+    pub fn input(&self) -> String {
+        let mut input = String::new();
+        for reply in &self.replies {
+            match reply {
+                Reply::Line(line) => input.extend([line, "\n"]),
+                // A carriage return would take an empty line after it for its own line feed.
+                Reply::Key(key) if key == "\r" => input.push('\n'),
+                Reply::Key(key) => match NAMED.iter().find(|(name, _)| name == key) {
+                    Some((_, sequences)) => input.extend(["\x1b", sequences[0]]),
+                    None => input += key,
+                },
+            }
+        }
+        input
+    }
+}
+
+impl From<Recording> for Play {
+    fn from(recording: Recording) -> Self {
+        let numbers = recording.numbers();
+        let replies = recording
+            .entries
+            .into_iter()
+            .filter_map(|entry| match entry {
+                Entry::Answer(Answer::Line(line)) => Some(Reply::Line(line)),
+                Entry::Answer(Answer::Key(key)) if !key.is_empty() => Some(Reply::Key(key)),
+                _ => None,
+            });
+        Self {
+            arguments: recording.arguments,
+            keep_case: recording.keep_case,
+            replies: replies.collect(),
+            numbers,
+        }
+    }
+}
+
+impl Reply {
+    pub fn text(&self) -> &str {
+        let (Self::Line(text) | Self::Key(text)) = self;
+        text
+    }
+}
+
+impl fmt::Display for Reply {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "\"{}\"", printable(&excerpt(self.text())))
+    }
+}

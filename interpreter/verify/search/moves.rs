@@ -1,0 +1,290 @@
+//! The ways of making a new game from an old one.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use rand::RngExt;
+
+use super::archive::{Archive, Record};
+use super::game::{Game, Moment, Script};
+use super::goals::near_misses;
+use super::player::{Player, Style};
+use super::replies::{LARGEST, is_key, plain_text, scaled};
+use crate::dice::{Dice, FACES, Luck, below, draw, number_of, one_of, pick};
+use crate::play::Reply;
+
+pub struct Explorer<'a> {
+    pub player: Player<'a>,
+    pub archive: Archive,
+}
+
+/// A number in a game that can be turned up or down.
+#[derive(Clone, Copy)]
+enum Knob {
+    /// One of the values in a reply.
+    Value(usize),
+    /// One of the game's random numbers. It is turned by faces of the dice.
+    Number(usize),
+}
+
+impl Explorer<'_> {
+    pub fn play(&mut self, script: Script, style: &Style) -> Rc<Game> {
+        let first_new = script.kept.len();
+        let game = Rc::new(self.player.play(script, style));
+        self.archive.add(&game, first_new, &mut self.player);
+        game
+    }
+
+    /// Plays a game again, with a change at or before the moment.
+    pub fn vary(&mut self, Moment { game, turn }: &Moment, style: &Style) {
+        let dice = &mut self.player.dice;
+        if dice.random_bool(0.25) && game.turns[*turn].drawn > 0 {
+            let script = with_run_of_luck(game, *turn, dice);
+            self.play(script, style);
+            return;
+        }
+        let changed = turn_before(*turn, dice);
+        let drawn = game.drawn_before(changed)..game.turns[changed].drawn;
+        let mut script = game.script(changed, *turn);
+        match dice.random_range(0..11) {
+            // Go on from that turn in another way.
+            0 => script = game.script(changed + 1, changed),
+            // Another reply, and then anything.
+            1 => {
+                script.replies.clear();
+                script.numbers.truncate(drawn.start);
+            }
+            // Another reply or none, and then the same ones.
+            2 if changed > 0 && dice.random_bool(0.4) => _ = script.replies.remove(0),
+            2 | 3 if changed > 0 => script.replies[0].1 = None,
+            // That reply or a larger or smaller one, each time that its question comes again.
+            7 | 8 if changed > 0 => repeat_reply(&mut script, dice),
+            // Without the replies after which the same question was asked again.
+            10 if changed > 0 => {
+                script.replies.reverse();
+                script.replies.dedup_by_key(|reply| reply.0);
+                script.replies.reverse();
+            }
+            // The same replies, with other luck in that turn.
+            4 | 5 | 9 if !drawn.is_empty() => {
+                for _ in 0..one_of(dice, [1, 1, 2, 4]) {
+                    let at = drawn.start + below(dice, drawn.len());
+                    script.numbers[at] = draw(style.luck, &script.numbers[..at], dice);
+                    if dice.random_bool(0.3) {
+                        repeat_number(&mut script, game, changed, at);
+                    }
+                }
+            }
+            // The same replies, with other luck from there on.
+            _ => {
+                let kept = drawn.start + below(dice, drawn.len() + 1);
+                script.numbers.truncate(kept);
+            }
+        }
+        self.play(script, style);
+    }
+
+    /// Gives a word that a comparison expects, and its near misses, in place of a reply.
+    pub fn try_words(&mut self, record: &Record, style: &Style) {
+        let (Moment { game, turn }, dice) = (&record.moment, &mut self.player.dice);
+        let words = &self.player.sites.words[&record.mark.goal.site];
+        let misses = pick(dice, words).map_or(Vec::new(), |word| near_misses(word));
+        let old = &game.turns[*turn];
+        let mut values: Vec<&str> = old.reply.text().split(',').collect();
+        let at = below(dice, values.len());
+        if !self.player.inventor.takes_text(old.asker, values.len(), at) {
+            return;
+        }
+        for miss in &misses {
+            values[at] = miss;
+            let reply = match old.reply {
+                Reply::Key(_) if is_key(miss) => Reply::Key(miss.clone()),
+                Reply::Line(_) if plain_text(miss).as_ref() == Some(miss) => {
+                    Reply::Line(values.join(","))
+                }
+                _ => continue,
+            };
+            let mut script = game.script(*turn, *turn);
+            script.replies[0].1 = Some(reply);
+            self.play(script, style);
+        }
+    }
+
+    /// Turns one number of a game until the two sides of a comparison meet, by the secant method,
+    /// and then tries the numbers on each side of that one.
+    pub fn solve(&mut self, record: &Record, style: &Style) {
+        const STEPS: usize = 5;
+        let (Moment { game, turn }, dice) = (&record.moment, &mut self.player.dice);
+        let changed = turn_before(*turn, dice);
+        let Some((knob, start)) = choose_knob(game, changed, dice) else {
+            return;
+        };
+        let stride = match knob {
+            Knob::Value(_) => (start.abs() * one_of(dice, [0.0, 0.05, 0.3])).ceil() + 1.0,
+            Knob::Number(_) => f64::from(FACES / one_of(dice, [3, 10, 100])),
+        };
+        let mut next = start + stride * one_of(dice, [-1.0, 1.0]);
+
+        let mut gap_at = |setting: f64| {
+            let mut script = game.script(changed, *turn);
+            turn_knob(&mut script, knob, setting);
+            gap_near(&self.play(script, style), record)
+        };
+        let (mut last, mut last_gap) = (start, record.mark.gap);
+        for _ in 0..STEPS {
+            let Some(gap) = gap_at(next) else { return };
+            if gap == last_gap {
+                return;
+            }
+            let root = (next - gap * (next - last) / (gap - last_gap)).round();
+            if root == next {
+                gap_at(root - 1.0);
+                gap_at(root + 1.0);
+                return;
+            }
+            (last, last_gap, next) = (next, gap, root);
+        }
+    }
+}
+
+/// Games that only bring other values, for a listing that has few branches and much arithmetic.
+/// Many values may make it fail, so these are the games that got furthest among more.
+pub fn fresh_games(player: &mut Player, count: usize) -> Vec<Game> {
+    const MOST_WORK: u64 = 30_000_000;
+    const TRIES_FOR_EACH: usize = 10;
+    const TURNS: usize = 30;
+    let (mut games, limit) = (Vec::new(), player.work() + MOST_WORK);
+    while games.len() < count * TRIES_FOR_EACH && player.work() < limit {
+        games.push(player.play(Script::default(), &Style::fair(TURNS)));
+    }
+    // With no reply to tell them apart, the long plays are enough.
+    games.retain(|game| game.turns.len() > 1);
+    games.sort_by_key(|game| Reverse(game.turns.len()));
+    games.truncate(count);
+    games
+}
+
+/// Games with a fraction in one reply, if those reach a part of the listing that whole numbers do
+/// not, such as the coins in a program that gives change. A stray line or two is no sign that the
+/// listing expects fractions, and a port may well refuse them.
+pub fn games_with_fractions(player: &mut Player, archive: &Archive) -> Vec<Game> {
+    const MOST_WORK: u64 = 2_000_000;
+    const LEAST_STATEMENTS: usize = 3;
+    let (olds, limit) = (archive.games(), player.work() + MOST_WORK);
+    let (mut games, mut found) = (Vec::new(), HashSet::new());
+    for _ in 0..200 {
+        let Some(old) = pick(&mut player.dice, &olds) else {
+            break;
+        };
+        let turn = below(&mut player.dice, old.turns.len());
+        let Ok(whole) = old.turns[turn].reply.text().parse::<u16>() else {
+            continue;
+        };
+        if player.work() > limit || matches!(old.turns[turn].reply, Reply::Key(_)) {
+            continue;
+        }
+        let mut script = old.script(turn, old.turns.len() - 1);
+        let cents = 1 + below(&mut player.dice, 99);
+        script.replies[0].1 = Some(Reply::Line(format!("{whole}.{cents:02}")));
+        let game = player.play(script, &Style::fair(0));
+        let before = found.len();
+        let statements = game
+            .turns
+            .iter()
+            .flat_map(|turn| &player.routes[turn.route]);
+        found.extend(statements.copied().filter(|&at| archive.runs[at] == 0));
+        if found.len() > before {
+            games.push(game);
+        }
+    }
+    if found.len() < LEAST_STATEMENTS {
+        games.clear();
+    }
+    games
+}
+
+fn repeat_reply(script: &mut Script, dice: &mut Dice) {
+    let (asker, first) = script.replies[0].clone();
+    let (factor, is_same) = (one_of(dice, [0.5, 0.9, 1.0, 1.05, 1.2, 2.0]), dice.random());
+    for (_, reply) in script.replies.iter_mut().filter(|reply| reply.0 == asker) {
+        let model = if is_same { &first } else { &*reply };
+        *reply = model.as_ref().map(|model| scaled(model, factor));
+    }
+}
+
+/// A game up to turn `last`, in which one kind of draw is very high or very low from some turn on.
+fn with_run_of_luck(game: &Game, last: usize, dice: &mut Dice) -> Script {
+    let at = below(dice, game.turns[last].drawn);
+    let first = game.turns.partition_point(|turn| turn.drawn <= at);
+    let mut script = game.script(first, last);
+    script.numbers[at] = draw(Luck::Extreme, &[], dice);
+    repeat_number(&mut script, game, first, at);
+    script
+}
+
+/// Puts number `at`, which `turn` draws, in the same place in each later turn like that one.
+fn repeat_number(script: &mut Script, game: &Game, turn: usize, at: usize) {
+    let place = at - game.drawn_before(turn);
+    for later in turn + 1..game.turns.len() {
+        let to = game.drawn_before(later) + place;
+        let is_alike = game.turns[later].asker == game.turns[turn].asker;
+        if is_alike && to < game.turns[later].drawn.min(script.numbers.len()) {
+            script.numbers[to] = script.numbers[at];
+        }
+    }
+}
+
+/// `turn` or an earlier one. The nearer, the likelier.
+fn turn_before(turn: usize, dice: &mut Dice) -> usize {
+    let furthest = one_of(dice, [0, 1, 3, 10, turn, turn]).min(turn);
+    turn - below(dice, furthest + 1)
+}
+
+/// A knob in one turn, and its setting now.
+fn choose_knob(game: &Game, turn: usize, dice: &mut Dice) -> Option<(Knob, f64)> {
+    let drawn = game.drawn_before(turn)..game.turns[turn].drawn;
+    if let Reply::Line(line) = &game.turns[turn].reply
+        && (drawn.is_empty() || dice.random_bool(0.6))
+    {
+        let values: Vec<&str> = line.split(',').collect();
+        let at = below(dice, values.len());
+        if let Ok(value) = values[at].parse::<f64>()
+            && value.abs() < LARGEST
+        {
+            return Some((Knob::Value(at), value));
+        }
+    }
+    if drawn.is_empty() {
+        return None;
+    }
+    let at = drawn.start + below(dice, drawn.len());
+    let face = (game.numbers[at] * f64::from(FACES)).floor();
+    Some((Knob::Number(at), face))
+}
+
+fn turn_knob(script: &mut Script, knob: Knob, setting: f64) {
+    match knob {
+        Knob::Number(at) => script.numbers[at] = number_of((setting as u32).min(FACES - 1)),
+        Knob::Value(at) => {
+            if let (_, Some(Reply::Line(line))) = &mut script.replies[0] {
+                let whole = (setting.clamp(1.0 - LARGEST, LARGEST - 1.0) as i64).to_string();
+                let mut values: Vec<&str> = line.split(',').collect();
+                values[at] = &whole;
+                *line = values.join(",");
+            }
+        }
+    }
+}
+
+/// The gap at the record's comparison, in the turn of `game` that is nearest to the record's own.
+fn gap_near(game: &Game, record: &Record) -> Option<f64> {
+    let turn = record.moment.turn;
+    let nearby = [turn, turn + 1, turn.saturating_sub(1), turn + 2];
+    nearby.into_iter().find_map(|turn| {
+        let marks = game.turns.get(turn)?.marks.iter();
+        let own = marks.filter(|mark| mark.goal.site == record.mark.goal.site);
+        own.map(|mark| mark.gap)
+            .min_by(|a, b| a.abs().total_cmp(&b.abs()))
+    })
+}

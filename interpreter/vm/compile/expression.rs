@@ -1,0 +1,438 @@
+//! Compiles expressions and conditions.
+
+use language::resolve::program::{Expr, ExprKind, Kind, Operator, Relation, RoutineId, Type};
+use language::source::Span;
+
+use super::code::{Address, CallSite, List, Op, Operand, Reg};
+use super::compiler::Compiler;
+use super::registers::Mark;
+
+/// A function of one line with no more nodes than this is compiled where it is called.
+const INLINE_NODES: usize = 40;
+
+impl<'a> Compiler<'a> {
+    /// Where the value of `expr` is: in a variable, a constant or a new temporary.
+    pub fn value(&mut self, expr: &Expr) -> Operand {
+        self.evaluate(expr, None)
+    }
+
+    pub fn number(&mut self, expr: &Expr) -> Reg {
+        self.value(expr).reg()
+    }
+
+    /// As `value`, for something that may print it.
+    pub fn printable(&mut self, expr: &Expr) -> Operand {
+        match self.value(expr) {
+            Operand::Number(register) if expr.ty > self.program.rules.resolving.real => {
+                Operand::Double(register)
+            }
+            operand => operand,
+        }
+    }
+
+    /// Only the last instruction writes `to`, so it may be a variable that `expr` reads.
+    pub fn value_into(&mut self, expr: &Expr, to: Operand) {
+        let from = self.evaluate(expr, Some(to));
+        if from != to {
+            self.emit(Op::Move { to, from }, expr.span);
+        }
+    }
+
+    pub fn values(&mut self, list: &[Expr]) -> List {
+        let operands: Vec<Operand> = list.iter().map(|expr| self.value(expr)).collect();
+        self.list(&operands)
+    }
+
+    /// The arguments of a builtin. An element that it sets is the array and then the subscripts.
+    pub fn arguments<'e>(&mut self, list: impl IntoIterator<Item = &'e Expr>) -> List {
+        let mut operands = Vec::new();
+        for expr in list {
+            operands.push(self.printable(expr));
+            if let ExprKind::Reference(place) = &expr.kind {
+                operands.extend(
+                    place
+                        .subscripts
+                        .iter()
+                        .map(|subscript| self.value(subscript)),
+                );
+            }
+        }
+        self.list(&operands)
+    }
+
+    pub fn constant(&mut self, value: f64, span: Span) -> Reg {
+        self.registers.constant(value).unwrap_or_else(|| {
+            let to = self.registers.temporary(false).reg();
+            self.emit(
+                Op::Load {
+                    to,
+                    constant: self.code.far_constants.len() as u32,
+                },
+                span,
+            );
+            self.code.far_constants.push(value);
+            to
+        })
+    }
+
+    fn evaluate(&mut self, expr: &Expr, wanted: Option<Operand>) -> Operand {
+        use ExprKind::*;
+        let (mark, span) = (self.registers.mark(), expr.span);
+        match &expr.kind {
+            Number(value) if expr.ty == Type::Single => {
+                Operand::Number(self.constant((*value as f32).into(), span))
+            }
+            Number(value) => Operand::Number(self.constant(*value, span)),
+            Text(text) => Operand::Text(self.registers.text_constant(text)),
+            Variable(symbol) | Array(symbol) => self.variable(*symbol),
+            Reference(place) => self.variable(place.symbol),
+            Convert(inner) if inner.ty < expr.ty => self.evaluate(inner, wanted),
+            Convert(inner) => {
+                let a = self.number(inner);
+                self.convert(a, expr, mark, wanted)
+            }
+            Copy(inner) => {
+                let to = self.registers.temporary(expr.is_text());
+                self.value_into(inner, to);
+                to
+            }
+            Binary(Operator::AndAlso | Operator::OrElse, ..) => self.truth_by_branching(expr),
+            Call(routine, arguments) => self.call(*routine, arguments, wanted, span),
+            Received | Binary(..) | Builtin(..) if self.code.is_wide && expr.ty == Type::Single => {
+                let a = self.operation(expr, None).reg();
+                self.convert(a, expr, mark, wanted)
+            }
+            Received | Binary(..) | Builtin(..) | Element(..) | Negate(_) | Not(_)
+            | Compare(..) => self.operation(expr, wanted),
+        }
+    }
+
+    /// Where a result goes. It is chosen after the operands, whose temporaries it may reuse.
+    fn result(&mut self, is_text: bool, mark: Mark, wanted: Option<Operand>) -> Operand {
+        self.registers.release(mark);
+        wanted.unwrap_or_else(|| self.registers.temporary(is_text))
+    }
+
+    fn convert(&mut self, a: Reg, expr: &Expr, mark: Mark, wanted: Option<Operand>) -> Operand {
+        let to = self.result(false, mark, wanted);
+        self.emit(
+            Op::Convert {
+                ty: expr.ty,
+                to: to.reg(),
+                a,
+            },
+            expr.span,
+        );
+        to
+    }
+
+    /// An expression that is its operands and then one instruction.
+    fn operation(&mut self, expr: &Expr, wanted: Option<Operand>) -> Operand {
+        let (mark, span) = (self.registers.mark(), expr.span);
+        let result = |compiler: &mut Self| compiler.result(expr.is_text(), mark, wanted);
+        let (op, to) = match &expr.kind {
+            &ExprKind::Element(array, ref subscripts) => {
+                let (subscripts, to) = (self.values(subscripts), result(self));
+                (
+                    Op::Get {
+                        to,
+                        array,
+                        subscripts,
+                    },
+                    to,
+                )
+            }
+            ExprKind::Negate(inner) => {
+                let (a, to) = (self.number(inner), result(self));
+                (Op::Negate { to: to.reg(), a }, to)
+            }
+            ExprKind::Not(inner) => {
+                let (a, to) = (self.number(inner), result(self));
+                (Op::Not { to: to.reg(), a }, to)
+            }
+            ExprKind::Binary(_, left, right) if expr.is_text() => {
+                let (a, b, to) = (
+                    self.value(left).slot(),
+                    self.value(right).slot(),
+                    result(self),
+                );
+                (
+                    Op::Join {
+                        to: to.slot(),
+                        a,
+                        b,
+                    },
+                    to,
+                )
+            }
+            ExprKind::Binary(operator, left, right) => {
+                let (a, (operator, b), to) = (
+                    self.number(left),
+                    self.right_side(*operator, right, expr),
+                    result(self),
+                );
+                (
+                    Op::Arithmetic {
+                        operator,
+                        to: to.reg(),
+                        a,
+                        b,
+                    },
+                    to,
+                )
+            }
+            &ExprKind::Compare(relation, ref left, ref right) => {
+                match (self.compared(left, right, span), result(self)) {
+                    ((Operand::Text(a), b), to) => (
+                        Op::CompareTexts {
+                            relation,
+                            to: to.reg(),
+                            a,
+                            b: b.slot(),
+                        },
+                        to,
+                    ),
+                    ((a, b), to) => (
+                        Op::Compare {
+                            relation,
+                            to: to.reg(),
+                            a: a.reg(),
+                            b: b.reg(),
+                        },
+                        to,
+                    ),
+                }
+            }
+            &ExprKind::Builtin(builtin, ref arguments) => {
+                let (arguments, to) = (self.arguments(arguments), result(self));
+                (
+                    Op::Builtin {
+                        builtin,
+                        to,
+                        arguments,
+                    },
+                    to,
+                )
+            }
+            _ => {
+                let to = result(self);
+                match self.program.statements[self.index].kind {
+                    Kind::Read(_) => (Op::Read(to), to),
+                    _ => (
+                        Op::Take {
+                            to,
+                            otherwise: self.onward(self.index + 1),
+                        },
+                        to,
+                    ),
+                }
+            }
+        };
+        self.emit(op, span);
+        to
+    }
+
+    /// The right operand of `whole`, and the cheapest operator that gives the same result.
+    fn right_side(&mut self, operator: Operator, right: &Expr, whole: &Expr) -> (Operator, Reg) {
+        match (operator, right.constant()) {
+            // `I-1` is exactly `I+(-1)`, which needs no check for overflow.
+            (Operator::Subtract, Some(value)) => (
+                Operator::Add,
+                self.number(&Expr::number(-value, right.ty, right.span)),
+            ),
+            // `I/2` is exactly `I*0.5`, which takes a third of the time.
+            (Operator::Divide, Some(value))
+                if value == f64::from(value as u32) && (value as u32).is_power_of_two() =>
+            {
+                (
+                    Operator::Multiply,
+                    self.number(&Expr::number(1.0 / value, right.ty, right.span)),
+                )
+            }
+            // Of two truth values, AND is the one nearer to zero, and needs no integers.
+            (Operator::And | Operator::Or, _) if whole.is_truth() => {
+                let takes_greater =
+                    (operator == Operator::And) == (self.program.rules.resolving.truth < 0.0);
+                (
+                    if takes_greater {
+                        Operator::Max
+                    } else {
+                        Operator::Min
+                    },
+                    self.number(right),
+                )
+            }
+            _ => (operator, self.number(right)),
+        }
+    }
+
+    fn compared(&mut self, left: &Expr, right: &Expr, span: Span) -> (Operand, Operand) {
+        let (a, b) = (self.value(left), self.value(right));
+        if self.options.comparisons {
+            self.emit(Op::Compared(a, b), span);
+        }
+        (a, b)
+    }
+
+    fn truth_by_branching(&mut self, expr: &Expr) -> Operand {
+        let (to, past) = (self.registers.temporary(false), self.new_label());
+        self.value_into(&Expr::number(0.0, expr.ty, expr.span), to);
+        self.branch(expr, false, past);
+        self.value_into(
+            &Expr::number(self.program.rules.resolving.truth, expr.ty, expr.span),
+            to,
+        );
+        self.place(past);
+        to
+    }
+
+    pub fn call(
+        &mut self,
+        routine: RoutineId,
+        arguments: &[Expr],
+        wanted: Option<Operand>,
+        span: Span,
+    ) -> Operand {
+        if let Some(body) = self.inlinable(routine, &mut { INLINE_NODES }) {
+            return self.inline(routine, body, arguments, span);
+        }
+        let mark = self.registers.mark();
+        let live = self.list(&self.registers.live());
+        let arguments = self.values(arguments);
+        let is_text = matches!(
+            self.code.routines[routine.0 as usize].result,
+            Some(Operand::Text(_))
+        );
+        let to = self.result(is_text, mark, wanted);
+        self.emit(Op::Call(self.code.calls.len() as u32), span);
+        self.code.calls.push(CallSite {
+            routine,
+            arguments,
+            live,
+            to,
+        });
+        to
+    }
+
+    /// The body of a function with one meaning, if it and all that it calls fit in `room` nodes.
+    fn inlinable(&self, id: RoutineId, room: &mut usize) -> Option<&'a Expr> {
+        let routine = self.program.routine(id);
+        let (body, mut fits) = (routine.value.as_ref()?, !routine.has_namesakes);
+        body.walk(&mut |expr| {
+            *room = room.saturating_sub(1);
+            fits &= *room > 0;
+            if fits && let ExprKind::Call(inner, _) = expr.kind {
+                fits = self.inlinable(inner, room).is_some();
+            }
+        });
+        fits.then_some(body)
+    }
+
+    fn inline(&mut self, id: RoutineId, body: &Expr, arguments: &[Expr], span: Span) -> Operand {
+        let (routine, to) = (
+            self.program.routine(id),
+            self.registers.temporary(body.is_text()),
+        );
+        let (mark, outer_bindings, outer_span) =
+            (self.registers.mark(), self.bindings.len(), self.call_span);
+        let values: Vec<Operand> = arguments
+            .iter()
+            .map(|argument| self.value(argument))
+            .collect();
+        self.keep_result();
+        if routine.is_late_bound {
+            self.emit(Op::Require(id), span);
+        }
+        let parameters = routine
+            .parameters
+            .iter()
+            .map(|&own| self.program.symbol(own).hides.unwrap_or(own));
+        self.bindings.extend(parameters.zip(values));
+        self.call_span = outer_span.or(Some(span));
+        self.value_into(body, to);
+        self.call_span = outer_span;
+        self.bindings.truncate(outer_bindings);
+        self.registers.release(mark);
+        to
+    }
+
+    /// Jumps to `target` if the truth of `condition` is `when`.
+    pub fn branch(&mut self, condition: &Expr, when: bool, target: Address) {
+        let (mark, span) = (self.registers.mark(), condition.span);
+        match &condition.kind {
+            ExprKind::Compare(relation, left, right) => {
+                let (a, b) = self.compared(left, right, span);
+                match (
+                    if when {
+                        Some(*relation)
+                    } else {
+                        relation.opposite()
+                    },
+                    a,
+                ) {
+                    (Some(relation), Operand::Text(a)) => self.emit(
+                        Op::JumpIfTexts {
+                            relation,
+                            a,
+                            b: b.slot(),
+                            target,
+                        },
+                        span,
+                    ),
+                    (Some(relation), a) => self.emit(
+                        Op::JumpIf {
+                            relation,
+                            a: a.reg(),
+                            b: b.reg(),
+                            target,
+                        },
+                        span,
+                    ),
+                    (None, _) => {}
+                }
+            }
+            ExprKind::Not(inner) if inner.is_truth() => self.branch(inner, !when, target),
+            ExprKind::Binary(operator, left, right) if may_stop_early(*operator, left, right) => {
+                let deciding = matches!(operator, Operator::Or | Operator::OrElse);
+                let past = self.new_label();
+                self.branch(left, deciding, if when == deciding { target } else { past });
+                self.branch(right, when, target);
+                self.place(past);
+            }
+            _ => {
+                let relation = if when {
+                    Relation::NotEqual
+                } else {
+                    Relation::Equal
+                };
+                let (a, b) = self.compared(condition, &Expr::number(0.0, condition.ty, span), span);
+                self.emit(
+                    Op::JumpIf {
+                        relation,
+                        a: a.reg(),
+                        b: b.reg(),
+                        target,
+                    },
+                    span,
+                );
+            }
+        }
+        self.registers.release(mark);
+    }
+}
+
+/// AND and OR work out both sides, but skipping one that can do nothing does not show.
+fn may_stop_early(operator: Operator, left: &Expr, right: &Expr) -> bool {
+    let could_fail = |part: &Expr| match &part.kind {
+        ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Variable(_) => false,
+        ExprKind::Convert(inner) => inner.ty > part.ty,
+        _ => !part.is_truth(),
+    };
+    match operator {
+        Operator::AndAlso | Operator::OrElse => true,
+        Operator::And | Operator::Or => {
+            right.is_truth() && !right.contains(could_fail) && left.is_truth()
+        }
+        _ => false,
+    }
+}
