@@ -50,7 +50,7 @@ pub fn usage(program: &Program) -> Usage {
             note(place.symbol, access, at, place.span, place.subscripts.len())
         };
         match kind {
-            Kind::Dim(arrays) => arrays.iter().for_each(|array| place(Access::Dim, array)),
+            Kind::Dim(arrays) => arrays.iter().for_each(|dim| place(Access::Dim, &dim.place)),
             _ => kind.places().for_each(|set| place(Access::Set, set)),
         }
         if let Kind::Call(_, arguments) = kind {

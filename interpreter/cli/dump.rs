@@ -155,7 +155,9 @@ impl Outline<'_> {
             self.expression(value, 2);
         }
         match kind {
-            Kind::Dim(arrays) => arrays.iter().for_each(|array| self.place("Make", array, 1)),
+            Kind::Dim(arrays) => arrays
+                .iter()
+                .for_each(|dim| self.place("Make", &dim.place, 1)),
             Kind::Define(id) => program
                 .routine(*id)
                 .value
@@ -208,7 +210,9 @@ impl Outline<'_> {
             Compare(relation, ..) => format!("{relation:?}"),
             Builtin(builtin, _) => format!("Builtin {builtin:?}"),
             Call(routine, _) => format!("Call {}", program.routine(*routine).name),
-            Received => "Received".into(),
+            Datum => "Datum".into(),
+            Reply => "Reply".into(),
+            Error => "Error".into(),
             Convert(_) => "Convert".into(),
             Copy(_) => "Copy".into(),
             Negate(_) => "Negate".into(),

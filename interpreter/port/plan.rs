@@ -430,10 +430,11 @@ impl Uses {
     }
 }
 
-fn dimensioned(kind: &Kind) -> &[Place] {
-    if let Kind::Dim(arrays) = kind {
-        arrays
+fn dimensioned(kind: &Kind) -> impl Iterator<Item = &Place> {
+    let arrays = if let Kind::Dim(arrays) = kind {
+        &arrays[..]
     } else {
         &[]
-    }
+    };
+    arrays.iter().map(|dim| &dim.place)
 }

@@ -31,7 +31,7 @@ pub fn fields(program: &Program, at: usize) -> Option<Vec<Field>> {
         return None;
     };
     let end = program.statements.len();
-    let is_received = |expr: &Expr| matches!(expr.kind, ExprKind::Received);
+    let is_received = |expr: &Expr| matches!(expr.kind, ExprKind::Reply);
     let received = input
         .assignments
         .iter()

@@ -61,7 +61,7 @@ impl<N: Real> Vm<N> {
 
     pub fn convert(&mut self, ty: Type, to: Reg, value: f64) -> Step {
         let converted = match ty {
-            Type::Integer => self.integer(value)?,
+            Type::Integer | Type::Long => self.integer(value)?,
             Type::Single => (value as f32).into(),
             Type::Double | Type::Text => value,
         };

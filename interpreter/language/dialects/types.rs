@@ -1,9 +1,11 @@
 //! The types of values, and the suffixes that name them.
 
-/// Of two numbers, the greater type holds all that the lesser can.
+/// Of two numbers, the greater type has the greater range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Type {
     Integer,
+    /// A whole number of 32 bits.
+    Long,
     Single,
     Double,
     Text,

@@ -242,7 +242,11 @@ impl Resolver<'_> {
     }
 
     /// Sets each place to the next value from DATA or a reply.
-    pub fn receive(&mut self, written: &[ast::Place]) -> Resolved<Vec<Assignment>> {
+    pub fn receive(
+        &mut self,
+        written: &[ast::Place],
+        next: &ExprKind,
+    ) -> Resolved<Vec<Assignment>> {
         let mut steps = Vec::new();
         for each in written {
             let mut place = self.place(each)?;
@@ -256,7 +260,7 @@ impl Resolver<'_> {
                 Expr {
                     span: each.span,
                     ty: fetched,
-                    kind: ExprKind::Received,
+                    kind: next.clone(),
                 },
                 ty,
             );
@@ -372,10 +376,14 @@ impl Resolver<'_> {
             } else {
                 &mut made
             };
-            list.push(Place {
-                span,
-                symbol,
-                subscripts: bounds,
+            list.push(Dim {
+                place: Place {
+                    span,
+                    symbol,
+                    subscripts: bounds,
+                },
+                lowest: Vec::new(),
+                keeps: false,
             });
         }
         if !declared.is_empty() {
@@ -404,7 +412,7 @@ impl Expr {
     pub fn acts(&self) -> bool {
         self.contains(|part| match part.kind {
             ExprKind::Builtin(builtin, _) => builtin.has(ACTS),
-            ExprKind::Call(..) | ExprKind::Received => true,
+            ExprKind::Call(..) | ExprKind::Datum | ExprKind::Reply => true,
             _ => false,
         })
     }

@@ -192,14 +192,14 @@ impl Resolver<'_> {
     }
 
     /// Inside a function of several lines, its name alone is the variable that holds its result.
-    pub fn own_result(&self, function: RoutineId) -> Option<SymbolId> {
+    pub fn own_result(&mut self, function: RoutineId) -> Option<SymbolId> {
         let (current, _) = self.symbols.routine?;
-        let routine = &self.routines[current.0 as usize];
-        if routine.first == function && !self.in_one_line_def {
-            routine.result
-        } else {
-            None
+        let routine = &mut self.routines[current.0 as usize];
+        if routine.first != function || self.in_one_line_def {
+            return None;
         }
+        routine.names_result = true;
+        routine.result
     }
 
     pub fn call_def(&mut self, name: Name, arguments: &[ast::Expr], span: Span) -> Resolved<Expr> {
@@ -227,12 +227,15 @@ impl Resolver<'_> {
         list: Option<&[ast::Expr]>,
         span: Span,
     ) -> Resolved<Expr> {
-        let kind = match (list, self.own_result(function)) {
-            (None, Some(result)) => ExprKind::Variable(result),
-            _ => ExprKind::Call(
+        let kind = if list.is_none()
+            && let Some(result) = self.own_result(function)
+        {
+            ExprKind::Variable(result)
+        } else {
+            ExprKind::Call(
                 function,
                 self.routine_arguments(function, list.unwrap_or_default(), span)?,
-            ),
+            )
         };
         let result = self.routines[function.0 as usize].result;
         Ok(Expr {

@@ -69,6 +69,8 @@ impl Program {
             rules,
             symbols,
             short_names,
+            record_types: Vec::new(),
+            records: Vec::new(),
             routines,
             bodies,
             declarations,

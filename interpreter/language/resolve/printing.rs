@@ -147,7 +147,7 @@ impl Resolver<'_> {
                 prompt,
                 whole_line: written.whole_line,
                 holds_line: written.holds_line,
-                assignments: self.receive(places)?,
+                assignments: self.receive(places, &ExprKind::Reply)?,
             };
             self.push(Kind::Input(Box::new(input)));
         }

@@ -25,6 +25,8 @@ pub struct Program {
     pub symbols: Vec<Symbol>,
     /// Each of the tree's names as [`Symbol::name`] has it, for text that did not resolve.
     pub short_names: Vec<String>,
+    pub record_types: Vec<RecordType>,
+    pub records: Vec<Record>,
     pub routines: Vec<Routine>,
     /// The routines that have statements of their own, in order.
     pub bodies: Vec<RoutineId>,
@@ -61,6 +63,51 @@ pub struct SymbolId(pub u16);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RoutineId(pub u32);
 
+/// An index into [`Program::record_types`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RecordTypeId(pub u32);
+
+/// An index into [`Program::records`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RecordId(pub u32);
+
+/// `TYPE … END TYPE`
+#[derive(Clone, Debug)]
+pub struct RecordType {
+    pub name: String,
+    pub span: Span,
+    pub fields: Vec<Field>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// In upper case, with any suffix.
+    pub name: String,
+    pub ty: FieldType,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FieldType {
+    /// A number or a string, with the length of a `STRING * n`.
+    Plain(Type, Option<u16>),
+    Record(RecordTypeId),
+}
+
+/// A variable or an array whose type is a TYPE.
+///
+/// Each number and string in it, at any depth, is a symbol of its own: a leaf. So
+/// `fleet(2).at.x` is element 2 of the array `FLEET.AT.X`, and costs no more than any element.
+/// A statement that takes a whole record takes each of its leaves, in order.
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub name: String,
+    pub span: Span,
+    pub ty: RecordTypeId,
+    pub is_array: bool,
+    pub scope: Scope,
+    pub leaves: Vec<SymbolId>,
+}
+
 /// A variable or an array. `A`, `A$` and `A(1)` are three symbols.
 #[derive(Clone, Debug)]
 pub struct Symbol {
@@ -76,6 +123,13 @@ pub struct Symbol {
     pub hides: Option<SymbolId>,
     /// COMMON keeps it across CHAIN.
     pub is_common: bool,
+    /// The record of which it is a leaf.
+    pub record: Option<RecordId>,
+    /// A parameter that is another name for its argument, if that is an [`ExprKind::Reference`].
+    /// An array always is, and does not say so.
+    pub by_reference: bool,
+    /// The length of a `STRING * n`.
+    pub length: Option<u16>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -83,7 +137,6 @@ pub enum Scope {
     Global,
     /// A CONST, which a declaration sets.
     Constant,
-    /// An array is passed by reference, and anything else by value.
     Parameter(RoutineId),
     /// It starts as zero, empty or unmade in each call. A function's result is one of these.
     Local(RoutineId),
@@ -99,6 +152,10 @@ pub struct Routine {
     pub parameters: Vec<SymbolId>,
     /// The local that holds a function's result.
     pub result: Option<SymbolId>,
+    /// The text names the result as a variable. If not, only `RETURN value` sets it.
+    pub names_result: bool,
+    /// The [`Kind::Leave`] of each `RETURN value`. The statement before it sets the result.
+    pub value_returns: Vec<usize>,
     /// The whole body of a DEF of one line.
     pub value: Option<Expr>,
     /// From its [`Kind::Define`] to the statement after its end.
@@ -146,13 +203,12 @@ pub enum Kind {
 
     /// One after the other. `A=B=0` and SWAP are several.
     Assign(Vec<Assignment>),
-    /// Makes arrays. The subscripts are the upper bounds.
-    Dim(Vec<Place>),
+    Dim(Vec<Dim>),
     /// A builtin that gives nothing.
     Command(Builtin, Vec<Expr>),
     Print(Box<Print>),
     Input(Box<Input>),
-    /// Each [`ExprKind::Received`] in these is the next datum.
+    /// Each of these takes an [`ExprKind::Datum`].
     Read(Vec<Assignment>),
     /// Makes this index of [`Program::data`] the next to be read.
     Restore(usize, Option<Target>),
@@ -223,6 +279,17 @@ pub struct Place {
     pub subscripts: Vec<Expr>,
 }
 
+/// Makes an array.
+#[derive(Clone, Debug)]
+pub struct Dim {
+    /// Its subscripts are the upper bounds.
+    pub place: Place,
+    /// The lower bounds, which are evaluated first. With none, each is the dialect's.
+    pub lowest: Vec<Expr>,
+    /// `REDIM PRESERVE`: the array may exist, and keeps the elements that are within the bounds.
+    pub keeps: bool,
+}
+
 /// The value has the type of the place. Where the order could show, earlier assignments have put
 /// the subscripts in temporaries, so a port may work out the value first.
 #[derive(Clone, Debug)]
@@ -234,7 +301,9 @@ pub struct Assignment {
 #[derive(Clone, Debug)]
 pub struct For {
     pub counter: Place,
-    /// Where FOR tests first, this is worked out last. Elsewhere it is stored before `to` is read.
+    /// The body may not run at all, and `from` is evaluated last. If not, it runs at least once,
+    /// and `from` is stored first, so `FOR I=1 TO I+2` counts to 3.
+    pub tests_first: bool,
     pub from: Expr,
     pub to: Expr,
     pub step: Option<Expr>,
@@ -276,7 +345,7 @@ pub struct Input {
     pub whole_line: bool,
     /// The line end that follows the reply is not shown.
     pub holds_line: bool,
-    /// Each [`ExprKind::Received`] in these is the next value of the reply.
+    /// Each of these takes an [`ExprKind::Reply`].
     pub assignments: Vec<Assignment>,
 }
 
@@ -297,10 +366,14 @@ pub enum ExprKind {
     Element(SymbolId, Vec<Expr>),
     /// A whole array, as an argument.
     Array(SymbolId),
-    /// An argument that a builtin sets: a whole array, or a string that FIELD or LSET names.
+    /// An argument that a builtin may set, or that a routine takes by reference.
     Reference(Box<Place>),
-    /// What READ or INPUT has fetched.
-    Received,
+    /// The next item of DATA.
+    Datum,
+    /// The next value of the reply to INPUT.
+    Reply,
+    /// An error node. It stands for a faulty condition, and follows its fault, so it is never reached.
+    Error,
 
     /// From another type of number to this expression's.
     Convert(Box<Expr>),

@@ -121,6 +121,8 @@ impl Resolver<'_> {
             kind,
             parameters,
             result,
+            names_result: false,
+            value_returns: Vec::new(),
             value: None,
             statements: 0..0,
             first,
@@ -292,7 +294,8 @@ impl Resolver<'_> {
             symbol,
             subscripts: Vec::new(),
         };
-        self.push(Kind::Assign(vec![Assignment { place, value }]));
+        let set = self.push(Kind::Assign(vec![Assignment { place, value }]));
+        self.routines[id.0 as usize].value_returns.push(set + 1);
         Ok(Kind::Leave(id))
     }
 

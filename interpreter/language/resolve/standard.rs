@@ -237,7 +237,7 @@ impl Checker<'_> {
     fn statement(&mut self, kind: &Kind, span: Span) {
         let mut condition = None;
         match kind {
-            Kind::Dim(arrays) => arrays.iter().for_each(|array| self.declaration(array)),
+            Kind::Dim(arrays) => arrays.iter().for_each(|dim| self.declaration(&dim.place)),
             Kind::Define(id) => self.definition(*id, span),
             Kind::Data(items) => {
                 for Datum { span, item } in &self.program.data[items.clone()] {

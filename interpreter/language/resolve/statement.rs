@@ -92,7 +92,7 @@ impl Resolver<'_> {
 
             Written::Print(channel, entries) => return self.print(channel.as_deref(), entries),
             Written::Input(input) => return self.input(input),
-            Written::Read(places) => Kind::Read(self.receive(places)?),
+            Written::Read(places) => Kind::Read(self.receive(places, &ExprKind::Datum)?),
             Written::Data(items) => {
                 self.data.extend_from_slice(items);
                 Kind::Data(self.data.len() - items.len()..self.data.len())
@@ -219,13 +219,9 @@ impl Resolver<'_> {
         self.fitted(fitted)
     }
 
-    /// A faulty condition is a fault, and then a stand-in, so that its block still pairs up.
+    /// A faulty condition is a fault, and then an error node, so that its block still pairs up.
     fn condition(&mut self, written: &ast::Expr, is_negated: bool) -> Expr {
-        let condition = match written.kind {
-            ast::ExprKind::Missing => Ok(self.unknown()),
-            _ => self.number(written),
-        };
-        let condition = self.or_fault(condition).unwrap_or_else(|| self.unknown());
+        let condition = self.or_error_node(written, Self::number);
         if is_negated {
             self.is_false(condition)
         } else {
@@ -233,31 +229,34 @@ impl Resolver<'_> {
         }
     }
 
-    /// A value that is never reached, and that a tool cannot take for a constant.
-    fn unknown(&self) -> Expr {
-        let zero = Expr::number(0.0, self.rules.resolving.real, self.span);
+    fn or_error_node(
+        &mut self,
+        written: &ast::Expr,
+        resolve: fn(&mut Self, &ast::Expr) -> Resolved<Expr>,
+    ) -> Expr {
+        if matches!(written.kind, ast::ExprKind::Missing) {
+            return self.error_node();
+        }
+        let value = resolve(self, written);
+        self.or_fault(value).unwrap_or_else(|| self.error_node())
+    }
+
+    fn error_node(&self) -> Expr {
         Expr {
-            kind: ExprKind::Builtin(Builtin::Pos, vec![zero]),
+            kind: ExprKind::Error,
             ty: self.rules.resolving.real,
             span: self.span,
         }
     }
 
     fn select(&mut self, written: &ast::Expr) {
-        let value = match written.kind {
-            ast::ExprKind::Missing => Ok(self.unknown()),
-            _ => self.value(written),
+        let value = self.or_error_node(written, Self::value);
+        let select = Select {
+            selector: self.in_temporary(value),
+            cases: Vec::new(),
+            otherwise: 0,
         };
-        let value = self.or_fault(value).unwrap_or_else(|| self.unknown());
-        let selector = self.in_temporary(value);
-        self.layout.open_select(
-            Select {
-                selector,
-                cases: Vec::new(),
-                otherwise: 0,
-            },
-            self.span,
-        );
+        self.layout.open_select(select, self.span);
     }
 
     fn case(&mut self, choices: &[ast::Choice]) -> Fitted {
@@ -281,7 +280,7 @@ impl Resolver<'_> {
                         kind: ast::ExprKind::Missing,
                         ..
                     },
-                ) => Ok(self.unknown()),
+                ) => Ok(self.error_node()),
                 ast::Choice::Is(relation, value) => compared(*relation, value),
                 ast::Choice::Between(low, high) => compared(Relation::GreaterOrEqual, low)
                     .and_then(|low| {
@@ -292,7 +291,7 @@ impl Resolver<'_> {
                         ))
                     }),
             };
-            tests.push(self.or_fault(test).unwrap_or_else(|| self.unknown()));
+            tests.push(self.or_fault(test).unwrap_or_else(|| self.error_node()));
         }
         let test = tests
             .into_iter()
@@ -327,6 +326,7 @@ impl Resolver<'_> {
         self.protect([&mut to].into_iter().chain(&mut step).chain([&mut from]));
         Ok(Kind::For(Box::new(For {
             counter,
+            tests_first: self.rules.resolving.for_tests_first,
             from,
             to,
             step,

@@ -20,7 +20,7 @@ pub struct Key {
 }
 
 impl Key {
-    const PER_STEM: usize = 8;
+    const PER_STEM: usize = 2 * (Type::Text as usize + 1);
 
     fn index(self) -> usize {
         usize::from(self.stem) * Self::PER_STEM + 2 * self.ty as usize + usize::from(self.is_array)
@@ -218,6 +218,9 @@ impl Symbols {
             scope,
             hides: None,
             is_common: false,
+            record: None,
+            by_reference: false,
+            length: None,
         });
         self.usage.push(Usage::default());
         SymbolId(self.list.len() as u16 - 1)

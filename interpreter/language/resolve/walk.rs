@@ -155,7 +155,7 @@ impl Kind {
             | Self::End(Some(value)) => each(value),
             Self::Dim(arrays) => arrays
                 .iter()
-                .flat_map(|array| &array.subscripts)
+                .flat_map(|dim| dim.lowest.iter().chain(&dim.place.subscripts))
                 .for_each(each),
             Self::Command(_, arguments) | Self::Call(_, arguments) => {
                 arguments.iter().for_each(each)
@@ -259,7 +259,7 @@ impl Expr {
             }
             Element(_, list) | Builtin(_, list) | Call(_, list) => list.iter().for_each(each),
             Reference(place) => place.subscripts.iter().for_each(each),
-            Number(_) | Text(_) | Variable(_) | Array(_) | Received => {}
+            Number(_) | Text(_) | Variable(_) | Array(_) | Datum | Reply | Error => {}
         }
     }
 

@@ -15,7 +15,7 @@ use crate::value::{Effect, Type, Value};
 fn fetched(step: &Assignment) -> Option<basic::Type> {
     let mut ty = None;
     step.value.walk(&mut |part| {
-        if matches!(part.kind, ExprKind::Received) {
+        if matches!(part.kind, ExprKind::Datum | ExprKind::Reply) {
             ty = Some(part.ty);
         }
     });
@@ -231,7 +231,7 @@ impl Lowerer<'_> {
                 replies,
             )
         };
-        let is_direct = |step: &Assignment| matches!(step.value.kind, ExprKind::Received);
+        let is_direct = |step: &Assignment| matches!(step.value.kind, ExprKind::Reply);
         if steps.iter().all(is_direct) && types.iter().all(|&ty| ty == types[0]) {
             let places = steps.iter().map(|step| self.place(&step.place));
             return Ok(vec![ask(types[0], places.collect::<Lowered<_>>()?)]);

@@ -116,7 +116,8 @@ impl Lowerer<'_> {
                 Value::Element(self.symbol(*symbol, expr.span)?, subscripts)
             }
             ExprKind::Reference(place) => self.place(place)?,
-            ExprKind::Received => self.received.take().unwrap_or(Value::blank(ty)),
+            ExprKind::Datum | ExprKind::Reply => self.received.take().unwrap_or(Value::blank(ty)),
+            ExprKind::Error => Value::blank(ty),
             // Every target language works out operands from left to right.
             ExprKind::Copy(inner) => self.part(inner)?,
             ExprKind::Convert(inner) => {

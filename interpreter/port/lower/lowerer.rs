@@ -59,7 +59,7 @@ pub struct Lowerer<'a> {
     /// The routine in hand.
     pub current: usize,
     pub source: Source,
-    /// What stands for [`ExprKind::Received`].
+    /// What stands for [`ExprKind::Datum`] or [`ExprKind::Reply`].
     pub received: Option<Value>,
     /// Whether each function looked at needs its [`Source::Versions`].
     pub has_versions: HashMap<RoutineId, bool>,
@@ -170,7 +170,7 @@ impl<'a> Lowerer<'a> {
     pub fn type_of(&self, ty: basic::Type) -> Type {
         match ty {
             basic::Type::Text => Type::Text,
-            basic::Type::Double => Type::Double,
+            basic::Type::Double | basic::Type::Long => Type::Double,
             basic::Type::Single if !self.job.idiomatic => Type::Single,
             basic::Type::Single | basic::Type::Integer => self.job.real,
         }

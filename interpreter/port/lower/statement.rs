@@ -2,7 +2,7 @@
 
 use language::dialects::builtin::{Builtin, DRAWS};
 use language::resolve::needs::Needs;
-use language::resolve::program::{Assignment, Expr, Kind, Place, Print, PrintItem};
+use language::resolve::program::{Assignment, Dim, Expr, Kind, Print, PrintItem};
 use language::source::Span;
 
 use super::expression::whole;
@@ -89,9 +89,9 @@ impl Lowerer<'_> {
         ))
     }
 
-    pub fn dim(&mut self, at: usize, arrays: &[Place]) -> Lowered<Vec<Op>> {
+    pub fn dim(&mut self, at: usize, arrays: &[Dim]) -> Lowered<Vec<Op>> {
         let mut ops = Vec::new();
-        for place in arrays {
+        for Dim { place, .. } in arrays {
             let array = self.symbol(place.symbol, place.span)?;
             let is_made = self.program.variables[array]
                 .array

@@ -5,9 +5,7 @@ use std::rc::Rc;
 
 use language::diagnostic::Diagnostic;
 use language::dialects::builtin::Builtin;
-use language::resolve::program::{
-    ExprKind, Kind, Program, Routine, RoutineKind, Scope, SymbolId, Target, Type,
-};
+use language::resolve::program::{Kind, Program, RoutineKind, Scope, SymbolId, Target, Type};
 use language::source::Span;
 
 use super::code::{Address, Code, List, Op, Operand, Reg, RoutineCode};
@@ -88,7 +86,10 @@ impl Compiler<'_> {
                     .map(|&symbol| self.variable(symbol))
                     .collect(),
                 result: routine.result.map(|symbol| self.variable(symbol)),
-                saves_result: !self.only_returns(routine),
+                // The debugger shows the result as a variable.
+                saves_result: routine.names_result
+                    || routine.kind == RoutineKind::Def
+                    || self.options.watched,
                 ..RoutineCode::default()
             };
             self.code.routines.push(code);
@@ -102,30 +103,6 @@ impl Compiler<'_> {
                 }
             }
         }
-    }
-
-    /// Whether a function names its result only by `RETURN value`. Then no call need save it.
-    fn only_returns(&self, routine: &Routine) -> bool {
-        let is_result = |symbol: SymbolId| routine.result == Some(symbol);
-        let mut is_named = false;
-        for at in routine.statements.clone() {
-            let kind = &self.program.statements[at].kind;
-            is_named |= !self.is_return(at) && kind.places().any(|place| is_result(place.symbol));
-            kind.walk(&mut |expr| match &expr.kind {
-                ExprKind::Variable(symbol) => is_named |= is_result(*symbol),
-                ExprKind::Reference(place) => is_named |= is_result(place.symbol),
-                _ => {}
-            });
-        }
-        // The debugger shows the result as a variable.
-        !is_named && routine.kind == RoutineKind::Procedure && !self.options.watched
-    }
-
-    /// `RETURN value` is two statements: this one sets the result, and the next leaves.
-    pub fn is_return(&self, at: usize) -> bool {
-        matches!(self.program.statements.get(at..at + 2), Some([first, second])
-            if matches!((&first.kind, &second.kind), (Kind::Assign(_), Kind::Leave(_)))
-                && first.span == second.span)
     }
 
     /// The declarations are a subroutine, so that RUN and CLEAR can make them again.

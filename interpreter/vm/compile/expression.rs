@@ -1,6 +1,6 @@
 //! Compiles expressions and conditions.
 
-use language::resolve::program::{Expr, ExprKind, Kind, Operator, Relation, RoutineId, Type};
+use language::resolve::program::{Expr, ExprKind, Operator, Relation, RoutineId, Type};
 use language::source::Span;
 
 use super::code::{Address, CallSite, List, Op, Operand, Reg};
@@ -84,6 +84,7 @@ impl<'a> Compiler<'a> {
             }
             Number(value) => Operand::Number(self.constant(*value, span)),
             Text(text) => Operand::Text(self.registers.text_constant(text)),
+            Error => Operand::Number(self.constant(0.0, span)),
             Variable(symbol) | Array(symbol) => self.variable(*symbol),
             Reference(place) => self.variable(place.symbol),
             Convert(inner) if inner.ty < expr.ty => self.evaluate(inner, wanted),
@@ -98,11 +99,13 @@ impl<'a> Compiler<'a> {
             }
             Binary(Operator::AndAlso | Operator::OrElse, ..) => self.truth_by_branching(expr),
             Call(routine, arguments) => self.call(*routine, arguments, wanted, span),
-            Received | Binary(..) | Builtin(..) if self.code.is_wide && expr.ty == Type::Single => {
+            Datum | Reply | Binary(..) | Builtin(..)
+                if self.code.is_wide && expr.ty == Type::Single =>
+            {
                 let a = self.operation(expr, None).reg();
                 self.convert(a, expr, mark, wanted)
             }
-            Received | Binary(..) | Builtin(..) | Element(..) | Negate(_) | Not(_)
+            Datum | Reply | Binary(..) | Builtin(..) | Element(..) | Negate(_) | Not(_)
             | Compare(..) => self.operation(expr, wanted),
         }
     }
@@ -214,18 +217,13 @@ impl<'a> Compiler<'a> {
                     to,
                 )
             }
-            _ => {
+            ExprKind::Datum => {
                 let to = result(self);
-                match self.program.statements[self.index].kind {
-                    Kind::Read(_) => (Op::Read(to), to),
-                    _ => (
-                        Op::Take {
-                            to,
-                            otherwise: self.onward(self.index + 1),
-                        },
-                        to,
-                    ),
-                }
+                (Op::Read(to), to)
+            }
+            _ => {
+                let (to, otherwise) = (result(self), self.onward(self.index + 1));
+                (Op::Take { to, otherwise }, to)
             }
         };
         self.emit(op, span);

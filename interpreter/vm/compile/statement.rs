@@ -15,7 +15,7 @@ impl Compiler<'_> {
                 steps.iter().for_each(|step| self.assign(step))
             }
             Kind::Dim(arrays) => {
-                for array in arrays {
+                for Dim { place: array, .. } in arrays {
                     let bounds = self.values(&array.subscripts);
                     self.emit(
                         Op::Dim {
@@ -213,7 +213,12 @@ impl Compiler<'_> {
         // A result that calls do not save is not cleared by them either.
         if let Some(to) = code.result
             && !code.saves_result
-            && !self.is_return(self.index - 1)
+            && self
+                .program
+                .routine(id)
+                .value_returns
+                .binary_search(&self.index)
+                .is_err()
         {
             let from = match to {
                 Operand::Text(_) => Operand::Text(self.registers.text_constant("")),
@@ -298,7 +303,7 @@ impl Compiler<'_> {
         let mut texts = Vec::new();
         for step in &input.assignments {
             step.value.walk(&mut |part| {
-                if matches!(part.kind, ExprKind::Received) {
+                if matches!(part.kind, ExprKind::Reply) {
                     texts.push(part.is_text());
                 }
             });
@@ -322,9 +327,8 @@ impl Compiler<'_> {
 
     fn open_loop(&mut self, header: &For, span: Span) {
         let (rules, symbol) = (&self.program.rules, header.counter.symbol);
-        let (variable, tests_first) = (self.variable(symbol), rules.resolving.for_tests_first);
+        let (variable, tests_first) = (self.variable(symbol), header.tests_first);
         let counter = variable.reg();
-        // Microsoft's first BASIC sets the counter first, so `FOR I=1 TO I+2` counts to 3.
         if !tests_first {
             self.value_into(&header.from, variable);
         }

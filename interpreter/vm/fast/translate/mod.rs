@@ -182,7 +182,7 @@ impl Builder<'_> {
             (Type::Integer, Rounding::Nearest) => &[round, short],
             (Type::Integer, Rounding::TowardsZero) => &[truncate, short],
             (Type::Single, _) => &[single],
-            (Type::Double | Type::Text, _) => &[],
+            (Type::Long | Type::Double | Type::Text, _) => &[],
         };
         for &primitive in primitives {
             self.emit(primitive, Operands::default());
