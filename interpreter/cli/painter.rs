@@ -48,7 +48,9 @@ impl Painter {
         let mut out = String::new();
         for (row, cells) in screen.rows.iter().enumerate().take(self.rows.len()) {
             for (column, &cell) in cells.iter().enumerate().take(self.rows[row].len()) {
-                if std::mem::replace(&mut self.rows[row][column], cell) != cell {
+                let has_changed = std::mem::replace(&mut self.rows[row][column], cell) != cell;
+                // The left half of a wide character paints both.
+                if has_changed && cell.character != RIGHT_HALF {
                     self.show_cursor(false, &mut out);
                     self.move_to((row, column), &mut out);
                     put(cell, &mut self.pen, &mut out);
@@ -104,6 +106,9 @@ pub fn pen_codes(pen: Pen) -> String {
     }
     if pen.reverse {
         style = style.invert();
+    }
+    if pen.blinks {
+        style = style.blink();
     }
     format!("{Reset}{style}")
 }

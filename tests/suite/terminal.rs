@@ -465,3 +465,14 @@ fn keys_typed_ahead_are_dropped_at_a_terminal_but_not_in_a_pipe() {
     let piped = pty.folder.run(&["a.bas"], " abc");
     assert!(piped.stdout.ends_with("<ab>\n"));
 }
+
+#[test]
+fn wide_characters_are_painted_whole() {
+    Pty::extended(
+        "CURSOR 1, 1: PRINT \"[漢字]|\": PRINT \"🍎🍎a\": k$ = INKEY$(-1)
+         CURSOR 1, 3: PRINT \"字\": k$ = INKEY$(-1)",
+    )
+    .shows("[漢字]|\n🍎🍎a")
+    .press("x")
+    .shows("[ 字 ]|");
+}

@@ -1,5 +1,7 @@
 //! What a screen program has drawn. Showing it is the driver's job.
 
+use std::ops::Range;
+
 use language::diagnostic::is_unprintable;
 use language::limits;
 use unicode_width::UnicodeWidthChar;
@@ -20,6 +22,7 @@ pub struct Pen {
     pub text: Option<Colour>,
     pub background: Option<Colour>,
     pub reverse: bool,
+    pub blinks: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,8 +38,23 @@ impl Cell {
             text: None,
             background: None,
             reverse: false,
+            blinks: false,
         },
     };
+
+    /// What clearing with `pen` leaves.
+    pub fn cleared(pen: Pen) -> Self {
+        let mut blank = Self::BLANK;
+        blank.pen.background = pen.background;
+        blank
+    }
+}
+
+/// A part of the screen in which text wraps and scrolls, leaving the rest alone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Window {
+    pub rows: Range<usize>,
+    pub columns: Range<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -48,7 +66,9 @@ pub struct Screen {
     pub shows_cursor: bool,
     /// Text goes on in the next row at the right edge. If not, it is clipped.
     pub wraps: bool,
-    /// How many lines have been ended on the last row. They scroll only if text follows.
+    /// It is inside the screen, and not empty.
+    window: Option<Window>,
+    /// With no window, lines that end on the last row scroll only if text follows. This counts them.
     lines_due: usize,
 }
 
@@ -59,6 +79,7 @@ impl Screen {
             cursor: (0, 0),
             shows_cursor: true,
             wraps: false,
+            window: None,
             lines_due: 0,
         };
         screen.resize(rows, columns);
@@ -80,16 +101,44 @@ impl Screen {
             .for_each(|row| row.resize(width, Cell::BLANK));
     }
 
-    pub fn clear(&mut self, pen: Pen) {
-        let blank = Cell {
-            pen: Pen {
-                background: pen.background,
-                ..Pen::default()
-            },
-            ..Cell::BLANK
+    /// The window, or else the whole screen.
+    pub fn window(&self) -> Window {
+        self.window.clone().unwrap_or(Window {
+            rows: 0..self.rows.len(),
+            columns: 0..self.rows[0].len(),
+        })
+    }
+
+    /// A window that is partly outside the screen is cut to fit.
+    pub fn set_window(&mut self, window: Option<Window>) {
+        let fit = |range: Range<usize>, size: usize| {
+            let start = range.start.min(size - 1);
+            start..range.end.clamp(start + 1, size)
         };
+        self.window = window.map(|window| Window {
+            rows: fit(window.rows, self.rows.len()),
+            columns: fit(window.columns, self.rows[0].len()),
+        });
+    }
+
+    /// Clears the whole screen, and moves to the start of the window.
+    pub fn clear(&mut self, pen: Pen) {
+        let blank = Cell::cleared(pen);
         self.rows.iter_mut().for_each(|row| row.fill(blank));
-        self.move_to(0, 0);
+        self.go_home();
+    }
+
+    pub fn clear_window(&mut self, pen: Pen) {
+        let Window { rows, columns } = self.window();
+        for row in &mut self.rows[rows] {
+            row[columns.clone()].fill(Cell::cleared(pen));
+        }
+        self.go_home();
+    }
+
+    pub fn go_home(&mut self) {
+        let Window { rows, columns } = self.window();
+        self.move_to(rows.start as i64, columns.start as i64);
     }
 
     pub fn move_to(&mut self, row: i64, column: i64) {
@@ -98,14 +147,10 @@ impl Screen {
 
     pub fn write(&mut self, text: &str, pen: Pen) {
         for character in text.chars() {
-            let (row, column) = self.cursor;
+            let column = self.cursor.1;
             match character {
-                '\n' if row + 1 == self.rows.len() as i64 => {
-                    self.cursor.1 = 0;
-                    self.lines_due += 1;
-                }
-                '\n' => self.cursor = (row + 1, 0),
-                '\r' => self.cursor.1 = 0,
+                '\n' => self.end_line(pen),
+                '\r' => self.cursor.1 = self.window().columns.start as i64,
                 '\x08' => self.cursor.1 = (column - 1).max(0),
                 '\t' => self.cursor.1 = (column | 7) + 1,
                 _ if is_unprintable(character) => {}
@@ -114,13 +159,32 @@ impl Screen {
         }
     }
 
+    fn end_line(&mut self, pen: Pen) {
+        let Window { rows, columns } = self.window();
+        let (row, last) = (self.cursor.0, rows.end as i64 - 1);
+        self.cursor = (row + 1, columns.start as i64);
+        if self.window.is_some() && row >= last {
+            self.scroll(Cell::cleared(pen));
+            self.cursor.0 = last;
+        } else if row == last {
+            (self.cursor.0, self.lines_due) = (last, self.lines_due + 1);
+        }
+    }
+
+    fn scroll(&mut self, blank: Cell) {
+        let Window { rows, columns } = self.window();
+        let mut below = vec![blank; columns.len()];
+        for row in self.rows[rows].iter_mut().rev() {
+            row[columns.clone()].swap_with_slice(&mut below);
+        }
+    }
+
     fn put(&mut self, cell: Cell) {
-        if self.wraps && self.cursor.1 >= self.rows[0].len() as i64 {
-            self.write("\n", cell.pen);
+        if self.wraps && self.cursor.1 >= self.window().columns.end as i64 {
+            self.end_line(cell.pen);
         }
         for _ in 0..std::mem::take(&mut self.lines_due).min(self.rows.len()) {
-            self.rows[0].fill(Cell::BLANK);
-            self.rows.rotate_left(1);
+            self.scroll(Cell::BLANK);
         }
         let width = cell.character.width().unwrap_or(0);
         if let (Ok(row), Ok(column)) = (
@@ -149,7 +213,7 @@ impl Screen {
         self.cursor.1 += width as i64;
     }
 
-    /// The rows without the blanks at the right and at the bottom.
+    /// The rows without the spaces at the right and at the bottom.
     pub fn trimmed(&self) -> Vec<&[Cell]> {
         let length = |row: &[Cell]| {
             row.iter()
