@@ -12,8 +12,8 @@ use language::syntax::token::Token;
 
 use super::flow::Flow;
 use super::repair::{Repairer, mistaken_line_number};
-use super::slips::{Advice, Keywords, Known};
 use super::tokens::Tokens;
+use super::typos::{Advice, Keywords, Known};
 use super::usage::usage;
 use super::{calls, counters, hardware, paths, variables};
 
@@ -199,7 +199,7 @@ fn general_advice(finding: &Diagnostic, program: &Program) -> Option<Advice> {
         "not-utf8" => "convert the file, for instance with `iconv -f latin1 -t utf8`",
         "repeated-line" => "give one of the two another number, or delete it",
         "skipped-text" => match mistaken_line_number(finding.span, program) {
-            Some(slip) => return Some(slip),
+            Some(typo) => return Some(typo),
             None => "give it a line number, or delete it",
         },
         "structure" => "check that each block is opened once and closed once, in order",
@@ -208,6 +208,7 @@ fn general_advice(finding: &Diagnostic, program: &Program) -> Option<Advice> {
             "a string's name ends in `$`; VAL makes a number of a string, and STR$ a string of a number"
         }
         "unclosed-string" => "add the missing `\"`, at the end or earlier in the line",
+        "wrapped-row" => "join it to the row above, or correct its number",
         "undefined-function" => "define it, or correct the name",
         _ => "retype the statement, and look for a character that is missing or extra here",
     };
@@ -231,7 +232,7 @@ mod tests {
 
     #[test]
     fn a_fix_does_what_the_help_says() {
-        for (slipped, meant) in [
+        for (mistyped, meant) in [
             ("10 PRINT \"é\":PRNT 1", "10 PRINT \"é\":PRINT 1"),
             ("10 F0R J=1 T0 2:NEXT", "10 FOR J=1 TO 2:NEXT"),
             ("10 F1=1:PRINT F1;FI", "10 F1=1:PRINT F1;F1"),
@@ -243,7 +244,7 @@ mod tests {
                 "OPTION EXTENDED\ndraw\nSUB draw: END SUB",
             ),
         ] {
-            assert_eq!(fixed(slipped).as_deref(), Some(meant));
+            assert_eq!(fixed(mistyped).as_deref(), Some(meant));
         }
         // Only its author can choose a new name.
         assert_eq!(fixed("10 TOTAL=1"), None);

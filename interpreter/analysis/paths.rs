@@ -9,11 +9,11 @@ use language::syntax::token::Token;
 
 use super::flow::{Flow, callees};
 use super::reach::Graph;
-use super::slips::{Advice, shapes};
 use super::tokens::Tokens;
+use super::typos::{Advice, shapes};
 
 /// A faulty statement may be the jump or the FOR that others depend on. Each check allows for
-/// that, so that one slip gives one finding.
+/// that, so that one typo gives one finding.
 pub fn check(program: &Program, tokens: &Tokens, flow: &Flow) -> Vec<Diagnostic> {
     let (mut findings, mut perhaps_named) = (Vec::new(), Vec::new());
     let numbers = program.listing.lines.iter().zip(&program.line_starts);

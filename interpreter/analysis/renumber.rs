@@ -1,15 +1,16 @@
 //! Gives the lines new numbers, and changes nothing else in the text.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use language::diagnostic::Diagnostic;
-use language::dialects::builtin::Builtin;
 use language::limits::HIGHEST_LINE_NUMBER;
 use language::resolve::Program;
-use language::resolve::program::ExprKind;
 use language::source::Span;
+use language::syntax::ast::Relation;
 use language::syntax::literal::numeral;
 use language::syntax::token::Token;
+
+use super::error_lines::{self, Comparison};
 
 #[derive(Clone, Copy)]
 pub struct Numbering {
@@ -62,6 +63,19 @@ pub fn renumber(program: &Program, numbering: Numbering) -> Result<String, Vec<D
             None => {}
         }
     }
+    if new_numbers.iter().any(|(old, new)| old != new) {
+        let (comparisons, unfollowed) = error_lines::comparisons(program);
+        refusals.extend(unfollowed);
+        for comparison in comparisons {
+            match compared_anew(&comparison, &new_numbers, &taken) {
+                Some(number) => edits.push((comparison.span, number)),
+                None => refusals.push(refusal(
+                    comparison.span,
+                    "no number here would pick the same lines after renumbering",
+                )),
+            }
+        }
+    }
     if !refusals.is_empty() {
         return Err(refusals);
     }
@@ -82,7 +96,7 @@ pub fn renumber(program: &Program, numbering: Numbering) -> Result<String, Vec<D
 fn new_numbers(
     program: &Program,
     Numbering { start, step, from }: Numbering,
-) -> Result<HashMap<u32, u32>, Box<Diagnostic>> {
+) -> Result<BTreeMap<u32, u32>, Box<Diagnostic>> {
     if step == 0 {
         return Err(Box::new(refusal(
             Span::default(),
@@ -94,7 +108,7 @@ fn new_numbers(
     if lines.iter().all(|line| line.number.is_some()) {
         lines.sort_by_key(|line| line.number);
     }
-    let (mut numbers, mut changed) = (HashMap::new(), 0);
+    let (mut numbers, mut changed) = (BTreeMap::new(), 0);
     for line in lines {
         let Some(old) = line.number.filter(|old| !numbers.contains_key(old)) else {
             continue;
@@ -128,6 +142,40 @@ fn new_numbers(
     Ok(numbers)
 }
 
+/// The number that makes a comparison with ERL hold for the same lines as it does now. With lines
+/// 5, 15 and 25, which become 10, 20 and 30, `ERL>12` becomes `ERL>10`, and `ERL<18` `ERL<30`.
+fn compared_anew(
+    comparison: &Comparison,
+    new_numbers: &BTreeMap<u32, u32>,
+    taken: &HashSet<u32>,
+) -> Option<u32> {
+    let Comparison {
+        relation, number, ..
+    } = *comparison;
+    let below = new_numbers
+        .range(..=number)
+        .next_back()
+        .map(|(_, &new)| new);
+    let above = new_numbers.range(number..).next().map(|(_, &new)| new);
+    // ERL is 0 before any error, and 65535 after one in a command.
+    let is_no_line = matches!(number, 0 | 65_535) && !new_numbers.contains_key(&number);
+    let new = match relation {
+        _ if is_no_line || below == above => below.filter(|_| !is_no_line).unwrap_or(number),
+        Relation::Greater | Relation::LessOrEqual => below.or_else(|| above?.checked_sub(1))?,
+        Relation::Less | Relation::GreaterOrEqual => above.or(below.map(|last| last + 1))?,
+        _ => number,
+    };
+    let is_captured = !new_numbers.contains_key(&number) && taken.contains(&new);
+    let is_exact = matches!(relation, Relation::Equal | Relation::NotEqual);
+    let keeps_order = || new_numbers.values().is_sorted();
+    (if is_exact {
+        !is_captured
+    } else {
+        keeps_order()
+    })
+    .then_some(new)
+}
+
 fn refusal(span: Span, message: &str) -> Diagnostic {
     Diagnostic::error("numbering", span, message).with_help("choose another start or step")
 }
@@ -154,24 +202,5 @@ fn references(program: &Program) -> Vec<Reference> {
         }
         previous = lexeme.token;
     }
-    // `IF ERL=100` names a line too.
-    program.walk(|_, expr| {
-        let ExprKind::Compare(_, left, right) = &expr.kind else {
-            return;
-        };
-        for (erl, line) in [(left, right), (right, left)] {
-            if matches!(
-                erl.unconverted().kind,
-                ExprKind::Builtin(Builtin::ErrorLine, _)
-            ) && let Ok(number) = program.text(line.span).parse()
-            {
-                references.push(Reference {
-                    span: line.span,
-                    number,
-                    zero_is_no_line: true,
-                });
-            }
-        }
-    });
     references
 }

@@ -1,6 +1,6 @@
 //! Finds the small edit that mends a faulty statement.
 //!
-//! Each kind of slip proposes edits, and the parser judges them. So no advice is given that would
+//! Each kind of typo proposes edits, and the parser judges them. So no advice is given that would
 //! leave the statement as faulty as it was.
 
 use std::rc::Rc;
@@ -8,12 +8,13 @@ use std::rc::Rc;
 use language::diagnostic::{Fix, excerpt};
 use language::resolve::Program;
 use language::source::{Source, Span};
-use language::syntax::keywords::is_name_part;
+use language::syntax::keywords::{is_name_part, strip_spelling};
 use language::syntax::listing::Listing;
 use language::syntax::token::{Lexeme, Token};
+use language::syntax::vocabulary::spelt;
 
-use super::slips::{Advice, Keywords, letter_like, number_like};
 use super::tokens::{Tokens, span_of};
+use super::typos::{Advice, Keywords, letter_like, number_like};
 
 /// The search stops after this much text, so that a file of nothing but faults is still quick.
 const BYTES_TO_TRY: usize = 4 << 20;
@@ -21,7 +22,7 @@ const BYTES_TO_TRY: usize = 4 << 20;
 const BYTES_PER_TRIAL: usize = 200;
 /// Each trial reads the whole line, so only its first few faults are tried.
 const FAULTS_PER_LINE: usize = 5;
-/// Each kind of slip proposes this many edits at most: those nearest to the fault.
+/// Each kind of typo proposes this many edits at most: those nearest to the fault.
 const EDITS_PER_KIND: usize = 12;
 
 struct Repair {
@@ -92,19 +93,19 @@ impl<'a> Repairer<'a> {
         }
         let faults = self.count_faults(body, &[])?;
         let tokens = self.tokens.within(statement);
-        let slips = || {
-            let mut slips = self.mistaken_keywords(tokens);
-            slips.extend(self.mistaken_numbers(tokens).into_iter().filter(|repair| {
+        let typos = || {
+            let mut typos = self.mistaken_keywords(tokens);
+            typos.extend(self.mistaken_numbers(tokens).into_iter().filter(|repair| {
                 self.program
                     .text(repair.edits[0].0)
                     .contains(|c: char| c.is_ascii_digit())
             }));
-            slips
+            typos
         };
         let kinds = [
             self.mistaken_keywords(tokens),
             self.mistaken_numbers(tokens),
-            Repair::all_of(slips()).into_iter().collect(),
+            Repair::all_of(typos()).into_iter().collect(),
             self.mistaken_names(tokens),
             self.hidden_keywords(tokens),
             self.misspelt_keywords(tokens),
@@ -166,12 +167,33 @@ impl<'a> Repairer<'a> {
         Some(faults)
     }
 
+    /// A part of a word may be wrong, as in `PRNTA`, but the advice is about all of it.
     fn replace(&self, span: Span, meant: &str) -> Repair {
-        Repair::new(
-            span,
+        let text = &self.program.listing.source.text;
+        let is_letter = |c: char| c.is_ascii_alphabetic() || c == '$';
+        let (before, after) = (&text[..span.range().start], &text[span.range().end..]);
+        let mut word = span.range();
+        if meant.starts_with(is_letter) {
+            // A keyword before it is a word of its own, as in `THENGOSUP`.
+            let letters = Span::new(
+                before.trim_end_matches(char::is_alphabetic).len(),
+                word.start,
+            );
+            let mut earlier = self.tokens.within(letters).iter();
+            let keyword =
+                earlier.rfind(|one| self.tokens.is_keyword(one) && one.span.end <= span.start);
+            word.start = keyword.map_or(letters.start, |keyword| keyword.span.end) as usize;
+            word.end = text.len() - after.trim_start_matches(is_letter).len();
+        }
+        let meant = [
+            &before[word.start..],
             meant,
-            Advice::did_you_mean(meant, span, self.program).help,
-        )
+            &after[..word.end - span.range().end],
+        ]
+        .concat();
+        let word = Span::new(word.start, word.end);
+        let advice = Advice::did_you_mean(&meant, word, self.program).help;
+        Repair::new(word, &meant, advice)
     }
 
     /// Each position in the names, numbers and keywords, and the rest of the statement from there.
@@ -236,10 +258,10 @@ impl<'a> Repairer<'a> {
                 "`{}` holds the keyword `{keyword}`: rename it.",
                 excerpt(name)
             );
-            let stand_in = if name.ends_with('$') { "X$" } else { "X" };
+            let plain_name = if name.ends_with('$') { "X$" } else { "X" };
             Some(Repair {
                 is_rough: true,
-                ..Repair::new(span, stand_in, advice)
+                ..Repair::new(span, plain_name, advice)
             })
         };
         self.tokens.words(tokens).filter_map(repair).collect()
@@ -253,19 +275,27 @@ impl<'a> Repairer<'a> {
             let starts_token = tokens
                 .binary_search_by_key(&at, |l| l.span.range().start)
                 .is_ok();
-            if !starts_token && text[..at].ends_with(|c: char| c.is_ascii_alphabetic()) {
+            let runs_together = !self.program.rules.syntax.whole_words;
+            let is_inside_word = text[..at].ends_with(|c: char| c.is_ascii_alphabetic());
+            if is_inside_word && !(starts_token && runs_together) {
                 continue;
             }
             let word = rest
                 .bytes()
                 .take_while(|&b| b.is_ascii_alphabetic() || b == b'$')
                 .count();
+            // A keyword of some dialect is no typo.
+            if spelt(&rest[..word]).next().is_some() {
+                continue;
+            }
             // A part of a word counts only when it is long enough to be telling.
             for length in (2..=word.min(16))
                 .rev()
-                .filter(|&length| length == word || length > 3)
+                .filter(|&length| length == word || (runs_together && length > 3))
             {
+                let is_there = |keyword: &str| strip_spelling(rest, keyword, false).is_some();
                 let near = self.keywords.near(&rest[..length]);
+                let near = near.filter(|(keyword, _)| length == word || !is_there(keyword));
                 let span = Span::new(at, at + length);
                 repairs
                     .extend(near.map(|(keyword, _)| (length < word, self.replace(span, keyword))));

@@ -7,7 +7,7 @@ use language::syntax::keywords::is_name_part;
 use language::syntax::listing::Line;
 use language::syntax::token::{Lexeme, Token};
 
-use super::slips::number_like;
+use super::typos::number_like;
 
 pub struct Tokens<'a> {
     program: &'a Program,

@@ -1,4 +1,4 @@
-//! Findings about variables. Most slips in a name leave a valid program, and show only here.
+//! Findings about variables. Most typos in a name leave a valid program, and show only here.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -9,8 +9,8 @@ use language::resolve::program::{ExprKind, Kind, RoutineId, Scope, SymbolId, Typ
 use language::source::Span;
 use language::syntax::token::{Lexeme, Token};
 
-use super::slips::{Advice, Keywords, Known, number_like, shapes};
 use super::tokens::{Tokens, span_of};
+use super::typos::{Advice, Keywords, Known, number_like, shapes};
 use super::usage::{Access, Usage, Use};
 
 /// Adds to `findings`, and advises on the undeclared names among them.
@@ -192,7 +192,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Says which declared name each error of OPTION EXPLICIT may be a slip for.
+    /// Says which declared name each error of OPTION EXPLICIT may be a typo for.
     fn undeclared(&mut self, findings: &mut [Diagnostic]) {
         let (program, tokens) = (self.program, self.tokens);
         let mut errors: HashMap<u32, &mut Diagnostic> = findings
@@ -333,7 +333,7 @@ impl<'a> Checker<'a> {
             excerpt(written),
             if symbol.is_array { "()" } else { "" }
         );
-        let (slip, owner) = (self.slip(variable, span), symbol.scope.owner());
+        let (typo, owner) = (self.typo(variable, span), symbol.scope.owner());
         let namesake =
             self.commonest
                 .get(&(owner, shapes(self.spelling(variable)), !symbol.is_array));
@@ -355,10 +355,10 @@ impl<'a> Checker<'a> {
                 Some(problem) => problem.message.clone(),
                 None => format!("`{name}` is never set, so it is always {value}"),
             };
-            let advice = slip.or_else(|| self.set_names.advice(span, owner));
+            let advice = typo.or_else(|| self.set_names.advice(span, owner));
             let advice = advice.unwrap_or(fallback("give it a value first, or correct the name"));
             self.warn("never-set", span, message, Some(advice));
-        } else if slip.is_some() || !self.must_be_set(uses) {
+        } else if typo.is_some() || !self.must_be_set(uses) {
             let message = format!("`{name}` is set, but never read");
             let otherwise = match owner {
                 Some(_) => {
@@ -366,7 +366,7 @@ impl<'a> Checker<'a> {
                 }
                 None => "remove it, or correct the name",
             };
-            let advice = slip.or_else(|| self.read_names.advice(span, owner));
+            let advice = typo.or_else(|| self.read_names.advice(span, owner));
             self.warn(
                 "never-read",
                 span,
@@ -376,8 +376,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// What the name at `span` is a slip for: a variable, a keyword or a number.
-    fn slip(&self, variable: SymbolId, span: Span) -> Option<Advice> {
+    /// What the name at `span` is a typo for: a variable, a keyword or a number.
+    fn typo(&self, variable: SymbolId, span: Span) -> Option<Advice> {
         let written = self.program.text(span);
         let twin = self.twin(written, variable).map(|twin| self.spelling(twin));
         let is_array = self.program.symbol(variable).is_array;

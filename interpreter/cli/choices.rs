@@ -6,7 +6,7 @@ use port::Language;
 use verify::compare::Aspect;
 
 pub fn dialects() -> impl TypedValueParser<Value = Dialect> {
-    one_of(Dialect::ALL.map(|dialect| (dialect.rules().name, dialect.description(), dialect)))
+    one_of(Dialect::ALL.map(|dialect| (dialect.name(), dialect.description(), dialect)))
 }
 
 pub fn languages() -> impl TypedValueParser<Value = Language> {

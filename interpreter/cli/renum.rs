@@ -1,11 +1,13 @@
 //! `retrobasic renum`: renumbers a file, and keeps all its other bytes.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use analysis::{Numbering, renumber};
 use clap::{Args, value_parser};
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
-use language::diagnostic::Diagnostic;
+use language::detect::with_declaration;
+use language::diagnostic::{Diagnostic, printable};
 use language::dialects::Dialect;
 use language::resolve::Program;
 use language::resolve::program::Kind;
@@ -49,25 +51,16 @@ pub fn renum(options: &Renum, dialect: Option<Dialect>) -> Outcome {
         path.metadata()
             .map_err(|error| disk::complaint("read", path, &error))?;
     }
-    let mut bytes = read_listing(path)?;
+    let bytes = read_listing(path)?;
     let program = parse(path, &bytes, dialect)?;
-    let name = path.display();
-    if program.listing.source.is_tokenised {
-        if options.in_place {
-            return Err(format!(
-                "{name} is tokenised, and would become text; without --in-place, renum prints that text"
-            ));
-        }
-        bytes = program.listing.source.text.clone().into_bytes();
-    }
-    let source = &program.listing.source;
+    let (name, source) = (path.display(), &program.listing.source);
     if source.is_tokenised && options.in_place {
         return Err(format!(
-            "{name} is tokenised, so it cannot be renumbered in place; without --in-place, renum prints it as text"
+            "{name} is tokenised, and would become text; without --in-place, renum prints that text"
         ));
     }
     let encoded = |text: &str| match source {
-        _ if source.is_tokenised => text.into(),
+        _ if source.is_tokenised => with_declaration(text, program.rules.dialect).into_bytes(),
         _ if source.is_from_pc => text.chars().map(|c| code_page::code(c) as u8).collect(),
         _ => encoded_like(&bytes, text),
     };
@@ -86,12 +79,21 @@ pub fn renum(options: &Renum, dialect: Option<Dialect>) -> Outcome {
 
     show_warnings(&program);
     doubts(&program).for_each(|doubt| say(&doubt.one_line(&program.listing)));
+    if !options.in_place && io::stdout().is_terminal() {
+        return print(for_terminal(&text).as_bytes());
+    }
     let renumbered = encoded(&text);
     if !options.in_place {
         return print(&renumbered);
     }
     disk::replace(path, &renumbered).map_err(|error| disk::complaint("write", path, &error))?;
     Ok(0)
+}
+
+/// The text with nothing in it that a terminal would obey.
+fn for_terminal(text: &str) -> String {
+    let rows = text.lines().flat_map(|line| line.split('\r'));
+    rows.map(|row| printable(row) + "\n").collect()
 }
 
 /// The jumps that have kept their numbers, and the statements that may hide one.

@@ -50,9 +50,15 @@ impl Kept {
     pub fn parse(&self, dialect: Option<Dialect>) -> Result<Program, String> {
         let parse = |dialect| messages::parse(&self.name, &self.bytes, dialect);
         let program = parse(dialect)?;
-        if dialect.is_none() && program.rules.dialect != self.dialect {
-            // The release that recorded it took it for something else.
-            return parse(Some(self.dialect));
+        let chosen = program.rules.dialect;
+        // A recording may name only the family of the variant that ran.
+        if dialect.is_none() && chosen != self.dialect && chosen.family() != self.dialect {
+            // The release that recorded it took it for something else. With no flag, its basic80
+            // folded replies.
+            return parse(Some(match self.dialect {
+                Dialect::Basic80 => Dialect::Basic80Caps,
+                other => other,
+            }));
         }
         Ok(program)
     }
@@ -199,7 +205,7 @@ impl Recording {
         let count = |value: &Value| u32::try_from(value.as_u64()?).ok();
         let dialect = |value: &Value| {
             let mut dialects = Dialect::ALL.into_iter();
-            dialects.find(|dialect| value == dialect.rules().name)
+            dialects.find(|dialect| value == dialect.name())
         };
         // The standard library reads back exactly the float that was written.
         let real = || rest.trim().parse::<f64>().ok();
@@ -268,7 +274,7 @@ impl fmt::Display for Kept {
             Ok(text) if !text.contains('\0') => ("listing", json!(text)),
             _ => ("listing-bytes", json!(BASE64.encode(&self.bytes))),
         };
-        let value = json!([self.name, self.dialect.rules().name, contents]);
+        let value = json!([self.name, self.dialect.name(), contents]);
         write!(out, "{word} {}", encoded(value))
     }
 }
@@ -302,7 +308,7 @@ impl fmt::Display for Recording {
             writeln!(out, "arg {}", encoded(json!(argument)))?;
         }
         if let Some(dialect) = self.dialect {
-            writeln!(out, "dialect \"{}\"", dialect.rules().name)?;
+            writeln!(out, "dialect \"{}\"", dialect.name())?;
         }
         if self.keep_case {
             writeln!(out, "keep-case")?;

@@ -366,7 +366,7 @@ fn evidence_chooses_the_dialect() {
         ("RANDOM\nA=RND", "dec: line 10 uses RANDOM"),
         ("A=4/2\\B=4/3", "dec: line 10 uses `\\`"),
         ("RANDOM:A=RND(6)", "trs80: line 10 uses RND(n) as a die"),
-        ("F.I=1TO2:N.I", "trs80: line 10 uses F."),
+        ("F.I=1TO2:N.I", "trs80-level1: line 10 uses F."),
         (
             "OPEN \"R\",1,\"A\"\nFIELD 1,200 AS A$",
             "trs80: line 20 uses a record of 256",
@@ -374,7 +374,7 @@ fn evidence_chooses_the_dialect() {
         ("A=1:CLOSE:RANDOMIZE 1", "basic80: line 10 uses CLOSE"),
         (
             "FORI=1TO2:WHILEI<0:WEND:NEXTI",
-            "basic80, version 4: line 10 uses W",
+            "basic80-v4: line 10 uses W",
         ),
         ("TEXT:PR#3", "apple: line 10 uses TEXT"),
         ("A=1:CLR", "pet: line 10 uses CLR"),
@@ -409,8 +409,8 @@ fn evidence_chooses_the_dialect() {
 }
 
 #[test]
-fn one_slip_leaves_a_listing_microsoft() {
-    for slip in [
+fn one_typo_leaves_a_listing_microsoft() {
+    for typo in [
         "IF A#1 THEN 10",
         "A=2**3",
         "A[1)=2",
@@ -427,10 +427,10 @@ fn one_slip_leaves_a_listing_microsoft() {
     ] {
         let run = basic(
             &[],
-            numbered(&format!("A=B=0:PRINT A;RND(1)<1:END\n{slip}")),
+            numbered(&format!("A=B=0:PRINT A;RND(1)<1:END\n{typo}")),
             "",
         );
-        assert_eq!((&*run.stdout, &*run.stderr), ("-1 -1 \n", ""), "{slip}");
+        assert_eq!((&*run.stdout, &*run.stderr), ("-1 -1 \n", ""), "{typo}");
     }
     assert!(
         basic(&[], "10 IF A#1 THEN 10", "")

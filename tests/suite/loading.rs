@@ -182,3 +182,69 @@ fn the_binary_documents_itself() {
         " 1 \n"
     );
 }
+
+#[test]
+fn a_mostly_unnumbered_program_never_runs_only_its_numbered_lines() {
+    let listing = "INPUT n\nIF n = 7 THEN GOTO 10\nPRINT \"Wrong\"\nEND\n10 PRINT \"You win!\"";
+    let run = basic(&["--dialect", "ms"], listing, "3\n");
+    assert!(
+        run.status == 2 && run.stderr.contains("numbers only some"),
+        "{run:?}"
+    );
+    assert!(!basic(&[], listing, "3\n").stdout.contains("win"));
+}
+
+#[test]
+fn a_row_that_wraps_before_a_digit_is_joined_or_named() {
+    for listing in [
+        "10 READ A,B,C:PRINT B+C\n20 DATA 1,\n400,5\n30 DATA 9",
+        "10 IF 1 THEN\n400\n20 END\n400 PRINT 405",
+        "10 IF1THEN\n400\n400 PRINT 405",
+        "10 A=5+\n400:PRINT A\n20 END",
+        "10 ON 2 GOTO 20,\n30\n20 END\n30 PRINT 405",
+        "10 FOR I=405 TO\n405 STEP 1:PRINT I:NEXT",
+    ] {
+        let run = basic(&[], listing, "");
+        assert_eq!((&*run.stdout, &*run.stderr), (" 405 \n", ""), "{listing}");
+    }
+    for listing in [
+        "10 DATA 1,2\n0,30\n20 END",
+        "10 PRINT \"YOU HAVE\n500 DOLLARS\"\n20 END",
+        "10 DATA 1,\n15\n20 END",
+        "10 PRINT 1\n500",
+        "10 GOTO 1\n00\n100 END",
+    ] {
+        let said = basic(&[], listing, "").stderr;
+        assert!(said.contains("row 2 of the file"), "{listing}: {said}");
+    }
+    assert_eq!(
+        basic(&[], "10 PRINT 1;\n20\n30 :PRINT\n5 A=1", "").stderr,
+        ""
+    );
+}
+
+#[test]
+fn a_title_may_start_with_a_number() {
+    for title in [
+        "101 BASIC GAMES",
+        "23 Matches",
+        "4 IN A ROW",
+        "2001: A SPACE ODYSSEY",
+        "3D MAZE",
+        "4 LETTER WORDS",
+    ] {
+        let run = basic(&[], format!("{title}\n{CLEAN}"), "");
+        assert_eq!((&*run.stdout, run.status), (OUTPUT, 0), "{title}");
+        assert!(
+            run.stderr
+                .contains(&format!("above the first numbered line: `{title}`"))
+        );
+    }
+    for line in ["5 PRNT SCORE", "5 HGR"] {
+        assert_eq!(
+            basic(&[], format!("{line}\n{CLEAN}"), "").status,
+            1,
+            "{line}"
+        );
+    }
+}

@@ -1,7 +1,9 @@
 //! The tests that use the binary as a person or a script would. One executable builds quickest.
 
 mod blocks;
+mod cascade;
 mod check;
+mod choice;
 mod dialects;
 mod dump;
 mod errors;

@@ -221,7 +221,10 @@ fn every_command_reads_a_tokenised_file_and_none_rewrites_it() {
     assert_eq!(stdout(&["a.bas"]), " 1 \n");
     assert!(stdout(&["check", "--format", "json", "a.bas"]).contains("basic80"));
     assert_eq!(folder.run(&["xref", "a.bas"], "").status, 0);
-    assert!(stdout(&["renum", "--start", "100", "a.bas"]).starts_with("100 GOTO 120"));
+    assert!(
+        stdout(&["renum", "--start", "100", "a.bas"])
+            .starts_with("1 REM DIALECT BASIC80\r\n100 GOTO 120")
+    );
     let refusal = folder.run(&["renum", "--in-place", "a.bas"], "");
     assert!(refusal.status == 2 && refusal.stderr.contains("tokenised"));
     let prompt = folder.run(&[], "LOAD a\nLIST\n20 STOP\nSAVE\nN\n");

@@ -77,7 +77,10 @@ fn a_line_that_is_compared_with_erl_changes_too() {
 fn a_tokenised_file_is_printed_as_text_and_never_replaced() {
     // BASIC-80's 1 END
     let file = b"\xff\x07\x60\x01\x00\x81\x00\x00\x00";
-    assert_eq!(basic(&["renum"], file, "").stdout.trim_end(), "10 END");
+    assert_eq!(
+        basic(&["renum"], file, "").stdout,
+        "1 REM DIALECT BASIC80\r\n10 END\r\n"
+    );
     let run = basic(&["renum", "--in-place"], file, "");
     assert!(
         run.status == 2 && run.stderr.contains("tokenised"),
@@ -158,4 +161,53 @@ fn renumbered_wumpus_plays_the_same() {
     let [old, new] = ["wumpus", "new.bas"].map(|name| folder.run(&["--seed", "1", name], &replies));
     assert!(old.stdout.contains("MISSED"));
     assert_eq!(old.stdout, new.stdout);
+}
+
+#[test]
+fn a_handler_still_knows_its_lines() {
+    let handler = |test: &str| {
+        let text = renumbered(
+            &[],
+            &format!("5 ON ERROR GOTO 99\n15 ERROR 5\n25 END\n99 {test}"),
+        );
+        text.lines().last().unwrap().to_string()
+    };
+    assert_eq!(
+        handler("IF ERL>12 AND 18>ERL THEN END"),
+        "40 IF ERL>10 AND 30>ERL THEN END"
+    );
+    assert_eq!(
+        handler("IF ERL>=2 AND ERL<=200 THEN END"),
+        "40 IF ERL>=10 AND ERL<=40 THEN END"
+    );
+    assert_eq!(
+        handler("E=ERL:PRINT E;ERL:IF E=15 THEN E=0"),
+        "40 E=ERL:PRINT E;ERL:IF E=20 THEN E=0"
+    );
+    assert_eq!(
+        renumbered(
+            &[],
+            "1 ONERR GOTO 2\n2 IF PEEK(218) + PEEK(219) * 256 = 1 THEN END"
+        ),
+        "10 ONERR GOTO 20\n20 IF PEEK(218) + PEEK(219) * 256 = 10 THEN END"
+    );
+}
+
+#[test]
+fn an_error_line_that_cannot_be_followed_is_refused() {
+    for handler in [
+        "ON ERROR GOTO 2\n2 ON ERL GOTO 1",
+        "ON ERROR GOTO 2\n2 IF ERL=L THEN END",
+        "ON ERROR GOTO 2\n2 IF ERL=1+1 THEN END",
+        "ON ERROR GOTO 2\n2 E=ERL:F=E",
+        "ON ERROR GOTO 2\n2 E=ERL:E=1",
+        "ON ERROR GOTO 2\n2 IF ERL=20 THEN END",
+        "ONERR GOTO 2\n2 IF PEEK(218)=1 THEN END",
+    ] {
+        let run = basic(&["renum"], format!("1 {handler}"), "");
+        assert!(
+            run.status == 2 && run.stderr.contains("line 2:"),
+            "{handler}: {run:?}"
+        );
+    }
 }

@@ -5,12 +5,10 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::evidence::*;
-use super::foreign;
-use super::reading::unread_lines;
+use super::reading::{foreign_word, unread_lines};
 use crate::dialects::Dialect;
 use crate::dialects::builtin::Builtin;
 use crate::dialects::spelling::{Found, bit};
-use crate::dialects::table::VERSION_4;
 use crate::resolve::Program;
 use crate::source::{Source, Span};
 use crate::syntax::ast::{Kind, Statement};
@@ -19,7 +17,7 @@ use crate::syntax::listing::Line;
 use crate::syntax::token::{Lexeme, Token};
 use crate::syntax::vocabulary::{spelt, words};
 
-/// Each dialect reads only this many of the lines, so a long listing with a slip loads quickly.
+/// Each dialect reads only this many of the lines, so a long listing with a typo loads quickly.
 const MOST_LINES: usize = 200;
 
 /// For each of the lines that start at `unread`, its best clue for each dialect that reads it.
@@ -34,18 +32,15 @@ pub fn clues(ms: &Program, unread: &BTreeSet<u32>, dialects: &[Dialect]) -> Vec<
     let excerpt: String = lines.iter().enumerate().map(numbered).collect();
     let mut clues = Vec::new();
     for line in &lines {
-        let word = foreign::word_in(ms, line.body);
+        let word = foreign_word(ms, line.body);
         clues.extend(word.map(|(span, word)| Clue::new(span, (word.text, word.dialects, STRONG))));
     }
     let Ok(source) = Source::decode("", excerpt.as_bytes()).map(Rc::new) else {
         return clues;
     };
-    let all_rules = dialects
-        .iter()
-        .map(|dialect| dialect.rules())
-        .chain([VERSION_4]);
-    let readings: Vec<_> = all_rules
-        .map(|rules| Program::new(Rc::clone(&source), rules))
+    let readers = dialects.iter().chain([&Dialect::Basic80V4]);
+    let readings: Vec<_> = readers
+        .map(|&dialect| super::read(&source, dialect))
         .collect();
     let still_unread: Vec<_> = readings.iter().map(unread_lines).collect();
     for (at, original) in lines.iter().enumerate() {
@@ -157,7 +152,7 @@ fn is_polled(tokens: &[Lexeme], program: &Program) -> bool {
         .any(|lexeme| program.text(lexeme.span) == "\"\"")
 }
 
-/// A word or a symbol of the dialect's own. A short one may be a slip.
+/// A word or a symbol of the dialect's own. A short one may be a typo.
 fn word(Lexeme { token, span }: Lexeme, program: &Program) -> Option<Clue> {
     let dialect = program.rules.dialect;
     let written = program.text(span);

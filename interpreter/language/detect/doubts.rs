@@ -1,27 +1,62 @@
 //! Warns where a listing runs, but perhaps not as it did on its machine.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
+use super::hints::reads_alone;
 use super::reading::{lines, own_names, parts_statements, unread_lines};
 use crate::diagnostic::Diagnostic;
 use crate::dialects::Dialect;
 use crate::dialects::builtin::Builtin;
 use crate::resolve::Program;
+use crate::source::Span;
 use crate::syntax::keywords::strip_spelling;
 use crate::syntax::token::{Lexeme, Token};
 
-/// Warns if the program sets both LAT1 and LAT2, and nothing says whether they are one variable.
-pub fn warn_of_shared_names(program: &mut Program) {
+/// The first row of a program that numbers only a few of its lines, as labels. It has more
+/// statements on rows that were skipped than it has numbered lines, or begins with several.
+pub fn unnumbered_start(program: &Program) -> Option<Span> {
+    const SEVERAL: usize = 3;
+    let listing = &program.listing;
+    let first_line = listing.written.first()?.span;
+    let is_statement = |row: &&Span| {
+        let text = program.text(**row);
+        // RUN is part of a printed session, and a remark may be a title.
+        let is_aside = ["RUN", "REM", "'"]
+            .iter()
+            .any(|word| strip_spelling(text, word, false).is_some());
+        !is_aside
+            && [Dialect::Extended, Dialect::Basic80]
+                .iter()
+                .any(|&dialect| reads_alone(text, dialect))
+    };
+    let rows: Vec<&Span> = listing
+        .skipped
+        .iter()
+        .take(MOST_ROWS)
+        .filter(is_statement)
+        .collect();
+    let above = rows
+        .iter()
+        .filter(|row| row.start < first_line.start)
+        .count();
+    let numbered = listing.written.len();
+    (rows.len() > numbered || above >= numbered.min(SEVERAL)).then(|| *rows[0])
+}
+
+/// Only this many skipped rows are parsed, so that a long text above a listing loads quickly.
+const MOST_ROWS: usize = 2000;
+
+/// Two names that the program sets, such as LAT1 and LAT2, whose first two letters are the same.
+pub fn shared_names(program: &Program) -> Option<(Span, &str, &str)> {
     let names = &program.tree.names;
     let is_long = |spelling: &String| spelling.trim_end_matches(['$', '%', '!', '#']).len() > 2;
-    if program.rules.dialect != Dialect::Ms || !names.spellings.iter().any(is_long) {
-        return;
+    if !names.spellings.iter().any(is_long) {
+        return None;
     }
     let own = own_names(program);
     let mut first_spelling = HashMap::new();
     let tokens = &program.tree.tokens;
-    let pair = tokens.iter().enumerate().find_map(|(at, lexeme)| {
+    tokens.iter().enumerate().find_map(|(at, lexeme)| {
         let Token::Name(name) = lexeme.token else {
             return None;
         };
@@ -40,14 +75,19 @@ pub fn warn_of_shared_names(program: &mut Program) {
         );
         let first = *first_spelling.entry(key).or_insert(spelling);
         (first != spelling).then_some((lexeme.span, first, spelling))
-    });
-    let Some((span, first, second)) = pair else {
+    })
+}
+
+/// Warns where nothing says whether two such names are one variable.
+pub fn warn_of_shared_names(program: &mut Program) {
+    let is_ms = program.rules.dialect.family() == Dialect::Ms;
+    let Some((span, first, second)) = is_ms.then(|| shared_names(program)).flatten() else {
         return;
     };
     let message = format!(
         "{first} and {second} are one variable in ms, where only two letters of a name count; if they are two, use --dialect basic80"
     );
-    let long = Program::new(Rc::clone(&program.listing.source), Dialect::Basic80.rules());
+    let long = super::read(&program.listing.source, Dialect::Basic80);
     if unread_lines(&long).len() <= unread_lines(program).len() {
         program
             .listing

@@ -1,6 +1,8 @@
 //! The table of what points to each dialect, and how much it weighs.
 
+use crate::diagnostic::excerpt;
 use crate::dialects::spelling::{APPLE, B80, DEC, Dialects, HP, PET, TRS};
+use crate::resolve::Program;
 use crate::source::Span;
 
 /// The weight that changes the dialect. What one wrong character could make weighs less.
@@ -14,6 +16,20 @@ pub struct Clue {
     pub what: String,
     pub dialects: Dialects,
     pub weight: usize,
+}
+
+/// Why a dialect was chosen.
+pub struct Reason {
+    pub span: Span,
+    /// Finishes the sentence "line 10 uses ...".
+    pub what: String,
+}
+
+impl Reason {
+    pub fn quoting(span: Span, program: &Program) -> Self {
+        let what = excerpt(program.text(span));
+        Self { span, what }
+    }
 }
 
 /// What a clue is called, the dialects that it points to, and its weight.
@@ -89,7 +105,6 @@ pub const PHRASES: &[Sign] = &[
     // Commodore's clock, and its code that clears the screen.
     ("TI", PET, STRONG),
     ("TI$", PET, STRONG),
-    ("TI$=", PET, STRONG),
     ("CHR$(147)", PET, STRONG),
 ];
 
@@ -97,7 +112,6 @@ pub const PHRASES: &[Sign] = &[
 pub const TOKENISED: Sign = ("MBASIC's tokens", B80, STRONG);
 pub const CODE_PAGE: Sign = ("the PC's characters", B80, STRONG);
 pub const LONG_RECORD: Sign = ("a record of 256 bytes", TRS, STRONG);
-pub const APOSTROPHE: Sign = ("`'` for a remark", B80 | TRS | DEC, WEAK);
 pub const INTEGER_SUFFIX: Sign = ("% integers", B80 | TRS | DEC | APPLE | PET, WEAK);
 pub const FLOAT_SUFFIX: Sign = ("a `!` or `#` type", B80 | TRS, WEAK);
 pub const INTEGER_DIVISION: Sign = ("`\\` to divide", B80, STRONG);
@@ -109,6 +123,7 @@ pub const TRSDOS_NAME: Sign = ("a TRSDOS file name", TRS, WEAK);
 pub const DIE: Sign = ("RND(n) as a die", TRS, STRONG);
 pub const RND_ZERO: Sign = ("RND(0) for a new number", TRS, WEAK);
 pub const POLLED_GET: Sign = ("a GET that does not wait", PET, STRONG);
+pub const CLOCK_SETTING: Sign = ("TI$ as a clock", PET, STRONG);
 pub const CURSOR_CODE: Sign = ("Commodore's cursor codes", PET, STRONG);
 pub const SQUARE_SUBSCRIPTS: Sign = ("[ ] subscripts", HP, STRONG);
 pub const GOTO_OF: Sign = ("GOTO..OF", HP, STRONG);

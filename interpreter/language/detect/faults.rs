@@ -1,6 +1,7 @@
 //! The errors that show without running a program.
 
-use crate::detect::hints;
+use super::cascade::drop_consequences;
+use super::hints;
 use crate::diagnostic::{Diagnostic, Severity, cut_short};
 use crate::limits;
 use crate::resolve::program::{Kind, Label, Program, Target};
@@ -32,6 +33,7 @@ impl Program {
             faults.extend(missing.map(|target| self.missing_target(target)));
         }
         faults.sort_by_key(|fault| fault.span.start);
+        drop_consequences(&mut faults, self);
         cut_short(&mut faults);
         faults
     }

@@ -12,6 +12,7 @@ use crate::resolve::Program;
 use crate::source::Span;
 use crate::source::petscii;
 use crate::syntax::ast::{ExprKind, Kind, Relation, Statement};
+use crate::syntax::dead_code::DeadCode;
 use crate::syntax::keywords::strip_spelling;
 use crate::syntax::literal::is_blank;
 use crate::syntax::token::{Lexeme, Token};
@@ -19,8 +20,8 @@ use crate::syntax::token::{Lexeme, Token};
 /// More of one thing says no more than this many do.
 const MOST_OF_A_KIND: usize = 3;
 
-pub fn clues(ms: &Program, calls: &[Call]) -> Vec<Clue> {
-    let mut clues = written_clues(ms);
+pub fn clues(ms: &Program, calls: &[Call], dead: &DeadCode) -> Vec<Clue> {
+    let mut clues = written_clues(ms, dead);
     if let Some(first) = ms.listing.lines.first()
         && ms.listing.source.is_tokenised
     {
@@ -70,7 +71,7 @@ fn opening(text: &str) -> u64 {
     next() << 32 | next()
 }
 
-fn written_clues(ms: &Program) -> Vec<Clue> {
+fn written_clues(ms: &Program, dead: &DeadCode) -> Vec<Clue> {
     let mut by_opening: foldhash::HashMap<u64, Vec<&Sign>> = Default::default();
     for sign in PHRASES {
         by_opening.entry(opening(sign.0)).or_default().push(sign);
@@ -91,10 +92,12 @@ fn written_clues(ms: &Program) -> Vec<Clue> {
                 .get(&opening(rest))
                 .map_or(&[][..], Vec::as_slice);
             let sign = match phrases.iter().rfind(is_written) {
-                Some(&&sign) if sign.0.ends_with('=') || !is_own() => Some(sign),
+                Some(&&sign) if !is_own() => Some(sign),
                 _ => form(line, at, ms),
             };
-            let Some(sign) = sign else { continue };
+            let Some(sign) = sign.filter(|_| !dead.contains(lexeme.span)) else {
+                continue;
+            };
             let count = counts.entry(sign.0).or_insert(0);
             *count += 1;
             if *count <= MOST_OF_A_KIND {
@@ -123,16 +126,24 @@ fn form(line: &[Lexeme], at: usize, ms: &Program) -> Option<Sign> {
             );
             let is_closed =
                 text.trim_end_matches([';', ',', ' ']).ends_with('\'') && text.len() > 2;
-            Some(if is_value_due && is_closed {
-                QUOTED_BY_APOSTROPHE
-            } else {
-                APOSTROPHE
-            })
+            (is_value_due && is_closed).then_some(QUOTED_BY_APOSTROPHE)
         }
         Token::Text if text.contains('{') && petscii::has_escape(text) => Some(CURSOR_CODE),
+        Token::Text if sets_clock(&line[..=at], ms) => Some(CLOCK_SETTING),
         Token::Text if is_trsdos_name(text) => Some(TRSDOS_NAME),
         _ => None,
     }
+}
+
+/// Whether these tokens end in `TI$="000000"`.
+fn sets_clock(tokens: &[Lexeme], ms: &Program) -> bool {
+    let [.., name, _, time] = tokens else {
+        return false;
+    };
+    let digits = ms.text(time.span).trim_matches('"');
+    digits.len() == 6
+        && digits.bytes().all(|byte| byte.is_ascii_digit())
+        && ms.text(name.span).eq_ignore_ascii_case("TI$")
 }
 
 /// `"SCORES/DAT"`

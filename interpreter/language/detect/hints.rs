@@ -3,8 +3,7 @@
 
 use std::rc::Rc;
 
-use super::foreign;
-use crate::detect::reading::unread_lines;
+use crate::detect::reading::{foreign_word, unread_lines};
 use crate::diagnostic::{Diagnostic, excerpt};
 use crate::dialects::Dialect;
 use crate::resolve::Program;
@@ -49,7 +48,7 @@ pub fn explained(fault: &Diagnostic, program: &Program) -> Diagnostic {
         return fault;
     }
     if fault.code != "structure" {
-        if let Some((span, word)) = foreign::word_in(program, whole) {
+        if let Some((span, word)) = foreign_word(program, whole) {
             fault.message = format!(
                 "{} is {}, which retrobasic does not have",
                 word.text, word.what
@@ -132,12 +131,12 @@ fn other_machines_word(statement: Span, program: &Program) -> Option<(Span, Stri
                 && !matches!(known.token, Token::Foreign | Token::Function(_))
         })
     };
-    // A short word is more likely a slip than an abbreviation.
-    let is_slip = word.len() <= 3
+    // A short word is more likely a typo than an abbreviation.
+    let is_typo = word.len() <= 3
         && !["GET", "SET", "POP", "SYS", "CLR", "MAT"]
             .iter()
             .any(|w| w.eq_ignore_ascii_case(word));
-    if is_slip || !text.starts_with(word) || knows(program.rules.dialect) {
+    if is_typo || !text.starts_with(word) || knows(program.rules.dialect) {
         return None;
     }
     let machines: Vec<&str> = MACHINES
@@ -171,9 +170,9 @@ fn better_dialect(body: &str, program: &Program) -> Option<String> {
             let other = Program::new(Rc::clone(&program.listing.source), dialect.rules());
             other.refusals().is_empty() && unread_lines(&other).len() < unread_lines(program).len()
         };
-        dialect != program.rules.dialect
+        dialect != program.rules.dialect.family()
             && reads_alone(body, dialect)
-            && *program.reads_better_as[dialect as usize].get_or_init(read_whole)
+            && *program.reads_better_as[dialect.family() as usize].get_or_init(read_whole)
     };
     let machine = MACHINES
         .iter()
@@ -182,7 +181,7 @@ fn better_dialect(body: &str, program: &Program) -> Option<String> {
     match machine.or(helps(Dialect::Ms).then_some(&ms)) {
         Some((dialect, name)) => Some(format!(
             "if the listing is for {name}, run it with --dialect {}",
-            dialect.rules().name
+            dialect.name()
         )),
         None if helps(Dialect::Extended) => {
             Some("this works in the extended dialect: begin with OPTION EXTENDED".into())

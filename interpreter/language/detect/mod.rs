@@ -1,90 +1,127 @@
-//! Chooses the dialect of a listing that was given no `--dialect`.
+//! Chooses the dialect of a listing. Its rules are then fixed: whatever is chosen here, `--dialect`
+//! could have named.
 //!
 //! A listing is `ms` unless the clues in `evidence.rs` add up for another dialect. Of several
 //! such, one that reads every line wins, and then the one with most evidence.
 
-mod adjust;
+mod cascade;
 mod clues;
+mod declaration;
 mod doubts;
 mod evidence;
 mod faults;
-mod foreign;
 mod habits;
 pub mod hints;
 mod random;
 pub mod reading;
+mod variants;
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use crate::diagnostic::Diagnostic;
+use crate::dialects::Dialect;
 use crate::dialects::builtin::Builtin;
 use crate::dialects::errors::FOR_WITHOUT_NEXT;
 use crate::dialects::spelling::{B80, bit};
-use crate::dialects::table::VERSION_4;
-use crate::dialects::{Dialect, Rules};
 use crate::resolve::Program;
 use crate::resolve::program::{Kind, Statement};
 use crate::source::{Source, Span};
-use crate::syntax::keywords::strip_spelling;
-use crate::syntax::literal::is_blank;
+use crate::syntax::dead_code::DeadCode;
 use crate::syntax::token::Token;
-use evidence::{Clue, STRONG};
+pub use declaration::with_declaration;
+use evidence::{Clue, DIE, Reason, STRONG};
 use random::{Argument, Call};
 use reading::{skips_text, unread_lines};
 
 /// Parses a listing in the dialect that was asked for, or that it declares or suggests.
 /// A choice that the user should know of becomes a note among the listing's problems.
 pub fn parse(source: Source, asked: Option<Dialect>) -> Program {
-    let source = Rc::new(source);
-    let known = asked.or_else(|| declares_extended(&source).then_some(Dialect::Extended));
-    let mut program = Program::new(source, known.unwrap_or(Dialect::Ms).rules());
-    if known == Some(Dialect::Extended) {
-        return program;
+    let (source, mut problems) = (Rc::new(source), Vec::new());
+    let declared = declaration::dialect_of(&source, &mut problems);
+    // A flag that names a family leaves the variant to the listing.
+    let variant = declared.filter(|declared| Some(declared.family()) == asked);
+    let stated = variant.or(asked).or(declared);
+    let mut program = read(&source, stated.unwrap_or(Dialect::Ms));
+    if let Some(start) = doubts::unnumbered_start(&program) {
+        let message = format!(
+            "this program numbers only some of its lines, and {} needs a number on each",
+            program.rules.name
+        );
+        let help = "to write without line numbers, begin with OPTION EXTENDED";
+        program
+            .listing
+            .problems
+            .retain(|problem| problem.code != "skipped-text");
+        problems.push(Diagnostic::error("no-line-numbers", start, message).with_help(help));
+    } else if stated.is_none() {
+        program = detected(program);
+    } else if let Some((variant, _)) = variants::by_form(&program) {
+        program = read(&source, variant);
     }
-    let calls = random::calls(&program);
-    if known.is_none() {
-        program = best_reading(program, &calls);
-        // MBASIC kept a reply's case, but a listing in capitals expects capitals.
-        program.rules.replies.folds_case = true;
-        doubts::warn_of_shared_names(&mut program);
-        doubts::warn_of_backslash(&mut program);
-    }
-    program = adjust::for_model(program);
     doubts::warn_of_dos_commands(&mut program);
-    if known.is_none() || known == Some(Dialect::Hp) {
-        adjust::random_numbers(&mut program, &calls);
-    }
+    program.listing.problems.extend(problems);
     program
 }
 
-fn declares_extended(source: &Source) -> bool {
-    let is_remark = |text: &str| {
-        text.starts_with(['\'', '‘', '’'])
-            || text.starts_with("#!")
-            || strip_spelling(text, "REM", false).is_some()
-    };
-    let mut bodies = source.rows.iter().map(|&row| {
-        source
-            .slice(row)
-            .trim_start_matches(|c: char| is_blank(c) || c.is_ascii_digit())
+fn read(source: &Rc<Source>, dialect: Dialect) -> Program {
+    Program::new(Rc::clone(source), dialect.rules())
+}
+
+/// The listing in the dialect that its text suggests, given what `ms` makes of it.
+fn detected(ms: Program) -> Program {
+    let dead = DeadCode::new(&ms.listing, &ms.tree);
+    let calls = random::calls(&ms, &dead);
+    let (mut program, mut reason) = best_reading(ms, &calls, &dead);
+    let is_settled = reason.as_ref().is_some_and(|reason| reason.what != DIE.0);
+    let by_form = variants::by_form(&program).map(|(variant, why)| (variant, Some(why)));
+    if let Some((variant, why)) = by_form.or_else(|| variants::by_habit(&program, &calls)) {
+        (program, reason) = (read(&program.listing.source, variant), why.or(reason));
+    }
+    let note = note(
+        &program,
+        reason,
+        random::assumption(&program, &calls, is_settled),
+    );
+    program.listing.problems.extend(note);
+    doubts::warn_of_shared_names(&mut program);
+    doubts::warn_of_backslash(&mut program);
+    program
+}
+
+/// The one line that says what was chosen, and what was assumed of RND.
+fn note(
+    program: &Program,
+    reason: Option<Reason>,
+    assumption: Option<(Span, String)>,
+) -> Option<Diagnostic> {
+    let reason = reason.map(|Reason { span, what }| {
+        let line = program.listing.line_at(span).and_then(|line| line.number);
+        (
+            span,
+            format!(
+                "line {} uses {what} (--dialect overrides this)",
+                line.unwrap_or_default()
+            ),
+        )
     });
-    let first = bodies.find(|body| !body.is_empty() && !is_remark(body));
-    first.is_some_and(|body| strip_spelling(body, "OPTION EXTENDED", false).is_some())
+    let (spans, parts): (Vec<Span>, Vec<String>) = reason.into_iter().chain(assumption).unzip();
+    let message = format!("running as {}: {}", program.rules.name, parts.join("; "));
+    Some(Diagnostic::note("dialect", *spans.first()?, message))
 }
 
 /// Whether a dialect reads every line, and then its evidence less the lines that it cannot read.
 type Rank = (bool, usize);
 
-fn best_reading(ms: Program, calls: &[Call]) -> Program {
+fn best_reading(ms: Program, calls: &[Call], dead: &DeadCode) -> (Program, Option<Reason>) {
     if !ms.refusals().is_empty() {
-        return ms;
+        return (ms, None);
     }
     let unread = unread_lines(&ms);
-    let mut clues = habits::clues(&ms, calls);
+    let mut clues = habits::clues(&ms, calls, dead);
     if clues.is_empty() && unread.is_empty() {
-        return ms;
+        return (ms, None);
     }
     let order = preferences(&ms, calls);
     if !unread.is_empty() {
@@ -118,59 +155,56 @@ fn best_reading(ms: Program, calls: &[Call]) -> Program {
             best = Some((rank, other));
         }
     }
-    let Some(((reads_all, _), mut best)) = best else {
-        return ms;
+    let Some(((reads_all, _), best)) = best else {
+        return (ms, None);
     };
     // A new program that lacks its OPTION EXTENDED gets a hint, not another machine's rules.
     if !reads_all
-        && Program::new(Rc::clone(&ms.listing.source), Dialect::Extended.rules())
+        && read(&ms.listing.source, Dialect::Extended)
             .refusals()
             .is_empty()
     {
-        return ms;
+        return (ms, None);
     }
     let own = clues
         .iter()
         .filter(|clue| clue.dialects & bit(best.rules.dialect) != 0);
-    if let Some(clue) = own.min_by_key(|clue| (clue.dialects.count_ones(), Reverse(clue.weight))) {
-        announce(&mut best, clue.span, &clue.what);
-    }
-    best
+    let clue = own.min_by_key(|clue| (clue.dialects.count_ones(), Reverse(clue.weight)));
+    let reason = clue.map(|clue| Reason {
+        span: clue.span,
+        what: clue.what.clone(),
+    });
+    (best, reason)
 }
 
 /// The listing as a dialect reads it, and the lines that it cannot read.
 fn reading(ms: &Program, unread_by_ms: usize, dialect: Dialect) -> (Program, BTreeSet<u32>) {
-    let read = |rules: Rules| {
-        let program = Program::new(Rc::clone(&ms.listing.source), rules);
+    let with_unread = |dialect: Dialect| {
+        let program = read(&ms.listing.source, dialect);
         let unread = unread_lines(&program);
         (program, unread)
     };
-    let (program, unread) = read(dialect.rules());
+    let (program, unread) = with_unread(dialect);
     if dialect != Dialect::Basic80 || ms.listing.source.is_tokenised {
         return (program, unread);
     }
-    if !unread.is_empty() && unread_by_ms > 0 {
-        let (crunched, fewer) = read(VERSION_4);
-        if fewer.len() < unread.len().min(unread_by_ms) {
-            return (crunched, fewer);
-        }
-    }
-    // Only version 5 paired each FOR with one NEXT, so the listing was written for another.
+    // Only version 5 needed spaces between words, and paired each FOR with one NEXT.
     let is_unpaired = |statement: &Statement| match &statement.kind {
         Kind::Fault(fault) => {
             fault.code == "next-without-for" || fault.number == Some(FOR_WITHOUT_NEXT)
         }
         _ => false,
     };
-    if program.statements.iter().any(is_unpaired) {
-        return read(Rules {
-            resolving: crate::dialects::rules::Resolving {
-                for_needs_next: false,
-                for_has_one_next: false,
-                ..program.rules.resolving
-            },
-            ..program.rules
-        });
+    let has_free_loops =
+        program.statements.iter().any(is_unpaired) && variants::by_form(&program).is_none();
+    if has_free_loops || (!unread.is_empty() && unread_by_ms > 0) {
+        let (older, own_unread) = with_unread(Dialect::Basic80V4);
+        let suits_loops = has_free_loops
+            && own_unread.len() <= unread.len()
+            && doubts::shared_names(&older).is_none();
+        if suits_loops || own_unread.len() < unread.len().min(unread_by_ms) {
+            return (older, own_unread);
+        }
     }
     (program, unread)
 }
@@ -200,18 +234,4 @@ fn support(clues: &[Clue], dialect: Dialect) -> Option<usize> {
     let counts = |clue: &&Clue| dialect == Dialect::Basic80 || clue.dialects & B80 == 0;
     let enough = own().filter(counts).map(|clue| clue.weight).sum::<usize>() >= STRONG;
     enough.then(|| own().map(|clue| clue.weight).sum())
-}
-
-fn announce(program: &mut Program, span: Span, what: &str) {
-    let line = program.listing.line_at(span).and_then(|line| line.number);
-    let (name, line) = (program.rules.name, line.unwrap_or_default());
-    let is_crunched =
-        program.rules.dialect == Dialect::Basic80 && !program.rules.syntax.whole_words;
-    let version = if is_crunched { ", version 4" } else { "" };
-    let message =
-        format!("running as {name}{version}: line {line} uses {what} (--dialect overrides this)");
-    program
-        .listing
-        .problems
-        .push(Diagnostic::note("dialect", span, message));
 }

@@ -1,12 +1,15 @@
 //! How a listing uses RND, which says more about its machine than how it spells it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::reading::{brackets, lines, places_set};
+use crate::diagnostic::excerpt;
+use crate::dialects::Dialect;
 use crate::dialects::builtin::Builtin;
 use crate::resolve::Program;
 use crate::source::Span;
 use crate::syntax::ast::{ExprKind, Kind};
+use crate::syntax::dead_code::DeadCode;
 use crate::syntax::names::Name;
 use crate::syntax::token::{Lexeme, Token};
 
@@ -19,12 +22,22 @@ pub enum Argument {
     Other,
 }
 
+/// What is done with the number, at once or through a variable. The later say more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Usage {
+    /// As in `ON RND(3) GOTO`.
+    AsItComes,
+    /// `10*RND(6)`, which makes sense of a die and of a fraction.
+    Scaled,
+    /// `INT(10*RND(6))` or `RND(6)<.5`, which make no sense of a die.
+    AsFraction,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Call {
     pub span: Span,
     pub argument: Argument,
-    /// It is multiplied or compared with a fraction, at once or through a variable.
-    pub is_scaled: bool,
+    pub usage: Usage,
 }
 
 impl Call {
@@ -35,16 +48,19 @@ impl Call {
         )
     }
 
-    /// `RND(6)`, used as it comes.
-    pub fn is_die(&self) -> bool {
-        !self.is_scaled && matches!(self.argument, Argument::Constant(sides) if sides >= 2.0)
+    fn has_sides(&self) -> bool {
+        matches!(self.argument, Argument::Constant(sides) if sides >= 2.0)
     }
 
-    /// `RND(1)` or `6*RND(X)`, which would be of no use as a die.
+    pub fn is_die(&self) -> bool {
+        self.has_sides() && self.usage == Usage::AsItComes
+    }
+
+    /// `RND(1)` or `6*RND(X)`, which would be of little use as a die.
     pub fn is_fraction(&self) -> bool {
         match self.argument {
-            Argument::Constant(x) => x == 1.0 || (x > 0.0 && self.is_scaled),
-            Argument::Other => self.is_scaled,
+            Argument::Constant(x) => x == 1.0 || (x > 0.0 && self.usage > Usage::AsItComes),
+            Argument::Other => self.usage > Usage::AsItComes,
             Argument::None | Argument::AlwaysZero => false,
         }
     }
@@ -53,107 +69,220 @@ impl Call {
 /// The first die, if there are more dice than fractions.
 pub fn rolls_dice(calls: &[Call]) -> Option<&Call> {
     let count = |test: fn(&Call) -> bool| calls.iter().filter(|call| test(call)).count();
-    if count(Call::is_die) > count(Call::is_fraction) {
-        calls.iter().find(|call| call.is_die())
-    } else {
-        None
-    }
+    let first = calls.iter().find(|call| call.is_die());
+    first.filter(|_| count(Call::is_die) > count(Call::is_fraction))
 }
 
 pub fn only_zero(calls: &[Call]) -> bool {
     !calls.is_empty() && calls.iter().all(Call::is_zero)
 }
 
-pub fn calls(program: &Program) -> Vec<Call> {
+/// The first call, if Microsoft's RND would give the same number for all of them: each is RND(0),
+/// or each is RND(-1).
+pub fn never_draws(calls: &[Call]) -> Option<&Call> {
+    let only_reseeds = calls
+        .iter()
+        .all(|call| call.argument == Argument::Constant(-1.0));
+    calls.first().filter(|_| only_zero(calls) || only_reseeds)
+}
+
+/// Where the text leaves the meaning of RND open: what was assumed, and how to say otherwise.
+/// `is_settled` if something besides RND has shown the dialect.
+pub fn assumption(program: &Program, calls: &[Call], is_settled: bool) -> Option<(Span, String)> {
+    let (rules, dialect) = (&program.rules.running, program.rules.dialect);
+    let find = |test: &dyn Fn(&Call) -> bool| calls.iter().find(|call| test(call));
+    let say = |other: Dialect| {
+        format!(
+            "use --dialect {} or REM DIALECT {}",
+            other.name(),
+            other.name().to_uppercase()
+        )
+    };
+    let always_new = || dialect.with_new_rnd().map_or("write RND(1)".into(), say);
+    let could_be_die = |call: &Call| match call.usage {
+        Usage::AsItComes => call.has_sides() || (!is_settled && call.argument == Argument::Other),
+        Usage::Scaled => call.has_sides() && !is_settled,
+        Usage::AsFraction => false,
+    };
+    let (call, taken, other, how) = if rules.rnd_rolls_dice {
+        let is_one = |call: &Call| call.argument == Argument::Constant(1.0);
+        let fraction =
+            find(&|call| is_one(call) || (call.has_sides() && call.usage == Usage::AsFraction));
+        let call = fraction.or(find(&Call::is_die).filter(|_| !is_settled))?;
+        (
+            call,
+            "a whole number from 1 up",
+            "a fraction",
+            say(Dialect::Ms),
+        )
+    } else if let Some(call) = find(&Call::is_zero).filter(|_| rules.rnd_zero_repeats) {
+        (call, "the last number again", "a new one", always_new())
+    } else if let Some(call) =
+        never_draws(calls).filter(|call| !call.is_zero() && rules.rnd_negative_reseeds)
+    {
+        (call, "the same number each time", "a new one", always_new())
+    } else {
+        (
+            find(&could_be_die)?,
+            "a fraction",
+            "a die",
+            say(Dialect::Trs80),
+        )
+    };
+    let line = program.listing.label(program.listing.line_at(call.span)?);
+    let written = excerpt(program.text(call.span));
+    Some((
+        call.span,
+        format!("{written} in line {line} gives {taken}; for {other}, {how}"),
+    ))
+}
+
+pub fn calls(program: &Program, dead: &DeadCode) -> Vec<Call> {
     let is_rnd = |lexeme: &Lexeme| lexeme.token == Token::Function(Builtin::Rnd);
     if !program.tree.tokens.iter().any(is_rnd) {
         return Vec::new();
     }
-    let (scaled, nonzero) = (scaled_names(program), nonzero_names(program));
+    let names = Names::new(program);
     let mut calls = Vec::new();
     for line in lines(program) {
-        for at in (0..line.len()).filter(|&at| is_rnd(&line[at])) {
+        for at in (0..line.len()).filter(|&at| is_rnd(&line[at]) && !dead.contains(line[at].span)) {
             let (before, after) = (&line[..at], &line[at + 1..]);
             let (inside, after) = brackets(after).unwrap_or((&[], after));
             let argument = match inside {
                 [] => Argument::None,
-                [
-                    Lexeme {
-                        token: Token::Name(name),
-                        ..
-                    },
-                ] if !nonzero.contains(name) => Argument::AlwaysZero,
+                [only] if name_of(only).is_some_and(|name| !names.nonzero.contains(&name)) => {
+                    Argument::AlwaysZero
+                }
                 _ => constant(inside, program).map_or(Argument::Other, Argument::Constant),
             };
-            let is_stored_and_scaled = match before {
-                [
-                    ..,
-                    Lexeme {
-                        token: Token::Name(name),
-                        ..
-                    },
-                    equals,
-                ] => equals.token == Token::Equals && scaled.contains(name),
-                _ => false,
+            let through_variable = match before {
+                [.., variable, equals] if equals.token == Token::Equals => {
+                    name_of(variable).and_then(|name| names.usage.get(&name))
+                }
+                _ => None,
             };
-            let is_scaled = is_stored_and_scaled || is_scaled(before, after, program);
+            let usage = names.usage_between(before, after, program);
             calls.push(Call {
-                span: line[at].span,
+                span: line[at].span.to(line[line.len() - after.len() - 1].span),
                 argument,
-                is_scaled,
+                usage: through_variable.map_or(usage, |&later| later.max(usage)),
             });
         }
     }
     calls
 }
 
-fn constant(tokens: &[Lexeme], program: &Program) -> Option<f64> {
-    match tokens {
-        [sign, rest @ ..] if sign.token == Token::Minus => {
-            constant(&rest[..rest.len().min(2)], program).map(|x| -x)
-        }
-        [number] if number.token == Token::Number => program.text(number.span).parse().ok(),
+fn name_of(lexeme: &Lexeme) -> Option<Name> {
+    match lexeme.token {
+        Token::Name(name) => Some(name),
         _ => None,
     }
 }
 
-/// Whether the value between these tokens is treated as a fraction.
-fn is_scaled(before: &[Lexeme], after: &[Lexeme], program: &Program) -> bool {
-    let scales =
-        |operator: Option<&Lexeme>, operand: Option<&Lexeme>| match operator.map(|l| l.token) {
-            Some(Token::Star | Token::Slash) => true,
-            Some(Token::Relation(_) | Token::Plus | Token::Minus) => operand
-                .is_some_and(|l| l.token == Token::Number && program.text(l.span).contains('.')),
-            _ => false,
-        };
-    let mut before = before.iter().rev();
-    scales(before.next(), before.next()) || scales(after.first(), after.get(1))
+fn constant(tokens: &[Lexeme], program: &Program) -> Option<f64> {
+    let value = |number: &Lexeme| {
+        program
+            .text(number.span)
+            .parse::<f64>()
+            .ok()
+            .filter(|_| number.token == Token::Number)
+    };
+    match tokens {
+        [sign, number] if sign.token == Token::Minus => value(number).map(|x| -x),
+        [number] => value(number),
+        _ => None,
+    }
 }
 
-fn scaled_names(program: &Program) -> HashSet<Name> {
-    let mut names = HashSet::new();
-    for line in lines(program) {
-        for (at, lexeme) in line.iter().enumerate() {
-            if let Token::Name(name) = lexeme.token
-                && is_scaled(&line[..at], &line[at + 1..], program)
+/// What the whole listing does with each variable.
+#[derive(Default)]
+struct Names {
+    nonzero: HashSet<Name>,
+    /// Those that are set to a constant between 0 and 1.
+    fractions: HashSet<Name>,
+    usage: HashMap<Name, Usage>,
+}
+
+impl Names {
+    fn new(program: &Program) -> Self {
+        let mut names = Self::default();
+        for statement in &program.tree.statements {
+            let set = places_set(&statement.kind)
+                .into_iter()
+                .map(|place| place.name);
+            match &statement.kind {
+                Kind::Let(_, value) if matches!(value.kind, ExprKind::Number(0.0, _)) => {}
+                Kind::Let(_, value) if matches!(value.kind, ExprKind::Number(..1.0, _)) => {
+                    names.fractions.extend(set)
+                }
+                Kind::Routine(routine) => names
+                    .nonzero
+                    .extend(routine.parameters.iter().map(|place| place.name)),
+                _ => names.nonzero.extend(set),
+            }
+        }
+        names.nonzero.extend(&names.fractions);
+        for line in lines(program) {
+            for (at, name) in line
+                .iter()
+                .enumerate()
+                .filter_map(|(at, lexeme)| Some((at, name_of(lexeme)?)))
             {
-                names.insert(name);
+                let usage = names.usage_between(&line[..at], &line[at + 1..], program);
+                let known = names.usage.entry(name).or_insert(usage);
+                *known = usage.max(*known);
             }
         }
+        names
     }
-    names
+
+    /// What is done with the value that stands between these tokens.
+    fn usage_between(
+        &self,
+        mut before: &[Lexeme],
+        mut after: &[Lexeme],
+        program: &Program,
+    ) -> Usage {
+        while let ([.., outer, open], [close, rest @ ..]) = (before, after)
+            && (open.token, close.token) == (Token::Open, Token::Close)
+            && !outer.token.takes_brackets()
+        {
+            (before, after) = (&before[..before.len() - 1], rest);
+        }
+        let is_fraction = |operand: &Lexeme| match operand.token {
+            Token::Name(name) => self.fractions.contains(&name),
+            token => token == Token::Number && program.text(operand.span).contains('.'),
+        };
+        let usage =
+            |operator: Option<&Lexeme>, operand: Option<&Lexeme>| match operator.map(|l| l.token) {
+                Some(Token::Star) if is_inside_int(before) => Usage::AsFraction,
+                Some(Token::Star | Token::Slash) => Usage::Scaled,
+                Some(Token::Relation(_) | Token::Plus | Token::Minus)
+                    if operand.is_some_and(is_fraction) =>
+                {
+                    Usage::AsFraction
+                }
+                _ => Usage::AsItComes,
+            };
+        let mut backwards = before.iter().rev();
+        usage(backwards.next(), backwards.next()).max(usage(after.first(), after.get(1)))
+    }
 }
 
-fn nonzero_names(program: &Program) -> HashSet<Name> {
-    let mut names = HashSet::new();
-    for statement in &program.tree.statements {
-        match &statement.kind {
-            Kind::Let(_, value) if matches!(value.kind, ExprKind::Number(0.0, _)) => {}
-            Kind::Routine(routine) => {
-                names.extend(routine.parameters.iter().map(|place| place.name))
+/// Whether one of the brackets that are open after these tokens is an INT's.
+fn is_inside_int(before: &[Lexeme]) -> bool {
+    let mut closed = 0;
+    before
+        .windows(2)
+        .rev()
+        .take_while(|pair| !pair[1].token.ends_clause())
+        .any(|pair| {
+            match pair[1].token {
+                Token::Close => closed += 1,
+                Token::Open if closed > 0 => closed -= 1,
+                Token::Open => return pair[0].token == Token::Function(Builtin::Int),
+                _ => {}
             }
-            kind => names.extend(places_set(kind).iter().map(|place| place.name)),
-        }
-    }
-    names
+            false
+        })
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use crate::resolve::Program;
 use crate::source::Span;
 use crate::syntax::ast::{Kind, Place};
+use crate::syntax::foreign::{self, Foreign};
 use crate::syntax::names::Name;
 use crate::syntax::token::{Lexeme, Token};
 
@@ -121,4 +122,21 @@ pub fn parts_statements(line: &[Lexeme], at: usize) -> bool {
         .get(at + 1)
         .is_some_and(|next| next.token.starts_value() || next.token == Token::Minus);
     !has_divisor || (!is_test && starts_assignment(&line[at + 1..]))
+}
+
+/// The first word of a machine that we lack that begins a statement in `span`.
+pub fn foreign_word(program: &Program, span: Span) -> Option<(Span, Foreign)> {
+    let mut is_head = true;
+    for lexeme in program.tree.tokens_in(span) {
+        let text = program.text(Span {
+            end: span.end,
+            ..lexeme.span
+        });
+        if is_head && let Some((length, word)) = foreign::word_at(text) {
+            let start = lexeme.span.start as usize;
+            return Some((Span::new(start, start + length), word));
+        }
+        is_head = lexeme.token.ends_clause();
+    }
+    None
 }

@@ -281,6 +281,8 @@ pub enum NumberStyle {
     Shortest,
     /// As `Shortest`, but a fraction may take one more place.
     LongFractions,
+    /// As `Shortest`, but rounded to a single after scaling, so that .6+.1 is `.7000001`.
+    Pc,
     /// As `LongFractions`, written `1D+20`.
     Double,
     /// As `Shortest`, written `1.E+6`.

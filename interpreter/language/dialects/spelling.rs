@@ -46,7 +46,7 @@ pub enum Found {
 pub type Dialects = u16;
 
 pub const fn bit(dialect: Dialect) -> Dialects {
-    1 << dialect as u8
+    1 << dialect.family() as u8
 }
 
 pub const MS: Dialects = bit(Dialect::Ms);

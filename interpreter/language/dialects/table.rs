@@ -7,16 +7,28 @@ use super::types::Type;
 impl Dialect {
     #[doc(hidden)]
     pub fn rules(self) -> Rules {
-        match self {
+        let row = match self {
             Self::Ms => MS,
+            Self::MsRnd => with_new_rnd(MS),
             Self::Extended => EXTENDED,
             Self::Hp => HP,
             Self::Dec => DEC,
+            Self::DecOs8 => OS8,
             Self::Ecma55 => ECMA55,
-            Self::Basic80 => BASIC80,
-            Self::Trs80 => TRS80,
+            Self::Basic80 | Self::Basic80V5 => BASIC80,
+            Self::Basic80V4 => VERSION_4,
+            Self::Basic80Caps => BASIC80_CAPS,
+            Self::Basic80Rnd => with_new_rnd(BASIC80_CAPS),
+            Self::GwBasic => GW_BASIC,
+            Self::Trs80 | Self::Trs80Level2 => TRS80,
+            Self::Trs80Level1 => LEVEL_1,
             Self::Apple => APPLE,
             Self::Pet => PET,
+        };
+        Rules {
+            dialect: self,
+            name: self.name(),
+            ..row
         }
     }
 }
@@ -152,8 +164,6 @@ const MS: Rules = Rules {
 };
 
 const BASIC80: Rules = Rules {
-    dialect: Dialect::Basic80,
-    name: "basic80",
     syntax: Syntax {
         whole_words: true,
         splits_first_word: true,
@@ -204,11 +214,10 @@ const BASIC80: Rules = Rules {
         arrows: ["\0H", "\0P", "\0K", "\0M"],
         ..MS.display
     },
+    ..MS
 };
 
 const TRS80: Rules = Rules {
-    dialect: Dialect::Trs80,
-    name: "trs80",
     syntax: Syntax {
         long_numerals_are_double: true,
         then_is_optional: true,
@@ -247,8 +256,6 @@ const TRS80: Rules = Rules {
 
 /// Microsoft's BASIC for the 6502 has 40-bit floats. Doubles hold them, and nine digits print.
 const PET: Rules = Rules {
-    dialect: Dialect::Pet,
-    name: "pet",
     syntax: Syntax {
         suffixes: &['$', '%'],
         microsoft_numerals: false,
@@ -280,8 +287,6 @@ const PET: Rules = Rules {
 };
 
 const APPLE: Rules = Rules {
-    dialect: Dialect::Apple,
-    name: "apple",
     syntax: Syntax {
         sign_binds_first: true,
         ..PET.syntax
@@ -319,6 +324,7 @@ const APPLE: Rules = Rules {
         get_waits: true,
         ..MS.display
     },
+    ..PET
 };
 
 /// What the dialects that are not Microsoft's have in common.
@@ -368,8 +374,6 @@ const DARTMOUTH: Rules = Rules {
 };
 
 const EXTENDED: Rules = Rules {
-    dialect: Dialect::Extended,
-    name: "extended",
     syntax: Syntax {
         unnumbered_lines: Unnumbered::Line,
         underscore_continues: true,
@@ -414,11 +418,10 @@ const EXTENDED: Rules = Rules {
         wraps: false,
         ..MS.display
     },
+    ..DARTMOUTH
 };
 
 const HP: Rules = Rules {
-    dialect: Dialect::Hp,
-    name: "hp",
     syntax: Syntax {
         spaces_inside_keywords: true,
         apostrophe: Apostrophe::CharacterCode,
@@ -463,8 +466,6 @@ const HP: Rules = Rules {
 };
 
 const DEC: Rules = Rules {
-    dialect: Dialect::Dec,
-    name: "dec",
     syntax: Syntax {
         unnumbered_lines: Unnumbered::Continuation,
         spaces_inside_keywords: true,
@@ -514,8 +515,6 @@ const DEC: Rules = Rules {
 };
 
 const ECMA55: Rules = Rules {
-    dialect: Dialect::Ecma55,
-    name: "ecma55",
     syntax: Syntax {
         whole_words: true,
         doubled_quotes: false,
@@ -564,9 +563,7 @@ const ECMA55: Rules = Rules {
 };
 
 /// MBASIC before version 5, whose keywords run together as those of `ms` do.
-pub const VERSION_4: Rules = Rules {
-    dialect: Dialect::Basic80,
-    name: "basic80",
+const VERSION_4: Rules = Rules {
     syntax: Syntax {
         long_numerals_are_double: true,
         ..MS.syntax
@@ -581,3 +578,38 @@ pub const VERSION_4: Rules = Rules {
     },
     ..MS
 };
+
+const BASIC80_CAPS: Rules = {
+    let mut rules = BASIC80;
+    rules.replies.folds_case = true;
+    rules
+};
+
+const GW_BASIC: Rules = {
+    let mut rules = BASIC80_CAPS;
+    rules.printing.digits = 7;
+    rules.printing.numbers = NumberStyle::Pc;
+    rules.display.characters = Characters::Pc;
+    rules
+};
+
+const LEVEL_1: Rules = {
+    let mut rules = TRS80;
+    rules.resolving.truth = 1.0;
+    rules.replies.takes_variables = true;
+    rules.display.pixels_wrap = true;
+    rules
+};
+
+const OS8: Rules = {
+    let mut rules = DEC;
+    rules.resolving.dim_gives_lengths = true;
+    rules
+};
+
+/// For a listing that was carried over from a machine whose RND ignored its argument.
+const fn with_new_rnd(mut rules: Rules) -> Rules {
+    rules.running.rnd_zero_repeats = false;
+    rules.running.rnd_negative_reseeds = false;
+    rules
+}

@@ -6,6 +6,7 @@
 mod assignment;
 mod blocks;
 mod call;
+mod capitals;
 mod default_types;
 mod expression;
 mod load;

@@ -45,19 +45,27 @@ fn needs_joining(line: &str, row: &str) -> bool {
         return false;
     }
     let line = line.trim_end_matches(is_blank);
-    let is_joint = |word: &str| {
-        ["THEN", "ELSE", "AND", "OR"]
-            .iter()
-            .any(|joint| joint.eq_ignore_ascii_case(word))
-    };
-    let last_word = &line[line.trim_end_matches(is_name_part).len()..];
+    let is_joint = |word: &str| is_one_of(word, "THEN ELSE AND OR");
     let next = row.trim_start_matches(is_blank);
-    let first_word = &next[..next.len() - next.trim_start_matches(is_name_part).len()];
     line.ends_with([':', ',', '=', '+', '-', '*', '/', '('])
         || (line.ends_with(';') && row.starts_with(is_blank))
         || next.starts_with(':')
-        || is_joint(last_word)
-        || is_joint(first_word)
+        || is_joint(last_word(line))
+        || is_joint(first_word(next))
+}
+
+pub fn first_word(text: &str) -> &str {
+    &text[..text.len() - text.trim_start_matches(is_name_part).len()]
+}
+
+pub fn last_word(text: &str) -> &str {
+    &text[text.trim_end_matches(is_name_part).len()..]
+}
+
+pub fn is_one_of(word: &str, words: &str) -> bool {
+    words
+        .split(' ')
+        .any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// Whether the row ends in a `_` that is not in a name, a string or a remark.
@@ -69,7 +77,7 @@ fn ends_with_underscore(row: &str) -> bool {
 }
 
 /// Whether the text ends outside any string or remark.
-fn ends_in_code(text: &str) -> bool {
+pub fn ends_in_code(text: &str) -> bool {
     let pieces: Vec<&str> = text.split(['"', '“', '”']).collect();
     let is_rem = |word: &str| word.eq_ignore_ascii_case("REM");
     let has_remark = |code: &&str| {

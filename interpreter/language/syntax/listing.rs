@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use super::continuation;
 use super::literal::is_blank;
+use super::titles::is_title;
+use super::wrapped::{NumberedRow, Wrapped};
 use crate::diagnostic::{Diagnostic, excerpt};
 use crate::dialects::Rules;
 use crate::dialects::rules::Unnumbered;
@@ -26,6 +28,8 @@ pub struct Listing {
     pub lines: Vec<Line>,
     /// In the order of the file, with the lines that later ones replace.
     pub written: Vec<Line>,
+    /// The rows that have no number, and are part of no line.
+    pub skipped: Vec<Span>,
     /// What was skipped or replaced, and why the listing cannot run if it cannot.
     pub problems: Vec<Diagnostic>,
 }
@@ -37,6 +41,7 @@ impl Listing {
             source,
             lines: Vec::new(),
             written: Vec::new(),
+            skipped: Vec::new(),
             problems,
         };
         listing.read_rows(rules);
@@ -51,6 +56,7 @@ impl Listing {
             source,
             lines: vec![],
             written: vec![],
+            skipped: vec![],
             problems: vec![],
         };
         listing.push_command(whole);
@@ -86,7 +92,7 @@ impl Listing {
         let source = Rc::clone(&self.source);
         let mut strays: Vec<Span> = Vec::new();
         let ends_with_cr = continuation::ends_lines_with_cr(&source.text);
-        for &row in &source.rows {
+        for (index, &row) in source.rows.iter().enumerate() {
             let text = source.slice(row).trim_start_matches(is_blank);
             if text.is_empty() || (row.start == 0 && text.starts_with("#!")) {
                 continue;
@@ -95,19 +101,46 @@ impl Listing {
                 start: row.end - text.len() as u32,
                 end: row.end,
             };
-            let digits = text.bytes().take_while(u8::is_ascii_digit).count();
-            if strays.is_empty()
-                && let Some(line) = self.written.last_mut()
-                && continuation::goes_on(&source, line.body, row, ends_with_cr, rules)
+            let mut digits = text.bytes().take_while(u8::is_ascii_digit).count();
+            let numbered = split_number(text).map(|(number, rest)| {
+                let mut later = source.rows[index + 1..].iter();
+                NumberedRow {
+                    number,
+                    rest,
+                    previous: self.written.last().and_then(|line| line.number),
+                    next: later.find_map(|&row| Some(split_number(source.slice(row))?.0)),
+                }
+            });
+            // Where lines need no numbers, a number is only a label, and has no order.
+            let needs_numbers = rules.syntax.unnumbered_lines != Unnumbered::Line;
+            let numbered = numbered.filter(|_| needs_numbers && !source.is_tokenised);
+            if let Some(line) = self.written.last_mut().filter(|_| strays.is_empty()) {
+                let wrapped = numbered.map_or(Wrapped::No, |row| {
+                    row.is_wrapped_from(source.slice(line.body))
+                });
+                if wrapped == Wrapped::Yes
+                    || continuation::goes_on(&source, line.body, row, ends_with_cr, rules)
+                {
+                    (line.span.end, line.body.end) = (row.end, row.end);
+                    continue;
+                }
+                if wrapped == Wrapped::Perhaps {
+                    let message = format!(
+                        "row {} of the file, `{}`, is read as a line; if it wrapped, join it to line {}",
+                        index + 1,
+                        excerpt(text),
+                        line.number.unwrap_or_default()
+                    );
+                    self.problems
+                        .push(Diagnostic::warning("wrapped-row", span, message));
+                }
+            } else if self.written.is_empty()
+                && numbered.is_some_and(|row| {
+                    row.next.is_some() && is_title(row.rest, row.is_in_sequence())
+                })
             {
-                (line.span.end, line.body.end) = (row.end, row.end);
-                continue;
+                digits = 0;
             }
-            let digits = if self.written.is_empty() && is_title(text) {
-                0
-            } else {
-                digits
-            };
             if digits == 0 && rules.syntax.unnumbered_lines != Unnumbered::Line {
                 strays.push(span);
                 continue;
@@ -166,6 +199,7 @@ impl Listing {
     }
 
     fn skip(&mut self, rows: &[Span], reason: &str) {
+        self.skipped.extend(rows);
         let text = excerpt(self.source.slice(rows[0]));
         let more = if rows.len() > 1 {
             format!(" and {} more", rows.len() - 1)
@@ -205,13 +239,9 @@ impl Listing {
     }
 }
 
-/// `3D TIC TAC TOE` or `21ST CENTURY`: a few letters run on from the digits, and only words follow.
-fn is_title(row: &str) -> bool {
+/// The number that a row begins with, and the rest of the row.
+fn split_number(row: &str) -> Option<(u32, &str)> {
+    let row = row.trim_start_matches(is_blank);
     let rest = row.trim_start_matches(|c: char| c.is_ascii_digit());
-    let (ending, words) = rest.split_once(' ').unwrap_or_default();
-    let endings = ["D", "-D", "ST", "ND", "RD", "TH", "K"];
-    endings
-        .iter()
-        .any(|known| known.eq_ignore_ascii_case(ending))
-        && !words.contains('=')
+    Some((row[..row.len() - rest.len()].parse().ok()?, rest))
 }

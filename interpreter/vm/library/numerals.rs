@@ -24,12 +24,17 @@ pub fn write(text: &mut String, value: f64, style: &Printing) {
         }
         return;
     }
+    let size = if style.numbers == NumberStyle::Pc {
+        as_scaled_single(size, style.digits)
+    } else {
+        size
+    };
     let (figures, exponent) = significant(size, style.digits);
     let (count, width) = (figures.len() as i32, style.digits as i32);
     let is_too_small = match style.numbers {
         NumberStyle::Microsoft => exponent < -2,
         NumberStyle::LongFractions | NumberStyle::Double => count - exponent - 1 > width + 1,
-        NumberStyle::Shortest | NumberStyle::Standard | NumberStyle::Fields => {
+        NumberStyle::Shortest | NumberStyle::Pc | NumberStyle::Standard | NumberStyle::Fields => {
             count - exponent - 1 > width
         }
     };
@@ -78,6 +83,13 @@ pub fn field_width(text: &str, style: &Printing) -> usize {
 /// tie, and too close to change any other result of a few digits.
 pub fn past_tie(size: f64) -> f64 {
     size.next_up().min(f64::MAX)
+}
+
+/// GW-BASIC scales a number until its digits are before the point, and rounds that to a single and
+/// then to a whole number.
+fn as_scaled_single(size: f64, digits: usize) -> f64 {
+    let scale = libm::pow(10.0, digits as f64 - 1.0 - libm::log10(size).floor());
+    f64::from((size * scale) as f32).round() / scale
 }
 
 /// The first `count` figures, without trailing zeros, and the power of ten of the first.

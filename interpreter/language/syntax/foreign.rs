@@ -1,9 +1,7 @@
 //! Words of the old machines that retrobasic does not have.
 
+use super::keywords::strip_spelling;
 use crate::dialects::spelling::{APPLE, B80, Dialects, PET, TRS};
-use crate::resolve::Program;
-use crate::source::Span;
-use crate::syntax::keywords::strip_spelling;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Foreign {
@@ -38,24 +36,8 @@ const WORDS: &[(&str, &str, Dialects)] = &[
     ("LOAD,MERGE,CHAIN MERGE,LIST,LLIST,NEW,DELETE,EDIT", "a command that Microsoft's BASIC also allowed in a program", 0),
 ];
 
-/// The first such word that begins a statement in `span`.
-pub fn word_in(program: &Program, span: Span) -> Option<(Span, Foreign)> {
-    let mut is_head = true;
-    for lexeme in program.tree.tokens_in(span) {
-        let text = program.text(Span {
-            end: span.end,
-            ..lexeme.span
-        });
-        if is_head && let Some((length, word)) = word_at(text) {
-            let start = lexeme.span.start as usize;
-            return Some((Span::new(start, start + length), word));
-        }
-        is_head = lexeme.token.ends_clause();
-    }
-    None
-}
-
-fn word_at(statement: &str) -> Option<(usize, Foreign)> {
+/// The word that begins a statement, and its length.
+pub fn word_at(statement: &str) -> Option<(usize, Foreign)> {
     for &(words, what, dialects) in WORDS {
         for text in words.split(',') {
             let Some(rest) = strip_spelling(statement, text.trim_end_matches('0'), false) else {

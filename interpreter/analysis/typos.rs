@@ -6,6 +6,7 @@ use language::resolve::Program;
 use language::resolve::program::RoutineId;
 use language::source::Span;
 use language::syntax::token::Token;
+use language::syntax::typos::differ_by_a_typo;
 use language::syntax::vocabulary::{Word, words};
 
 /// The digit that a letter is mistaken for. Any other character is itself, in upper case.
@@ -35,17 +36,6 @@ pub fn shapes(text: &str) -> String {
 pub fn number_like(text: &str) -> Option<String> {
     let digits = shapes(text);
     (digits != text && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(digits)
-}
-
-/// Whether one letter added, dropped or changed, or two swapped, turns `a` into `b`.
-pub fn one_slip_apart(a: &str, b: &str) -> bool {
-    let (a, b) = (a.as_bytes(), b.as_bytes());
-    let same = a.iter().zip(b).take_while(|(x, y)| x == y).count();
-    match (&a[same..], &b[same..]) {
-        ([], []) => false,
-        ([x, y, a @ ..], [p, q, b @ ..]) if x == q && y == p && a == b => true,
-        (a, b) => a.get(1..) == Some(b) || b.get(1..) == Some(a) || a.get(1..) == b.get(1..),
-    }
 }
 
 /// The keywords of a dialect as people write them: `GOTO`, but `END IF`.
@@ -86,7 +76,7 @@ impl Keywords {
         let near = self
             .0
             .iter()
-            .filter(move |(keyword, _)| one_slip_apart(&word, keyword));
+            .filter(move |(keyword, _)| differ_by_a_typo(&word, keyword));
         near.map(|(keyword, token)| (keyword.as_str(), *token))
     }
 }
@@ -98,7 +88,7 @@ pub struct Advice {
 }
 
 impl Advice {
-    /// The advice for every slip, in one form so that a script can read it.
+    /// The advice for every typo, in one form so that a script can read it.
     pub fn did_you_mean(meant: &str, span: Span, program: &Program) -> Self {
         let written = excerpt(program.text(span));
         Self {
@@ -124,7 +114,7 @@ impl Advice {
     }
 }
 
-/// Names that an unknown one may be a slip for, each with the procedure that owns it if one does.
+/// Names that an unknown one may be a typo for, each with the procedure that owns it if one does.
 pub struct Known<'a> {
     program: &'a Program,
     names: Vec<(&'a str, Option<RoutineId>)>,
@@ -148,11 +138,11 @@ impl<'a> Known<'a> {
         self.bytes_left = self.bytes_left.checked_sub(self.bytes)?;
         let written = self.program.text(span);
         let (upper, shape) = (written.to_ascii_uppercase(), shapes(written));
-        // Any two short names are one slip apart.
+        // Any two short names are one typo apart.
         let is_near = |name: &str| {
             shapes(name) == shape
                 || (name.len().max(upper.len()) > 3
-                    && one_slip_apart(&name.to_ascii_uppercase(), &upper))
+                    && differ_by_a_typo(&name.to_ascii_uppercase(), &upper))
         };
         let (meant, _) = self.names.iter().find(|&&(name, owner)| {
             (owner.is_none() || owner == procedure)
@@ -160,23 +150,5 @@ impl<'a> Known<'a> {
                 && is_near(name)
         })?;
         Some(Advice::did_you_mean(meant, span, self.program))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn one_slip_is_a_letter_added_dropped_changed_or_swapped() {
-        for slip in ["PRNT", "PRINNT", "PRUNT", "PIRNT", "RINT", "PRIN", "PRITN"] {
-            assert!(
-                one_slip_apart(slip, "PRINT") && one_slip_apart("PRINT", slip),
-                "{slip}"
-            );
-        }
-        for other in ["PRINT", "PRT", "PINRT", "", "PRINTED"] {
-            assert!(!one_slip_apart(other, "PRINT"), "{other}");
-        }
     }
 }
