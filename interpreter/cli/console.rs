@@ -1,10 +1,12 @@
 //! The real world of a run: stdin, stdout, the clock, the user and files.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
 use language::dialects::rules::SCREEN_SIZE;
 use language::resolve::Program;
+use play::files::Files;
 use play::pipe::VirtualClock;
 use play::prompt::Typed;
 use play::run::Run;
@@ -22,7 +24,7 @@ use super::terminal::{self, Terminal};
 use super::{disk, system};
 
 pub struct Console {
-    pub sandbox: Sandbox,
+    pub files: Files<Sandbox>,
     keyboard: Keyboard,
     /// Only at the READY prompt, on a terminal that is not dumb.
     editor: Option<Editor>,
@@ -65,7 +67,7 @@ impl Console {
         // A teletype sent two stop bits, and faster lines one.
         let bits_in_character = |baud: u32| if baud <= 110 { 11.0 } else { 10.0 };
         Self {
-            sandbox,
+            files: Files::new(sandbox),
             keyboard: Keyboard::new(),
             editor: None,
             terminal: None,
@@ -77,6 +79,17 @@ impl Console {
                 .map(|baud| Pace::new(f64::from(baud) / bits_in_character(baud))),
             statements: options.speed.map(|speed| Pace::new(speed.into())),
         }
+    }
+
+    /// Gets ready for a run of the program that is kept at `path`.
+    pub fn open_files(&mut self, program: &Program, path: &Path) {
+        self.report_unfinished_files();
+        self.files = Files::new(self.files.store.for_program(program, path));
+    }
+
+    /// Call this when a run will go no further.
+    pub fn report_unfinished_files(&mut self) {
+        self.files.notes().iter().for_each(|note| say(note));
     }
 
     pub fn open_editor(&mut self) -> Result<(), String> {
@@ -268,8 +281,12 @@ impl World for Console {
                 Answer::Date(now.timestamp_millis() as f64 / 1000.0)
             }
             (Request::User, _) => user(),
-            (Request::File(action, name), _) => self.sandbox.serve(action, name),
+            (Request::File(action, name), _) => self.files.serve(action, name),
         })
+    }
+
+    fn files(&mut self) -> Option<&mut Files> {
+        Some(&mut self.files)
     }
 
     fn perform(&mut self, effect: Effect, screen: Option<&Screen>) -> Result<(), Halt> {

@@ -4,14 +4,22 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
+pub use play::files::reason;
+
 use super::system;
 
 pub fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?
-        .take(limit as u64 + 1)
-        .read_to_end(&mut bytes)?;
-    if bytes.len() > limit {
+    read_from(path, 0, limit)
+}
+
+pub fn read_from(path: &Path, from: usize, limit: usize) -> io::Result<Vec<u8>> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    // A listing may come through a pipe, which cannot seek.
+    if from > 0 {
+        file.seek(io::SeekFrom::Start(from as u64))?;
+    }
+    file.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    if from + bytes.len() > limit {
         return Err(io::Error::other(format!(
             "it is over the limit of {} MB",
             limit >> 20
@@ -39,6 +47,13 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         }
         result => result,
     }
+}
+
+/// As [`replace`], but only the user can read the new file.
+pub fn replace_privately(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = real_path(path)?;
+    check_replaceable(&path)?;
+    replace_by_renaming(&path, bytes, system::private_permissions())
 }
 
 fn replace_by_renaming(
@@ -70,6 +85,34 @@ fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.write_all(start)?;
     file.set_len(bytes.len() as u64)?;
     file.sync_all()
+}
+
+/// Changes a file in place. A full disk leaves no half of a new record or line at its end.
+pub fn write_at(path: &Path, pieces: &[(usize, Vec<u8>)]) -> io::Result<()> {
+    check_replaceable(path)?;
+    let mut file = File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)?;
+    for (offset, bytes) in pieces {
+        let old_length = file.seek(io::SeekFrom::End(0))?;
+        file.seek(io::SeekFrom::Start(*offset as u64))?;
+        file.write_all(bytes)
+            .inspect_err(|_| _ = file.set_len(old_length))?;
+    }
+    Ok(())
+}
+
+/// Makes an empty file that is as private as the one at `path`, and has `suffix` after its name.
+pub fn create_beside(path: &Path, suffix: &str) -> io::Result<PathBuf> {
+    let (file, mut name) = (draft_beside(path)?, path.as_os_str().to_owned());
+    name.push(suffix);
+    file.as_file()
+        .set_permissions(path.metadata()?.permissions())?;
+    file.persist_noclobber(&name)
+        .map_err(|failure| failure.error)?;
+    Ok(name.into())
 }
 
 /// Deletes only what [`replace`] could replace.
@@ -132,16 +175,6 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
             }
             _ => Err(error),
         })
-}
-
-/// The system's words for an error, without its number or the name of a draft file.
-pub fn reason(error: &io::Error) -> String {
-    error
-        .to_string()
-        .split(" (os error")
-        .next()
-        .unwrap_or_default()
-        .into()
 }
 
 pub fn complaint(verb: &str, path: &Path, error: &io::Error) -> String {

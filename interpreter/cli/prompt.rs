@@ -34,8 +34,18 @@ pub fn start(cli: &Cli) -> Outcome {
         ));
     }
     let mut host = CommandLine { options, console };
-    Prompt::new(&mut host, cli.dialect, options.trace).converse()?;
-    Ok(0)
+    let outcome = Prompt::new(&mut host, cli.dialect, options.trace).converse();
+    host.console.report_unfinished_files();
+    outcome.map(|()| 0)
+}
+
+impl CommandLine<'_> {
+    fn obey_fatal(&mut self) {
+        if SIGNALS.has_fatal() {
+            self.console.report_unfinished_files();
+            SIGNALS.obey_fatal();
+        }
+    }
 }
 
 impl Host for CommandLine<'_> {
@@ -52,10 +62,10 @@ impl Host for CommandLine<'_> {
     }
 
     fn read(&mut self, question: &str, draft: &str) -> Result<Typed, String> {
-        SIGNALS.obey_fatal();
+        self.obey_fatal();
         SIGNALS.forget_interrupt();
         let typed = self.console.command(question, draft);
-        SIGNALS.obey_fatal();
+        self.obey_fatal();
         typed
     }
 
@@ -84,7 +94,7 @@ impl Host for CommandLine<'_> {
     }
 
     fn prepare(&mut self, program: &Program, path: &Path) -> Result<Settings, String> {
-        self.console.sandbox.prepare(program, path);
+        self.console.open_files(program, path);
         self.console.restart_clock();
         run::settings(self.options)
     }

@@ -62,7 +62,7 @@ pub fn run(cli: &Cli) -> Outcome {
         };
         program = open(path, read_listing(path)?, cli.dialect, &mut log)?;
         shelf = Shelf::Beside(path);
-        console.sandbox.prepare(&program, path);
+        console.open_files(&program, path);
     }
     show_warnings(&program);
     admit(&program)?;
@@ -82,8 +82,17 @@ pub fn run(cli: &Cli) -> Outcome {
     let run = Run::new(Rc::new(program), settings, watch);
     let status = play(run, &shelf, &mut console, &mut log);
     if let (Some(file), Log::Record(recording)) = (&options.record, log) {
-        let saved = disk::replace(file, recording.to_string().as_bytes());
+        let saved = disk::replace_privately(file, recording.to_string().as_bytes());
         saved.map_err(|error| disk::complaint("write", file, &error))?;
+        if !console.files.read.is_empty() {
+            let (file, names) = (
+                file.display(),
+                Vec::from_iter(console.files.read).join(", "),
+            );
+            say(&printable(&format!(
+                "note: {file} holds the whole of each file that was read: {names}"
+            )));
+        }
     }
     SIGNALS.obey_fatal();
     Ok(status)
@@ -168,6 +177,7 @@ fn play(mut run: Run, shelf: &Shelf, console: &mut Console, log: &mut Log) -> u8
     if let Some(text) = epilogue(&ending, run.program(), colours(&io::stderr())) {
         say(&text);
     }
+    console.report_unfinished_files();
     // The process is about to end, and freeing a large program piece by piece takes a while.
     std::mem::forget(run);
     ending.status()

@@ -1,27 +1,41 @@
-//! The files that a program may reach, and what it may do with them.
+//! The store on the disk: which files a program may reach.
 
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::fs::{File, TryLockError};
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use language::limits;
 use language::resolve::Program;
-use vm::event::{Answer, FileAction, FileError};
+use play::files::{Lock, Store};
 
 use super::data_folder::DataFolder;
 use super::signals::SIGNALS;
 use super::{disk, system};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(10);
+/// A run that is being stopped still waits this long, so that its last lines get their turn.
+const LAST_PATIENCE: Duration = Duration::from_millis(500);
 
+#[derive(Default)]
 pub struct Sandbox {
     home: DataFolder,
     arguments: Vec<String>,
     /// With their links resolved.
     folders: Vec<PathBuf>,
-    /// The file that the program has locked, and the lock.
-    lock: Option<(PathBuf, File)>,
+    /// That of the listing's own file.
+    extension: Option<OsString>,
+    /// Names that stay in the data folder, though an allowed folder could have them too.
+    at_home: HashSet<String>,
+    drafts: HashMap<String, PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Read,
+    Write,
 }
 
 impl Sandbox {
@@ -31,87 +45,30 @@ impl Sandbox {
             real.map_err(|error| disk::complaint("allow", folder, &error))
         };
         Ok(Self {
-            home: DataFolder::default(),
             arguments: arguments.to_vec(),
             folders: folders.iter().map(real).collect::<Result<_, _>>()?,
-            lock: None,
+            ..Self::default()
         })
     }
 
-    /// Gets ready for a run of the program that is kept at `path`.
-    pub fn prepare(&mut self, program: &Program, path: &Path) {
-        (self.home, self.lock) = (DataFolder::of(program, path), None);
-    }
-
-    pub fn serve(&mut self, action: &FileAction, name: &str) -> Answer {
-        self.attempt(action, name).unwrap_or_else(|error| {
-            let verb = match action {
-                FileAction::Read | FileAction::ReadBytes => "read",
-                FileAction::Check
-                | FileAction::Replace(_)
-                | FileAction::ReplaceBytes(_)
-                | FileAction::Append(_) => "write",
-                FileAction::List => "list",
-                FileAction::Delete => "delete",
-                FileAction::Rename(_) => "rename",
-                FileAction::Lock | FileAction::Unlock => "lock",
-            };
-            let code = match error.kind() {
-                io::ErrorKind::NotFound => FileError::NOT_FOUND,
-                io::ErrorKind::PermissionDenied => FileError::NOT_ALLOWED,
-                io::ErrorKind::AlreadyExists => FileError::EXISTS,
-                _ => FileError::OTHER,
-            };
-            let message = disk::complaint(verb, Path::new(name), &error);
-            Answer::Failed(FileError::new(code, message))
-        })
-    }
-
-    fn attempt(&mut self, action: &FileAction, name: &str) -> io::Result<Answer> {
-        if matches!(action, FileAction::Lock | FileAction::Unlock) {
-            self.lock = None;
+    /// The same reach, for a run of the program that is kept at `path`.
+    pub fn for_program(&self, program: &Program, path: &Path) -> Self {
+        Self {
+            home: DataFolder::of(program, path),
+            arguments: self.arguments.clone(),
+            folders: self.folders.clone(),
+            extension: path.extension().map(OsString::from),
+            ..Self::default()
         }
-        let (old, new) = (|| self.resolve(name, false), || self.resolve(name, true));
-        match action {
-            FileAction::Read => {
-                return disk::read_text(&old()?, limits::FILE_BYTES).map(Answer::File);
-            }
-            FileAction::ReadBytes => {
-                return disk::read(&old()?, limits::FILE_BYTES).map(Answer::Bytes);
-            }
-            FileAction::List => return self.list().map(|names| Answer::Bytes(names.into())),
-            FileAction::Check => disk::check_writable(&new()?)?,
-            FileAction::Replace(text) => replace(&new()?, text.as_bytes())?,
-            FileAction::ReplaceBytes(bytes) => replace(&new()?, bytes)?,
-            FileAction::Append(text) => self.append(&new()?, text)?,
-            FileAction::Delete => disk::delete(&old()?)?,
-            FileAction::Rename(to) => disk::rename(&old()?, &self.resolve(to, true)?)?,
-            FileAction::Lock => {
-                let path = new()?;
-                self.lock = Some((path.clone(), lock(&path)?));
-            }
-            FileAction::Unlock => {}
-        }
-        Ok(Answer::Done)
-    }
-
-    /// Locks and drafts begin with a dot, and are left out.
-    fn list(&self) -> io::Result<String> {
-        let (home, mut names) = (self.home.path()?, String::new());
-        if home.exists() {
-            for entry in home.read_dir()? {
-                let name = entry?.file_name().to_string_lossy().into_owned();
-                if !name.starts_with('.') {
-                    names.extend([&name, "\n"]);
-                }
-            }
-        }
-        Ok(names)
     }
 
     /// The real path of an ordinary file that the program may reach. It need not exist.
-    fn resolve(&self, name: &str, to_write: bool) -> io::Result<PathBuf> {
-        let path = self.locate(name, to_write)?;
+    fn resolve(&mut self, name: &str, purpose: Purpose) -> io::Result<PathBuf> {
+        if purpose == Purpose::Write {
+            // So that what is still to be written can be, first.
+            SIGNALS.hold_fatal();
+        }
+        let path = self.locate(name, purpose)?;
         // Opening a pipe or a device could wait for ever, and a folder's lock would be outside it.
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return Err(io::Error::other("it is not an ordinary file"));
@@ -119,26 +76,63 @@ impl Sandbox {
         Ok(path)
     }
 
-    fn locate(&self, name: &str, to_write: bool) -> io::Result<PathBuf> {
-        let refusal = |why| Err(io::Error::new(io::ErrorKind::PermissionDenied, why));
+    fn locate(&mut self, name: &str, purpose: Purpose) -> io::Result<PathBuf> {
         let given = Path::new(name);
-        if !name.starts_with('-') && self.arguments.iter().any(|argument| argument == name) {
-            return disk::real_path(given);
+        if let Some(draft) = self.drafts.get(name) {
+            return Ok(draft.clone());
+        }
+        if self.is_argument(name) {
+            let path = disk::real_path(given)?;
+            // `retrobasic *.bas` gives the first listing all the others.
+            if purpose == Purpose::Write && self.is_listing(&path) && !self.is_allowed(&path) {
+                return refusal(
+                    "it may be a listing, so it can only be read; --allow-dir lifts that",
+                );
+            }
+            return Ok(path);
         }
         if !system::is_plain_path(given) {
             return refusal("on this system that is not the name of an ordinary file");
         }
         if !self.folders.is_empty()
             && let Ok(path) = disk::real_path(given)
-            && self.folders.iter().any(|folder| is_inside(&path, folder))
+            && self.is_allowed(&path)
+            && !self.is_at_home(name)
         {
             return Ok(path);
         }
-        let home = self.home.path()?;
-        if to_write {
-            system::create_private_folder(&home)?;
+        self.in_data_folder(name, purpose)
+    }
+
+    fn is_argument(&self, name: &str) -> bool {
+        !name.starts_with('-') && self.arguments.iter().any(|argument| argument == name)
+    }
+
+    fn is_listing(&self, path: &Path) -> bool {
+        let is_alike = |own: &OsString| {
+            path.extension()
+                .is_some_and(|e| e.eq_ignore_ascii_case(own))
+        };
+        path.exists() && (is_alike(&"bas".into()) || self.extension.iter().any(is_alike))
+    }
+
+    fn is_allowed(&self, path: &Path) -> bool {
+        self.folders.iter().any(|folder| is_inside(path, folder))
+    }
+
+    /// A file in the data folder comes before one of its name in an allowed folder. That holds for
+    /// the rest of the run, so a save that is deleted and written again does not move.
+    fn is_at_home(&mut self, name: &str) -> bool {
+        let stored = self.in_data_folder(name, Purpose::Read);
+        if stored.is_ok_and(|path| path.exists()) {
+            self.at_home.insert(name.into());
         }
-        let looks_inside = given.is_relative() && !name.contains("..");
+        self.at_home.contains(name)
+    }
+
+    fn in_data_folder(&mut self, name: &str, purpose: Purpose) -> io::Result<PathBuf> {
+        let home = self.home.path(purpose == Purpose::Write)?;
+        let looks_inside = Path::new(name).is_relative() && !name.contains("..");
         match (disk::real_path(&home.join(name)), home.canonicalize()) {
             (Ok(path), Ok(home)) if is_inside(&path, &home) => Ok(path),
             (Err(error), _) if looks_inside && !home.join(name).is_symlink() => Err(error),
@@ -149,35 +143,107 @@ impl Sandbox {
         }
     }
 
-    /// Appending rewrites the file, so it needs the file's lock.
-    fn append(&self, path: &Path, text: &str) -> io::Result<()> {
-        let _guard = match &self.lock {
-            Some((held, _)) if held == path => None,
-            _ => Some(lock(path)?),
-        };
-        let mut whole = String::new();
-        if path.exists() {
-            whole = disk::read_text(path, limits::FILE_BYTES)?;
+    /// Does something with a file. If there is none, the error says where it was looked for.
+    fn with<T>(
+        &mut self,
+        name: &str,
+        purpose: Purpose,
+        action: impl FnOnce(&Path) -> io::Result<T>,
+    ) -> io::Result<T> {
+        match self.resolve(name, purpose).and_then(|path| action(&path)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                let given = std::path::absolute(name)?;
+                let mut places = Vec::new();
+                if !self.is_argument(name) && Path::new(name).is_relative() {
+                    places.push(self.home.path(false)?.join(name).display().to_string());
+                }
+                if places.is_empty() || self.is_allowed(&given) {
+                    places.push(given.display().to_string());
+                }
+                let what = if purpose == Purpose::Read {
+                    "file"
+                } else {
+                    "file or folder"
+                };
+                let why = format!("no such {what}; looked for {}", places.join(" and "));
+                Err(io::Error::new(ErrorKind::NotFound, why))
+            }
+            outcome => outcome,
         }
-        // Ctrl-Z ends a file for whoever reads it, so the new text goes ahead of that.
-        whole.insert_str(whole.find('\x1a').unwrap_or(whole.len()), text);
-        replace(path, whole.as_bytes())
     }
+}
+
+impl Store for Sandbox {
+    fn place(&mut self, name: &str) -> io::Result<String> {
+        self.with(name, Purpose::Read, |path| Ok(path.display().to_string()))
+    }
+
+    fn length(&mut self, name: &str) -> io::Result<usize> {
+        self.with(name, Purpose::Read, |path| {
+            Ok(path.metadata()?.len() as usize)
+        })
+    }
+
+    fn read(&mut self, name: &str, from: usize) -> io::Result<Vec<u8>> {
+        self.with(name, Purpose::Read, |path| {
+            disk::read_from(path, from, limits::FILE_BYTES)
+        })
+    }
+
+    fn check_writable(&mut self, name: &str) -> io::Result<()> {
+        self.with(name, Purpose::Write, disk::check_writable)
+    }
+
+    fn replace(&mut self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        self.with(name, Purpose::Write, |path| disk::replace(path, bytes))
+    }
+
+    fn write_at(&mut self, name: &str, pieces: &[(usize, Vec<u8>)]) -> io::Result<()> {
+        self.with(name, Purpose::Write, |path| disk::write_at(path, pieces))
+    }
+
+    fn create_beside(&mut self, name: &str, suffix: &str) -> io::Result<()> {
+        let draft = self.with(name, Purpose::Write, |path| {
+            disk::create_beside(path, suffix)
+        })?;
+        self.drafts.insert(format!("{name}{suffix}"), draft);
+        Ok(())
+    }
+
+    fn delete(&mut self, name: &str) -> io::Result<()> {
+        self.with(name, Purpose::Write, disk::delete)?;
+        self.drafts.remove(name);
+        Ok(())
+    }
+
+    fn rename(&mut self, old: &str, new: &str) -> io::Result<()> {
+        let to = self.resolve(new, Purpose::Write)?;
+        self.with(old, Purpose::Write, |from| disk::rename(from, &to))
+    }
+
+    /// Locks and temporary files begin with a dot, and are left out.
+    fn list(&mut self) -> io::Result<Vec<String>> {
+        let (home, mut names) = (self.home.path(false)?, Vec::new());
+        if home.exists() {
+            for entry in home.read_dir()? {
+                names.push(entry?.file_name().to_string_lossy().into_owned());
+            }
+        }
+        names.retain(|name| !name.starts_with('.'));
+        Ok(names)
+    }
+
+    fn lock(&mut self, name: &str) -> io::Result<Lock> {
+        Ok(Box::new(self.with(name, Purpose::Write, lock)?))
+    }
+}
+
+fn refusal<T>(why: &str) -> io::Result<T> {
+    Err(io::Error::new(ErrorKind::PermissionDenied, why))
 }
 
 fn is_inside(path: &Path, folder: &Path) -> bool {
     path.parent().is_some_and(|above| above.starts_with(folder))
-}
-
-/// Never writes a file that could not be opened again.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if bytes.len() > limits::FILE_BYTES {
-        let limit = limits::FILE_BYTES >> 20;
-        return Err(io::Error::other(format!(
-            "it would be over the limit of {limit} MB"
-        )));
-    }
-    disk::replace(path, bytes)
 }
 
 /// Locks a file beside `path`, because replacing `path` itself would drop a lock on it.
@@ -185,16 +251,23 @@ fn lock(path: &Path) -> io::Result<File> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let sidecar = path.with_file_name(format!(".{name}.lock"));
     let file = match File::create_new(&sidecar).inspect(system::share) {
-        // Only to read, so that one user can lock the file that another created.
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => system::open_itself(&sidecar),
+        // NFS locks only a file that is open for writing. Another user's may open only to read.
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            system::open_itself(&sidecar, true).or_else(|_| system::open_itself(&sidecar, false))
+        }
         created => created,
     }?;
     let start = Instant::now();
     loop {
+        let patience = if SIGNALS.should_stop() {
+            LAST_PATIENCE
+        } else {
+            LOCK_PATIENCE
+        };
         match file.try_lock() {
             Ok(()) => return Ok(file),
             Err(TryLockError::Error(error)) => return Err(error),
-            Err(_) if start.elapsed() > LOCK_PATIENCE || SIGNALS.should_stop() => {
+            Err(_) if start.elapsed() > patience => {
                 return Err(io::Error::other("another program is holding it"));
             }
             Err(_) => std::thread::sleep(Duration::from_millis(5)),

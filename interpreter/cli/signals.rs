@@ -33,7 +33,7 @@ pub struct Signals {
 
 impl Signals {
     /// From now on a signal that would end the process waits for [`Self::obey_fatal`], so that the
-    /// terminal can be restored and a recording saved.
+    /// terminal can be restored and files and a recording saved.
     pub fn hold_fatal(&self) {
         static REGISTER: Once = Once::new();
         REGISTER.call_once(|| {
@@ -75,7 +75,11 @@ impl Signals {
     }
 
     pub fn should_stop(&self) -> bool {
-        self.interrupt.load(Relaxed) || self.fatal.load(Relaxed) != 0
+        self.interrupt.load(Relaxed) || self.has_fatal()
+    }
+
+    pub fn has_fatal(&self) -> bool {
+        self.fatal.load(Relaxed) != 0
     }
 
     /// Whether a wait should end, so that some signal can be dealt with.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use language::diagnostic::printable;
 use language::limits;
 use vm::event::{Answer, Effect, Ending, Event, Request};
+use vm::library::devices::Devices;
 use vm::screen::Screen;
 
 use super::messages;
@@ -39,6 +40,7 @@ pub fn drive(run: &mut (impl Steps + ?Sized), world: &mut dyn World, log: &mut L
         }
     };
     let devices = run.machine().devices();
+    let kept = keep_files(devices, &Event::Ended(ending.clone()), world, log);
     let mut rest = std::mem::take(&mut devices.printer.text);
     if std::mem::take(&mut devices.printer.column) > 0 && devices.screen.is_none() {
         rest.push('\n');
@@ -50,7 +52,11 @@ pub fn drive(run: &mut (impl Steps + ?Sized), world: &mut dyn World, log: &mut L
         Ending::Paused { is_step: true, .. } => None,
         _ => devices.screen.as_ref(),
     };
-    match (world.finish(screen).and(written), ending) {
+    let finished = world.finish(screen);
+    if let Err(Halt::Failed(why)) = kept {
+        world.warn(&printable(&format!("error: {why}")));
+    }
+    match (finished.and(written), ending) {
         (Err(halt @ Halt::Failed(_)), Ending::Finished(_)) => run.halt(halt),
         (_, ending) => ending,
     }
@@ -65,6 +71,8 @@ fn step(
     let event = run.advance(BUDGET);
     let code = Rc::clone(run.machine().code());
     let devices = run.machine().devices();
+    // First, so that a program which prints "SAVED" has saved.
+    keep_files(devices, &event, world, log)?;
     let written = world.write(&devices.printer.text);
     devices.printer.text.clear();
     show_paper(&devices.take_paper(false), world);
@@ -97,6 +105,20 @@ fn step(
     Ok(None)
 }
 
+/// A replay writes no files.
+fn keep_files(
+    devices: &mut Devices,
+    event: &Event,
+    world: &mut dyn World,
+    log: &Log,
+) -> Result<(), Halt> {
+    let changes = devices.take_file_changes(event);
+    match (world.files(), log) {
+        (Some(files), Log::Off | Log::Record(_)) => files.keep_changes(changes, event),
+        _ => Ok(()),
+    }
+}
+
 /// What LPRINT prints goes with the messages, so that it is seen but is no part of the transcript.
 fn show_paper(text: &str, world: &mut dyn World) {
     text.lines().for_each(|line| world.warn(&printable(line)));
@@ -108,7 +130,10 @@ fn answer(
     world: &mut dyn World,
     log: &mut Log,
 ) -> Result<Answer, Halt> {
-    world.poll(screen)?;
+    // A CLOSE that has been reached is finished, or it would look as if it had not been.
+    if !matches!(request, Request::File(action, _) if action.closes()) {
+        world.poll(screen)?;
+    }
     let Log::Replay(replay) = log else {
         let answer = world.answer(request, screen)?;
         if let Log::Record(recording) = log {
@@ -121,7 +146,7 @@ fn answer(
         let pause = limit.unwrap_or(f64::MAX).min(WATCHABLE_SECONDS);
         world.perform(Effect::Sleep(pause), screen)?;
     }
-    let answer = replay.next_answer()?;
+    let answer = replay.answer(request)?;
     if let (Answer::Line(reply), None) = (&answer, screen) {
         world.write(&format!("{reply}{}", request.line_end()))?;
     }

@@ -1,6 +1,10 @@
 //! The programs that are built in.
 
+use std::path::Path;
+
 use language::resolve::Program;
+
+use crate::files::folder::FolderName;
 
 pub struct Game {
     pub name: &'static str,
@@ -55,27 +59,8 @@ pub fn with_text(text: &str) -> Option<&'static Game> {
         .find(|game| is_copy(game.source) || game.released.is_some_and(is_copy))
 }
 
-/// Where the interpreter would keep the program's files, under the folder for all programs.
-pub fn data_folder(basic: &Program) -> String {
-    let path = &basic.listing.source.name;
-    let file_name = path.rsplit(['/', '\\']).next().unwrap_or_default();
-    let stem = file_name
-        .rsplit_once('.')
-        .map_or(file_name, |parts| parts.0);
-    let game = GAMES.iter().find(|game| {
-        game.name
-            .eq_ignore_ascii_case(stem.trim_end_matches(['.', ' ']))
-    });
-    let folder = match (game, &basic.data_folder) {
-        (Some(game), _)
-            if with_text(&basic.listing.source.text).is_some_and(|same| same.name == game.name) =>
-        {
-            game.name.into()
-        }
-        (_, Some(own)) => format!("own.{own}"),
-        (Some(game), None) => format!("own.{}", game.name),
-        (None, None) if stem.chars().all(|c| c == '.') => "untitled".into(),
-        (None, None) => stem.into(),
-    };
-    folder.replace(|c: char| !c.is_alphanumeric() && !"-_. ".contains(c), "_")
+/// The data folder of a listing that has no namesake.
+pub fn data_folder(program: &Program) -> String {
+    let names = FolderName::of(program, Path::new(&program.listing.source.name));
+    names.name().unwrap_or(&names.usual).into()
 }

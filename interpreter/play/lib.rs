@@ -4,6 +4,7 @@
 //! [`World`]: a terminal, a pipe or a script.
 
 mod driver;
+pub mod files;
 pub mod games;
 pub mod help;
 pub mod keys;

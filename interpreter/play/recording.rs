@@ -11,7 +11,7 @@ use language::limits;
 use language::resolve::Program;
 use serde_json::{Value, json};
 use vm::Settings;
-use vm::event::{Answer, FileError};
+use vm::event::{Answer, FileError, Request};
 
 use super::world::Halt;
 use super::{games, messages};
@@ -326,7 +326,21 @@ impl fmt::Display for Recording {
 pub struct Replay(VecDeque<Entry>);
 
 impl Replay {
-    pub fn next_answer(&mut self) -> Result<Answer, Halt> {
+    pub fn answer(&mut self, request: &Request) -> Result<Answer, Halt> {
+        // A recording from before RUN and CLEAR closed files has `done` in other places.
+        let is_done = |entry: &Entry| *entry == Entry::Answer(Answer::Done);
+        match (request, self.0.front()) {
+            (_, Some(Entry::Interrupt | Entry::Answer(Answer::Failed(_)))) => {}
+            (Request::File(action, _), next) if action.closes() && !next.is_some_and(is_done) => {
+                return Ok(Answer::Done);
+            }
+            (Request::File(action, _), _) if !action.reads() => {}
+            _ => {
+                _ = self
+                    .0
+                    .drain(..self.0.iter().take_while(|e| is_done(e)).count())
+            }
+        }
         match self.0.pop_front() {
             Some(Entry::Answer(answer)) => Ok(answer),
             Some(Entry::Nothing(count)) => {

@@ -5,6 +5,8 @@ use vm::Machine;
 use vm::event::{Answer, Effect, Ending, Event, Request};
 use vm::screen::Screen;
 
+use crate::files::Files;
+
 /// Why the world stops a program.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Halt {
@@ -22,6 +24,11 @@ pub trait World {
     /// Off the screen, a world that does not echo as a terminal does must write the reply.
     fn answer(&mut self, request: &Request, screen: Option<&Screen>) -> Result<Answer, Halt>;
     fn perform(&mut self, effect: Effect, screen: Option<&Screen>) -> Result<(), Halt>;
+
+    /// Where what the program writes is kept, if it has files.
+    fn files(&mut self) -> Option<&mut Files> {
+        None
+    }
 
     /// Called often while the program runs.
     fn poll(&mut self, _screen: Option<&Screen>) -> Result<(), Halt> {

@@ -138,6 +138,9 @@ impl Transcript {
             let event = machine.run(20_000);
             let statement = running_statement(machine);
             let devices = machine.devices();
+            if outside.files.keep(devices, &event).is_err() {
+                break;
+            }
             self.output += &devices.printer.text;
             devices.printer.text.clear();
             for number in devices.random.log.iter_mut().flat_map(|log| log.drain(..)) {

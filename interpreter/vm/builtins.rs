@@ -199,12 +199,12 @@ impl<N: Real> Vm<N> {
             Loc => number!(self.devices.files.location(x)? as f64),
             Lof => number!(self.devices.files.length(x, self.sector())? as f64),
             Lset | Rset => self.justify(args[0], &args[1..], builtin == Rset),
-            Mki => text!(binary::of_integer(self.integer(x)?)),
-            Mks => text!(binary::of_float((x as f32).into(), 4)?),
-            Mkd => text!(binary::of_float(x, 8)?),
-            Cvi => number!(binary::integer(self.text(args[0]))?),
-            Cvs => number!(binary::float(self.text(args[0]), 4)?),
-            Cvd => number!(binary::float(self.text(args[0]), 8)?),
+            Mki => self.set_bytes(slot, &binary::of_integer(self.integer(x)?)),
+            Mks => self.set_bytes(slot, &binary::of_float((x as f32).into(), 4)?),
+            Mkd => self.set_bytes(slot, &binary::of_float(x, 8)?),
+            Cvi => number!(binary::integer(&self.bytes_of(self.text(args[0]))?)?),
+            Cvs => number!(binary::float(&self.bytes_of(self.text(args[0]))?, 4)?),
+            Cvd => number!(binary::float(&self.bytes_of(self.text(args[0]))?, 8)?),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use language::diagnostic::Diagnostic;
 
+use super::library::encoding::Encoding;
 use super::library::screen::Pen;
 
 /// Why the VM has handed back control.
@@ -79,13 +80,14 @@ impl Request {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum FileAction {
-    Read,
-    /// Says whether a write would be allowed, and changes nothing.
-    Check,
-    Replace(String),
-    Append(String),
+    /// Answered with the text if the file is Unicode, and else with the bytes.
+    Read(Encoding),
     ReadBytes,
-    ReplaceBytes(Vec<u8>),
+    /// Opens it to write. It says whether that is allowed, and changes nothing.
+    Check,
+    Replace(Vec<u8>),
+    /// Says whether the last [`Change`] to a file of records or of appended text was stored.
+    Close,
     Delete,
     /// The names in the data folder, one to a line.
     List,
@@ -93,6 +95,26 @@ pub enum FileAction {
     Rename(String),
     Lock,
     Unlock,
+}
+
+impl FileAction {
+    pub fn reads(&self) -> bool {
+        matches!(self, Self::Read(_) | Self::ReadBytes | Self::List)
+    }
+
+    pub fn closes(&self) -> bool {
+        matches!(self, Self::Close | Self::Replace(_))
+    }
+}
+
+/// What a program has written to an open file. The driver takes these after each event.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    /// More of the text with which CLOSE will replace the file.
+    Draft(String, Encoding),
+    Append(String, Encoding),
+    /// Each with its offset.
+    Records(Vec<(usize, Vec<u8>)>),
 }
 
 #[derive(Clone, Debug, PartialEq)]

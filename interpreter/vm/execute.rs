@@ -136,7 +136,7 @@ impl<N: Real> Vm<N> {
             Op::Resume { next } => self.resume(next)?,
             Op::ResumeAt(target) => self.resume_at(target)?,
             Op::Raise(index) => raise(code.faults[index as usize].clone())?,
-            Op::Reset => self.reset(),
+            Op::Reset => self.close_all().map(|()| self.reset())?,
             Op::Stop => self.stop()?,
             Op::End(status) => self.end(status)?,
             Op::Ready => self.finish(0)?,

@@ -28,6 +28,6 @@ mod strings;
 mod traps;
 
 pub use library::devices::{Comparison, Settings};
-pub use library::{random, screen};
+pub use library::{encoding, random, screen};
 pub use machine::{Machine, new};
 pub use step::Value;

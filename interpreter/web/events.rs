@@ -1,27 +1,10 @@
 //! The machine's questions, answers and screen as JSON.
 
 use serde_json::{Value, json};
-use vm::event::{Answer, FileAction, FileError};
+use vm::event::Answer;
 use vm::library::screen::{Colour, Pen, Screen};
 
 use super::json::{number, text};
-
-/// The page keeps every file as bytes, with one character for each.
-pub fn file_request(action: &FileAction, name: &str) -> Value {
-    let as_characters = |bytes: &[u8]| bytes.iter().map(|&byte| char::from(byte)).collect();
-    let (action, data): (&str, String) = match action {
-        FileAction::Read | FileAction::ReadBytes => ("read", String::new()),
-        FileAction::Check => ("check", String::new()),
-        FileAction::Replace(text) => ("replace", as_characters(text.as_bytes())),
-        FileAction::ReplaceBytes(bytes) => ("replace", as_characters(bytes)),
-        FileAction::Append(text) => ("append", as_characters(text.as_bytes())),
-        FileAction::List => ("list", String::new()),
-        FileAction::Delete => ("delete", String::new()),
-        FileAction::Rename(new_name) => ("rename", new_name.clone()),
-        FileAction::Lock | FileAction::Unlock => ("lock", String::new()),
-    };
-    json!({ "kind": "file", "action": action, "name": name, "data": data })
-}
 
 pub fn answer(fields: &Value) -> Result<Answer, String> {
     Ok(match text(fields, "kind")? {
@@ -30,30 +13,8 @@ pub fn answer(fields: &Value) -> Result<Answer, String> {
         "nothing" => Answer::Nothing,
         "clock" => Answer::Clock(number(fields, "seconds")?),
         "date" => Answer::Date(number(fields, "seconds")?),
-        "file" => Answer::Bytes(text(fields, "text")?.chars().map(|c| c as u8).collect()),
-        "done" => Answer::Done,
-        "failed" => {
-            let code = match text(fields, "cause")? {
-                "not-found" => FileError::NOT_FOUND,
-                "not-allowed" => FileError::NOT_ALLOWED,
-                "exists" => FileError::EXISTS,
-                _ => FileError::OTHER,
-            };
-            Answer::Failed(FileError::new(code, text(fields, "text")?))
-        }
         other => return Err(format!("there is no answer `{other}`")),
     })
-}
-
-/// The answer to a read of a text file, given its bytes.
-pub fn text_file(name: &str, bytes: &[u8]) -> Answer {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => Answer::File(text.into()),
-        (_, _, true) => Answer::Failed(FileError::new(
-            FileError::OTHER,
-            format!("cannot read {name}: it is not UTF-8 text"),
-        )),
-    }
 }
 
 pub fn pen(pen: Pen) -> Value {

@@ -5,6 +5,7 @@
 
 mod colours;
 mod events;
+mod files;
 mod json;
 pub mod player;
 mod session;

@@ -11,9 +11,10 @@ use play::run::{Rejected, Run};
 use play::watch::{Stride, statement_at_row};
 use play::{Halt, Steps};
 use serde_json::{Value, json};
-use vm::event::{Answer, Effect, Ending, Event, FileAction, Request};
+use vm::event::{Answer, Effect, Ending, Event, Request};
 
 use super::events;
+use super::files::{PageFiles, Progress};
 use super::json::{self, Places, Reply, line_label, text};
 
 /// Jumps in one `advance`: well under a millisecond.
@@ -24,8 +25,7 @@ const MOST_FRAMES: usize = 100;
 pub struct Session {
     run: Run,
     places: Places,
-    /// The name of the text file that the page has been asked for.
-    reading: Option<String>,
+    files: PageFiles,
     /// The next `advance` pauses.
     is_interrupted: bool,
     /// The last `advance` printed a question.
@@ -38,7 +38,7 @@ impl Session {
         Self {
             run,
             places,
-            reading: None,
+            files: PageFiles::new(),
             is_interrupted: false,
             is_asking: false,
             last_frame: Value::Null,
@@ -47,20 +47,15 @@ impl Session {
 
     /// Runs to the next event, after giving any answer to the last.
     pub fn advance(&mut self, answer: &Value) -> Reply {
-        let event = match answer["kind"].as_str() {
-            None => self.next_event(),
-            Some("listing") => match self.chain(answer) {
-                Ok(()) => Event::Busy,
-                Err(why) => Event::Ended(self.run.fail_to_chain(&why)),
-            },
-            Some(_) => {
-                let answer = match (events::answer(answer)?, self.reading.take()) {
-                    (Answer::Bytes(bytes), Some(name)) => events::text_file(&name, &bytes),
-                    (answer, _) => answer,
-                };
-                self.run.answer(answer);
-                self.next_event()
-            }
+        let progress = if self.files.is_waiting() {
+            self.files.resume(answer, &mut self.run)?
+        } else {
+            let event = self.event_after(answer)?;
+            self.files.begin(event, &mut self.run)
+        };
+        let event = match progress {
+            Progress::Waiting(state) => return Ok(json!({ "state": state, "printed": [] })),
+            Progress::Done(event) => event,
         };
         let mut printed = Vec::new();
         let text = self.run.take_output();
@@ -94,6 +89,20 @@ impl Session {
         Ok(json!({ "state": state, "printed": printed }))
     }
 
+    fn event_after(&mut self, answer: &Value) -> Result<Event, String> {
+        Ok(match answer["kind"].as_str() {
+            None => self.next_event(),
+            Some("listing") => match self.chain(answer) {
+                Ok(()) => Event::Busy,
+                Err(why) => Event::Ended(self.run.fail_to_chain(&why)),
+            },
+            Some(_) => {
+                self.run.answer(events::answer(answer)?);
+                self.next_event()
+            }
+        })
+    }
+
     fn next_event(&mut self) -> Event {
         // An answer must be used before anything stops the program.
         if self.is_interrupted && self.run.machine().devices().answer.is_none() {
@@ -117,10 +126,8 @@ impl Session {
             Request::Clock => return json!({ "kind": "clock" }),
             Request::Date => return json!({ "kind": "date", "isLocal": false }),
             Request::LocalDate => return json!({ "kind": "date", "isLocal": true }),
-            Request::File(action, name) => {
-                self.reading = (*action == FileAction::Read).then(|| name.clone());
-                return events::file_request(action, name);
-            }
+            // These have been served before they get here.
+            Request::File(..) => {}
             Request::Size => self.run.answer(Answer::Size(SCREEN_SIZE.0, SCREEN_SIZE.1)),
             Request::User => self.run.answer(Answer::User("player".into(), 0)),
         }

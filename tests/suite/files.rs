@@ -1,4 +1,8 @@
-//! Sequential files: what a program can reach, and that a failure loses nothing.
+//! Files: what a program can reach, and that a failure loses nothing.
+
+mod bytes;
+mod endings;
+mod places;
 
 use std::fs;
 #[cfg(unix)]
@@ -16,6 +20,15 @@ const HOME: &str = "data/retrobasic/game";
 fn run(folder: &Folder, program: &str, flags: &[&str], arguments: &[&str]) -> Run {
     folder.write("game.bas", format!("OPTION EXTENDED\n{program}"));
     folder.run(&[flags, &["game.bas"], arguments].concat(), "")
+}
+
+fn old(folder: &Folder, listing: &str, input: &str) -> Run {
+    folder.write("game.bas", listing);
+    folder.run(&["--dialect", "basic80", "game.bas"], input)
+}
+
+fn stored(folder: &Folder, name: &str) -> Vec<u8> {
+    fs::read(folder.path(&format!("{HOME}/{name}"))).unwrap()
 }
 
 fn writes(name: &str) -> String {
@@ -42,7 +55,7 @@ fn writing_appending_and_reading() {
                    ON ERROR GOTO past: INPUT #1, n\npast: PRINT ERR\n\
                    ON ERROR GOTO none: OPEN \"g\" FOR INPUT AS #2\nnone: PRINT ERR; ERR$";
     let printed = run(&folder, program, &[], &[]).stdout;
-    // The system's own words follow.
+    // Where it looked follows.
     let expected = " 1 a, b 0 \nx, y-1 \n 62 \n 53 cannot read g: ";
     assert!(printed.starts_with(expected), "{printed}");
     assert_eq!(folder.read(&format!("{HOME}/f")), " 1 ,\"a, b\"\nx, y\n");

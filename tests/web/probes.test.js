@@ -52,7 +52,7 @@ function run(listing, input) {
     clock += (state.seconds ?? 0) + 0.001;
     if (state.kind === "ended") return ended(state.status, state.finding);
     if (state.kind === "chain") answer = { kind: "listing", name: state.name, text: null };
-    if (state.kind === "file") answer = files.serve(state);
+    if (state.kind === "files" || state.kind === "store") answer = files.serve(state);
     if (state.kind === "clock" || state.kind === "date")
       answer = { kind: state.kind, seconds: clock };
     if (state.kind === "line") {

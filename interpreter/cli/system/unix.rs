@@ -127,6 +127,11 @@ pub fn use_ordinary_permissions(builder: &mut tempfile::Builder) {
     builder.permissions(Permissions::from_mode(0o666));
 }
 
+/// Those of a file that only the user can read, where the folder does not see to that.
+pub fn private_permissions() -> Option<Permissions> {
+    Some(Permissions::from_mode(0o600))
+}
+
 /// Makes a folder, and any above it, that only the user can enter.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
@@ -134,11 +139,16 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
 
 /// Lets other users open a lock that this one has made, whatever the umask.
 pub fn share(lock: &File) {
-    _ = lock.set_permissions(Permissions::from_mode(0o644));
+    _ = lock.set_permissions(Permissions::from_mode(0o666));
 }
 
-/// Opens a file to read, without following a link or waiting on a pipe.
-pub fn open_itself(path: &Path) -> io::Result<File> {
-    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+/// Opens a file without following a link or waiting on a pipe.
+pub fn open_itself(path: &Path, to_write: bool) -> io::Result<File> {
+    let access = if to_write {
+        OFlags::RDWR
+    } else {
+        OFlags::RDONLY
+    };
+    let flags = access | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
     Ok(rustix::fs::open(path, flags, Mode::empty())?.into())
 }

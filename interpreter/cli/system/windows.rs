@@ -133,6 +133,10 @@ fn is_plain_name(name: &str) -> bool {
 
 pub fn use_ordinary_permissions(_: &mut tempfile::Builder) {}
 
+pub fn private_permissions() -> Option<fs::Permissions> {
+    None
+}
+
 /// It takes its permissions from the user's profile, which is private.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
@@ -140,10 +144,11 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
 
 pub fn share(_: &File) {}
 
-pub fn open_itself(path: &Path) -> io::Result<File> {
+pub fn open_itself(path: &Path, to_write: bool) -> io::Result<File> {
     const FILE_FLAG_OPEN_REPARSE_POINT: u32 = 0x0020_0000;
     File::options()
         .read(true)
+        .write(to_write)
         .custom_flags(FILE_FLAG_OPEN_REPARSE_POINT)
         .open(path)
 }

@@ -25,7 +25,7 @@ impl Prompt<'_> {
             return Ok(());
         }
         self.show_warnings(&program);
-        let mut workspace = Workspace::of(&program);
+        let (mut workspace, listing) = (Workspace::of(&program), &program.listing);
         workspace.on_disk = if !is_file {
             OnDisk::Nothing
         } else if program.listing.source.is_tokenised {
@@ -33,6 +33,8 @@ impl Prompt<'_> {
             OnDisk::Unlike("is tokenised, and would become text")
         } else if !program.listing.source.warnings.is_empty() {
             OnDisk::Unlike("has bytes that could not be loaded")
+        } else if !workspace.is_unnumbered() && listing.written.len() > listing.lines.len() {
+            OnDisk::Unlike("repeats a line number, and only the last such line would be kept")
         } else {
             OnDisk::Same(bytes)
         };

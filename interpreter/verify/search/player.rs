@@ -261,6 +261,9 @@ impl<'a> Player<'a> {
         while machine.devices().work < most_work && table.printed.len() < most_bytes {
             let event = machine.run(2_000);
             let devices = machine.devices();
+            if table.outside.files.keep(devices, &event).is_err() {
+                break;
+            }
             table.printed += &devices.printer.text;
             devices.printer.text.clear();
             if let Some(reply) = &reply {

@@ -9,12 +9,8 @@ const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
 /// What turns Microsoft's exponent into IEEE's.
 const EXPONENT_SHIFT: u64 = 1023 - 129;
 
-fn text(bytes: &[u8]) -> String {
-    bytes.iter().copied().map(char::from).collect()
-}
-
-/// The first `count` characters, as the highest bytes of a word.
-fn word(text: &[char], count: usize) -> Step<u64> {
+/// The first `count` bytes, as the highest bytes of a word.
+fn word(text: &[u8], count: usize) -> Step<u64> {
     let Some(bytes) = text.get(..count) else {
         return fault(
             "argument",
@@ -26,18 +22,18 @@ fn word(text: &[char], count: usize) -> Step<u64> {
     };
     Ok(bytes
         .iter()
-        .fold(0, |word, &c| word >> 8 | u64::from(c as u8) << 56))
+        .fold(0, |word, &byte| word >> 8 | u64::from(byte) << 56))
 }
 
-pub fn of_integer(value: f64) -> String {
-    text(&(value as i16).to_le_bytes())
+pub fn of_integer(value: f64) -> Vec<u8> {
+    (value as i16).to_le_bytes().into()
 }
 
-pub fn integer(text: &[char]) -> Step<f64> {
+pub fn integer(text: &[u8]) -> Step<f64> {
     Ok(((word(text, 2)? >> 48) as i16).into())
 }
 
-pub fn of_float(value: f64, count: usize) -> Step<String> {
+pub fn of_float(value: f64, count: usize) -> Step<Vec<u8>> {
     let bits = value.abs().to_bits();
     let word = match (bits >> FRACTION_BITS).saturating_sub(EXPONENT_SHIFT) {
         0 => 0,
@@ -51,13 +47,15 @@ pub fn of_float(value: f64, count: usize) -> Step<String> {
             );
         }
     };
-    Ok(text(&word.to_le_bytes()[8 - count..]))
+    Ok(word.to_le_bytes()[8 - count..].into())
 }
 
-pub fn float(text: &[char], count: usize) -> Step<f64> {
+pub fn float(text: &[u8], count: usize) -> Step<f64> {
     let word = word(text, count)?;
-    let (exponent, sign, fraction) = (word >> 56, word >> 55 & 1, (word & ((1 << 55) - 1)) >> 3);
-    let bits = sign << 63 | (exponent + EXPONENT_SHIFT) << FRACTION_BITS | fraction;
+    let (exponent, sign, fraction) = (word >> 56, word >> 55 & 1, word & ((1 << 55) - 1));
+    // Three bits do not fit. It rounds to the nearest, ties to even, and may carry into the exponent.
+    let rounded = (fraction + 3 + (fraction >> 3 & 1)) >> 3;
+    let bits = (sign << 63 | (exponent + EXPONENT_SHIFT) << FRACTION_BITS) + rounded;
     Ok(if exponent == 0 {
         0.0
     } else {

@@ -10,7 +10,7 @@ use super::open_files::Files;
 use super::printer::Printer;
 use super::random::{Random, Seed};
 use super::screen::{Pen, Screen};
-use crate::event::Answer;
+use crate::event::{Answer, Change, Event};
 use crate::step::Value;
 
 #[derive(Clone, Debug)]
@@ -146,6 +146,12 @@ impl Devices {
     /// How many values the INPUT that is asking has been given so far.
     pub fn values_given(&self) -> usize {
         self.collected.filled
+    }
+
+    /// What has been written to files before `event`, each with the file's name.
+    pub fn take_file_changes(&mut self, event: &Event) -> Vec<(String, Change)> {
+        let is_busy = !matches!(event, Event::Ask(_) | Event::Effect(_) | Event::Ended(_));
+        self.files.take_changes(is_busy)
     }
 
     /// The whole lines that LPRINT has printed, or with `all` the rest too.

@@ -7,6 +7,7 @@ use language::syntax::literal::Item;
 
 use super::open_files::*;
 use super::printer::Printer;
+use super::reader::Reader;
 use crate::compile::code::{InputSite, Operand};
 use crate::event::{Answer, FileAction, FileError, Request};
 use crate::real::Real;
@@ -94,7 +95,7 @@ impl<N: Real> Vm<N> {
             name += ".BAS";
         }
         self.perform(
-            FileAction::Replace(self.code.program.listing.source.text.clone()),
+            FileAction::Replace(self.code.program.listing.source.text.clone().into()),
             &name,
         )
     }
@@ -157,28 +158,32 @@ impl<N: Real> Vm<N> {
         if name.is_empty() && self.rules.running.disk != Disk::Plain {
             return failure(BAD_NAME, "the name of the file is empty");
         }
+        let encoding = self.encoding();
         let file = match self.text(args[0]).first().map(char::to_ascii_uppercase) {
-            Some('I') => match self.request(FileAction::Read, &name)? {
-                Answer::File(text) => File::Reading(Reader::new(name, text)),
+            Some('I') => File::Reading(match self.request(FileAction::Read(encoding), &name)? {
+                Answer::File(text) => Reader::of_text(name, text, encoding),
+                Answer::Bytes(bytes) => Reader::of_bytes(name, &bytes, encoding),
                 _ => return unexpected(),
-            },
+            }),
             Some(mode @ ('O' | 'A' | 'E')) => {
                 self.perform(FileAction::Check, &name)?;
-                File::Writing {
+                File::Writing(Writer {
                     name,
+                    encoding,
                     appends: mode != 'O',
-                    printer: Printer::default(),
-                }
+                    printer: Printer::for_file(encoding),
+                    taken: 0,
+                })
             }
-            Some('R') => File::Records(self.open_records(name, args.get(3).copied())?),
+            Some('R') => File::Records(self.open_records(index, name, args.get(3).copied())?),
             _ => return failure(BAD_MODE, "the mode of OPEN must be I, O, A or R"),
         };
         self.devices.files.open[index] = Some(file);
         self.check_file_memory(index)
     }
 
-    /// Open files are held whole, so they count against `--max-memory`. The one that has just
-    /// grown past it is dropped, and stays on the disk as it was.
+    /// Open files count against `--max-memory`. One that has just grown past it is dropped
+    /// without being closed, so it replaces no older file.
     pub fn check_file_memory(&mut self, index: usize) -> Step {
         let files = &mut self.devices.files;
         self.memory
@@ -186,7 +191,12 @@ impl<N: Real> Vm<N> {
             .inspect_err(|_| files.open[index] = None)
     }
 
-    fn open_records(&mut self, name: String, length: Option<Operand>) -> Step<Records> {
+    fn open_records(
+        &mut self,
+        index: usize,
+        name: String,
+        length: Option<Operand>,
+    ) -> Step<Records> {
         let length = length.map_or(Ok(self.sector()), |length| {
             self.ranged(length, "the length of a record", 1, 32_767)
         })?;
@@ -196,15 +206,17 @@ impl<N: Real> Vm<N> {
             Answer::Failed(error) => return failure(error.code, error.message),
             _ => return unexpected(),
         };
+        let buffer = &mut self.devices.files.buffers[index].bytes;
+        buffer.resize(buffer.len().max(length), 0);
         Ok(Records {
             name,
+            encoding: self.encoding(),
             bytes,
+            length,
             is_changed: false,
-            buffer: vec![0; length],
+            written: Default::default(),
             last: 0,
-            fields: Vec::new(),
-            next_field: 0,
-            printer: Printer::default(),
+            printer: Printer::for_file(self.encoding()),
             reader: None,
         })
     }
@@ -212,22 +224,21 @@ impl<N: Real> Vm<N> {
     pub fn close(&mut self, number: f64) -> Step {
         let index = index_of(number)?;
         let written = match &self.devices.files.open[index] {
-            Some(File::Writing {
-                name,
-                appends,
-                printer,
-            }) => {
-                let action = if *appends {
-                    FileAction::Append
-                } else {
-                    FileAction::Replace
-                };
-                self.perform(action(printer.text.clone()), &name.clone())
+            Some(File::Writing(writer)) if !writer.appends => {
+                let name = writer.name.clone();
+                match writer.encoding.encode(&writer.printer.text) {
+                    Ok(bytes) => self.perform(FileAction::Replace(bytes), &name),
+                    Err(why) => failure(FileError::OTHER, format!("cannot write {name}: {why}")),
+                }
             }
-            Some(File::Records(records)) if records.is_changed => self.perform(
-                FileAction::ReplaceBytes(records.bytes.clone()),
-                &records.name.clone(),
-            ),
+            Some(
+                File::Writing(Writer { name, .. })
+                | File::Records(Records {
+                    name,
+                    is_changed: true,
+                    ..
+                }),
+            ) => self.perform(FileAction::Close, &name.clone()),
             Some(File::Reading(_) | File::Records(_) | File::Device(_)) | None => Ok(()),
         };
         // A file that could not be written is closed all the same.
@@ -252,7 +263,7 @@ impl<N: Real> Vm<N> {
             Some(number) => {
                 let index = index_of(number)?;
                 match files.open[index] {
-                    Some(File::Writing { .. } | File::Records(_)) => Some(Channel::File(index)),
+                    Some(File::Writing(_) | File::Records(_)) => Some(Channel::File(index)),
                     Some(File::Device(channel)) => channel,
                     _ => {
                         return failure(

@@ -5,8 +5,9 @@ use std::mem::take;
 use language::dialects::rules::{NumberStyle, Printing, TabPastMargin};
 use language::resolve::program::Type;
 
+use super::encoding::Encoding;
 use super::numerals;
-use super::open_files::Channel;
+use super::open_files::{BATCH_BYTES, Channel};
 use super::printer::Printer;
 use super::using::{self, Field};
 use crate::compile::code::{Operand, Slot};
@@ -14,9 +15,6 @@ use crate::memory::cost;
 use crate::real::Real;
 use crate::state::Vm;
 use crate::step::{Step, fault};
-
-/// The VM hands back control when this much output is waiting.
-const BATCH_BYTES: usize = 32 << 10;
 
 impl<N: Real> Vm<N> {
     /// Runs `action` on the printer of the terminal, or of the file that PRINT # has chosen.
@@ -45,9 +43,12 @@ impl<N: Real> Vm<N> {
             ..devices.printing
         };
         if let Channel::File(index) = channel {
-            devices
+            if devices
                 .files
-                .print(index, |printer| action(printer, &style))?;
+                .print(index, |printer| action(printer, &style))?
+            {
+                self.fuel = 0;
+            }
             return self.check_file_memory(index);
         }
         action(&mut devices.paper, &style);
@@ -123,7 +124,18 @@ impl<N: Real> Vm<N> {
                 format!("\"{}\"", self.string(value).replace('"', "\"\""))
             }
             Operand::Text(_) => format!("\"{}\"", self.string(value)),
-            _ => self.digits(value),
+            _ => {
+                let (digits, number) = (self.digits(value), self.number(value));
+                // Fifteen digits do not always give the same number back.
+                let is_exact = self.encoding() != Encoding::Unicode
+                    || self.devices.files.channel.is_none()
+                    || digits.parse() == Ok(number);
+                if is_exact {
+                    digits
+                } else {
+                    format!("{number:?}").to_uppercase()
+                }
+            }
         }
     }
 

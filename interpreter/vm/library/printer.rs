@@ -5,6 +5,7 @@ use std::iter::repeat_n;
 use language::dialects::rules::{NumberStyle, Printing, Wrap};
 use unicode_width::UnicodeWidthChar;
 
+use super::encoding::Encoding;
 use super::numerals;
 
 #[derive(Debug, Default)]
@@ -12,6 +13,8 @@ pub struct Printer {
     pub text: String,
     /// Counts cells from 0.
     pub column: usize,
+    /// A line ends in CR and LF, which tells it from an LF in a string.
+    returns_carriage: bool,
 }
 
 /// How many cells a character takes. The old machines gave one to every code from 32 to 255.
@@ -24,7 +27,15 @@ fn cells(c: char) -> usize {
 }
 
 impl Printer {
+    pub fn for_file(encoding: Encoding) -> Self {
+        Self {
+            returns_carriage: encoding != Encoding::Unicode,
+            ..Self::default()
+        }
+    }
+
     pub fn end_line(&mut self) {
+        self.text.extend(self.returns_carriage.then_some('\r'));
         self.text.push('\n');
         self.column = 0;
     }

@@ -3,21 +3,34 @@
 //! In the original, FIELD pointed a string at the file's buffer, until an assignment pointed it
 //! elsewhere. Here the string is a copy, and it stops being a field when it is found to differ.
 
+use std::mem::{replace, take};
+use std::ops::Range;
+
 use language::limits;
 
+use super::encoding::Encoding;
 use super::open_files::*;
 use super::printer::Printer;
-use crate::compile::code::Operand;
+use crate::compile::code::{Operand, Slot};
 use crate::memory::{Text, copy};
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::Step;
-
-fn as_text(bytes: &[u8]) -> Text {
-    bytes.iter().copied().map(char::from).collect()
-}
+use crate::step::{Step, fault};
 
 impl<N: Real> Vm<N> {
+    pub fn encoding(&self) -> Encoding {
+        Encoding::of(&self.rules)
+    }
+
+    pub fn bytes_of(&self, text: &[char]) -> Step<Vec<u8>> {
+        let bytes = self.encoding().bytes(text.iter().copied());
+        bytes.or_else(|why| fault("argument", why))
+    }
+
+    pub fn set_bytes(&mut self, to: Slot, bytes: &[u8]) -> Step {
+        self.set_text(to, &self.encoding().characters::<Text>(bytes))
+    }
+
     /// The string that a builtin's last arguments name.
     fn cell_of(&mut self, place: &[Operand]) -> Step<Cell> {
         Ok(match place[0] {
@@ -43,23 +56,24 @@ impl<N: Real> Vm<N> {
         Ok(())
     }
 
-    /// Changes a file's buffer, and with it the strings that are still its fields.
-    fn change_buffer(&mut self, file: f64, change: impl FnOnce(&mut Records)) -> Step {
-        let records = self.devices.files.records(file)?;
-        let (mut fields, old) = (
-            std::mem::take(&mut records.fields),
-            as_text(&records.buffer),
-        );
-        change(records);
-        let new = as_text(&records.buffer);
-        fields.retain(|(cell, range)| {
-            self.cell_text(*cell)
-                .is_some_and(|text| *text == old[range.clone()])
-        });
+    fn buffer_text(&self, index: usize, range: &Range<usize>) -> Text {
+        let bytes = &self.devices.files.buffers[index].bytes;
+        self.encoding().characters(&bytes[range.clone()])
+    }
+
+    fn is_still_field(&self, index: usize, (cell, range): &(Cell, Range<usize>)) -> bool {
+        self.cell_text(*cell) == Some(&self.buffer_text(index, range))
+    }
+
+    /// Changes a part of a buffer, and with it the strings that are still its fields.
+    fn change_buffer(&mut self, index: usize, start: usize, bytes: &[u8]) -> Step {
+        let mut fields = take(&mut self.devices.files.buffers[index].fields);
+        fields.retain(|field| self.is_still_field(index, field));
+        self.devices.files.buffers[index].bytes[start..][..bytes.len()].copy_from_slice(bytes);
         for (cell, range) in &fields {
-            self.set_cell_text(*cell, &new[range.clone()])?;
+            self.set_cell_text(*cell, &self.buffer_text(index, range))?;
         }
-        self.devices.files.records(file)?.fields = fields;
+        self.devices.files.buffers[index].fields = fields;
         Ok(())
     }
 
@@ -69,47 +83,35 @@ impl<N: Real> Vm<N> {
             self.count(args[2], "the width of a field")?,
             self.cell_of(&args[3..])?,
         );
-        for other in self.devices.files.open.iter_mut().flatten() {
-            if let File::Records(records) = other {
-                records.fields.retain(|(bound, _)| *bound != cell);
-                self.fuel -= records.fields.len() as i64;
-            }
+        for buffer in &mut self.devices.files.buffers {
+            buffer.fields.retain(|(bound, _)| *bound != cell);
+            self.fuel -= buffer.fields.len() as i64;
         }
-        let records = self.devices.files.records(file)?;
-        let start = if is_first { 0 } else { records.next_field };
-        let Some(text) = records.buffer.get(start..start + width).map(as_text) else {
-            return failure(
-                FIELD_OVERFLOW,
-                format!(
-                    "the fields are wider than the record's {} bytes",
-                    records.buffer.len()
-                ),
-            );
-        };
-        records.next_field = start + width;
-        records.fields.push((cell, start..start + width));
-        self.set_cell_text(cell, &text)
+        let (index, length) = (index_of(file)?, self.devices.files.records(file)?.length);
+        let buffer = &mut self.devices.files.buffers[index];
+        let start = if is_first { 0 } else { buffer.next_field };
+        if start + width > length {
+            let message = format!("the fields are wider than the record's {length} bytes");
+            return failure(FIELD_OVERFLOW, message);
+        }
+        buffer.next_field = start + width;
+        buffer.fields.push((cell, start..start + width));
+        self.set_cell_text(cell, &self.buffer_text(index, &(start..start + width)))
     }
 
     /// LSET and RSET, which keep the length that a string has.
     pub fn justify(&mut self, value: Operand, place: &[Operand], to_right: bool) -> Step {
         let cell = self.cell_of(place)?;
-        let old = self.cell_text(cell).cloned().unwrap_or_default();
+        let length = self.cell_text(cell).map_or(0, Vec::len);
         let mut new = self.text(value).to_vec();
-        let gap = old.len().saturating_sub(new.len());
-        new.resize(old.len(), ' ');
+        let gap = length.saturating_sub(new.len());
+        new.resize(length, ' ');
         new.rotate_right(if to_right { gap } else { 0 });
-        for file in (1..=limits::OPEN_FILES).map(|number| number as f64) {
-            if let Some(File::Records(records)) = &self.devices.files.open[index_of(file)?]
-                && let Some((_, range)) = records
-                    .fields
-                    .iter()
-                    .find(|(bound, _)| *bound == cell)
-                    .cloned()
-                && as_text(&records.buffer[range.clone()]) == old
+        for (index, buffer) in self.devices.files.buffers.iter().enumerate() {
+            if let Some(field) = buffer.fields.iter().find(|(bound, _)| *bound == cell)
+                && self.is_still_field(index, field)
             {
-                let bytes = new.iter().map(|&c| u8::try_from(c).unwrap_or(b'?'));
-                return self.change_buffer(file, |records| _ = records.buffer.splice(range, bytes));
+                return self.change_buffer(index, field.1.start, &self.bytes_of(&new)?);
             }
         }
         self.set_cell_text(cell, &new)
@@ -118,7 +120,7 @@ impl<N: Real> Vm<N> {
     /// GET or PUT, of the next record if none is named.
     pub fn transfer_record(&mut self, file: f64, record: Option<Operand>, writes: bool) -> Step {
         let named = record.map(|record| self.whole(self.number(record)));
-        let records = self.devices.files.records(file)?;
+        let (index, records) = (index_of(file)?, self.devices.files.records(file)?);
         let number = named.unwrap_or(records.last as f64 + 1.0);
         if !(1.0..=32_767.0).contains(&number) {
             return failure(
@@ -126,38 +128,42 @@ impl<N: Real> Vm<N> {
                 format!("a record's number must be 1 to 32767, not {number}"),
             );
         }
-        records.last = number as usize;
-        let printed = records.printed();
-        (records.printer, records.reader) = (Printer::default(), None);
-        let (start, end) = (
-            (records.last - 1) * records.buffer.len(),
-            records.last * records.buffer.len(),
-        );
-        if !writes {
-            return self.change_buffer(file, |records| {
-                let stored = records
-                    .bytes
-                    .iter()
-                    .skip(start)
-                    .chain(std::iter::repeat(&0));
-                records
-                    .buffer
-                    .iter_mut()
-                    .zip(stored)
-                    .for_each(|(byte, stored)| *byte = *stored);
-            });
+        (records.last, records.reader) = (number as usize, None);
+        let printed = replace(&mut records.printer, Printer::for_file(records.encoding));
+        let range = (records.last - 1) * records.length..records.last * records.length;
+        if writes {
+            let printed = self.bytes_of(&printed.text.chars().collect::<Text>())?;
+            self.change_buffer(index, 0, &printed)?;
+            return self.put_record(file, range);
         }
-        if end > limits::FILE_BYTES {
+        let stored = records.bytes.iter().skip(range.start).copied();
+        let padded = stored.chain(std::iter::repeat(0)).take(range.len());
+        let record: Vec<u8> = padded.collect();
+        self.change_buffer(index, 0, &record)
+    }
+
+    fn put_record(&mut self, file: f64, range: Range<usize>) -> Step {
+        let files = &mut self.devices.files;
+        let held = files.bytes();
+        let records = files.records(file)?;
+        if range.end > limits::FILE_BYTES {
             return too_large(&records.name);
         }
-        records
-            .buffer
-            .iter_mut()
-            .zip(printed)
-            .for_each(|(byte, new)| *byte = new);
-        records.bytes.resize(records.bytes.len().max(end), 0);
-        records.bytes[start..end].copy_from_slice(&records.buffer);
+        let growth = range.end.saturating_sub(records.bytes.len());
+        self.memory.check(held + growth)?;
+        records.written.insert(range.start);
         records.is_changed = true;
-        self.check_file_memory(index_of(file)?)
+        let name = records.name.clone();
+        let record = &files.buffers[index_of(file)?].bytes[..range.len()];
+        // The file may be open under other numbers too.
+        for file in files.open.iter_mut().flatten() {
+            if let File::Records(records) = file
+                && records.name == name
+            {
+                records.bytes.resize(records.bytes.len().max(range.end), 0);
+                records.bytes[range.clone()].copy_from_slice(record);
+            }
+        }
+        Ok(())
     }
 }

@@ -49,13 +49,13 @@ export type Printed =
   | { kind: "bell" }
   | { kind: "warning"; finding: Finding };
 
-/** `data` is the new name, or the content with one character for each byte. */
-export interface FileRequest {
-  kind: "file";
-  action: "read" | "check" | "replace" | "append" | "delete" | "rename" | "lock" | "list";
-  name: string;
-  data: string;
-}
+/** A name, and the content with one character for each byte. */
+export type StoredFile = [name: string, data: string];
+
+/** The core asks for all the program's files, and then has its changes stored. Null deletes. */
+export type FileRequest =
+  | { kind: "files" }
+  | { kind: "store"; changes: [name: string, data: string | null][]; notes: string[] };
 
 export interface Ending {
   kind: "ended";
@@ -82,14 +82,12 @@ export function isBusy(state: State): boolean {
   return state.kind === "busy" || state.kind === "clock" || state.kind === "date";
 }
 
-export type Cause = "not-found" | "not-allowed" | "exists" | "other";
-
 export type Answer =
-  | { kind: "line" | "key" | "file"; text: string }
+  | { kind: "line" | "key" | "failed"; text: string }
   | { kind: "clock" | "date"; seconds: number }
   | { kind: "nothing" | "done" }
   | { kind: "listing"; name: string; text: string | null }
-  | { kind: "failed"; cause: Cause; text: string };
+  | { kind: "files"; files: StoredFile[] };
 
 export type Resume = "continue" | "over" | "into" | "out" | "end";
 

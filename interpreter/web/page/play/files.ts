@@ -1,12 +1,14 @@
-// A program's files. They share one entry of the browser's storage, which no name can lead out of.
+// The bytes of a program's files. They share one entry of the browser's storage, which no name can
+// lead out of. The rules for files are the core's.
 
-import type { Answer, Cause, FileRequest } from "../core/protocol";
-import { FIELD_LENGTH, FILES, FILES_BYTES } from "../limits";
+import type { Answer, FileRequest } from "../core/protocol";
+import { FILES, FILES_BYTES } from "../limits";
 
 export const STORAGE_FULL = "the browser's storage is full, or is turned off";
 
 export class Files {
   private readonly key: string;
+  private notes: string[] = [];
 
   /** `onWrite` is told of each write: with null, or with the reason why it failed. */
   constructor(
@@ -25,32 +27,23 @@ export class Files {
     }
   }
 
-  serve({ action, name, data }: FileRequest): Answer {
-    const failed = (cause: Cause, why: string): Answer => {
-      const verb = ["check", "replace", "append"].includes(action) ? "write" : action;
-      const text = `cannot ${verb} ${name.slice(0, FIELD_LENGTH)}: ${why}`;
-      return { kind: "failed", cause, text };
-    };
-    const names = action === "rename" ? [name, data] : [name];
-    if (names.some((name) => name === "" || name.length > FIELD_LENGTH)) {
-      return failed("not-allowed", `a name has 1 to ${FIELD_LENGTH} characters`);
-    }
-    if (action === "lock" || action === "check") return { kind: "done" };
-
+  serve(request: FileRequest): Answer {
     const files = this.all();
-    if (action === "list") return { kind: "file", text: [...files.keys()].join("\n") };
-    const old = files.get(name);
-    if (action === "replace") files.set(name, data);
-    else if (action === "append") files.set(name, (old ?? "") + data);
-    else if (old === undefined) return failed("not-found", "no such file");
-    else if (action === "read") return { kind: "file", text: old };
-    else if (action === "delete") files.delete(name);
-    else if (files.has(data)) return failed("exists", `there is already a file ${data}`);
-    else files.set(data, old).delete(name);
-
+    if (request.kind === "files") return { kind: "files", files: [...files] };
+    for (const [name, data] of request.changes) {
+      if (data === null) files.delete(name);
+      else files.set(name, data);
+    }
     const failure = this.store(files);
     this.onWrite(failure);
-    return failure === null ? { kind: "done" } : failed("other", failure);
+    if (failure !== null) return { kind: "failed", text: failure };
+    this.notes = request.notes;
+    return { kind: "done" };
+  }
+
+  /** What to say of the files that a run has left unfinished, however it ended. */
+  takeNotes(): string[] {
+    return this.notes.splice(0);
   }
 
   /** Gives the reason if it fails, and then leaves the old file whole. */

@@ -67,6 +67,7 @@ export class Run {
     if (this.isStopped) return;
     this.isStopped = true;
     this.core.close("stopped");
+    for (const note of this.files.takeNotes()) this.terminal.say(make("div", "finding", note));
     this.terminal.setLive(false);
     this.wake();
   }
@@ -162,7 +163,8 @@ export class Run {
         terminal.echo(typed + state.end);
         return text === undefined ? { kind: "nothing" } : { kind: "line", text };
       }
-      case "file":
+      case "files":
+      case "store":
         return this.files.serve(state);
       case "chain":
         return { kind: "listing", name: state.name, text: this.debug?.onChain(state.name) ?? null };
