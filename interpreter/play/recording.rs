@@ -9,6 +9,7 @@ use language::diagnostic::is_unprintable;
 use language::dialects::Dialect;
 use language::limits;
 use language::resolve::Program;
+use language::syntax::reserved;
 use serde_json::{Value, json};
 use vm::Settings;
 use vm::event::{Answer, FileError, Request};
@@ -46,9 +47,32 @@ pub struct Kept {
     pub bytes: Vec<u8>,
 }
 
+/// Migrates a listing that is refused for names that have since been reserved: each gets a `_`.
+fn renamed(program: &Program) -> Option<String> {
+    let mut spans: Vec<_> = program.refusals().iter().map(|fault| fault.span).collect();
+    spans.retain(|&span| reserved::is_structure_word(program.text(span)));
+    spans.dedup();
+    let (text, mut renamed, mut copied) = (&program.listing.source.text, String::new(), 0);
+    for end in spans.iter().map(|span| span.end as usize) {
+        renamed.extend([&text[copied..end], "_"]);
+        copied = end;
+    }
+    (copied > 0).then(|| renamed + &text[copied..])
+}
+
 impl Kept {
     pub fn parse(&self, dialect: Option<Dialect>) -> Result<Program, String> {
-        let parse = |dialect| messages::parse(&self.name, &self.bytes, dialect);
+        let parse = |dialect| {
+            let mut program = messages::parse(&self.name, &self.bytes, dialect)?;
+            // A clause may hold several such names, and shows one at a time.
+            for _ in 0..reserved::MOST_IN_A_CLAUSE {
+                let Some(text) = renamed(&program) else {
+                    break;
+                };
+                program = messages::parse(&self.name, text.as_bytes(), dialect)?;
+            }
+            Ok(program)
+        };
         let program = parse(dialect)?;
         let chosen = program.rules.dialect;
         // A recording may name only the family of the variant that ran.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use language::diagnostic::Diagnostic;
 use language::dialects::errors::{self, RESUME_WITHOUT_ERROR};
-use language::resolve::program::{Kind, RoutineKind};
+use language::resolve::program::RoutineKind;
 
 use super::real::Real;
 use super::state::Vm;
@@ -95,21 +95,13 @@ impl<N: Real> Vm<N> {
     }
 
     pub fn resume(&mut self, next: bool) -> Step {
-        let mut statement = self.release()?;
-        let statements = &self.code.program.statements;
-        // One statement of the text may be several here. What an IF guards is skipped with it.
-        let (failed, mut after) = (statements[statement].span, statement);
-        while next
-            && statements
-                .get(statement)
-                .is_some_and(|part| part.span == failed)
-        {
-            if let Kind::If { otherwise, .. } = statements[statement].kind {
-                after = otherwise;
-            }
-            statement += 1;
-        }
-        self.pc = self.code.starts[statement.max(after)] as usize;
+        let (failed, program) = (self.release()?, &self.code.program);
+        let statement = if next {
+            program.resume_next_at(failed)
+        } else {
+            program.retry_at(failed)
+        };
+        self.pc = self.code.starts[statement] as usize;
         Ok(())
     }
 }

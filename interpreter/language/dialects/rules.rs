@@ -95,6 +95,10 @@ pub struct Resolving {
     pub dim_gives_lengths: bool,
     /// A DEF holds from the start. If not, it holds once it has run.
     pub def_declares: bool,
+    /// A DEF's parameter hides the global of its name from the functions that it calls, too.
+    pub def_has_dynamic_scope: bool,
+    /// RESUME knows statements only by the colons between them.
+    pub resumes_at_colon: bool,
     /// If not, the body runs at least once.
     pub for_tests_first: bool,
     /// NEXT searches a stack of open loops. If not, it belongs to the FOR above it in the text.

@@ -36,8 +36,7 @@ pub enum Found {
     SpacedInfix,
     /// In a statement that begins with this word.
     Within(&'static str),
-    /// Where an item of PRINT is due, with a string after it.
-    BeforeFormat,
+
     /// As a name that the program never sets, so a program with its own `TIMER` keeps it.
     Unset,
 }

@@ -75,6 +75,8 @@ const MS: Rules = Rules {
         dim_declares: false,
         dim_gives_lengths: false,
         def_declares: false,
+        def_has_dynamic_scope: true,
+        resumes_at_colon: true,
         for_tests_first: false,
         stacks_loops: true,
         for_needs_next: false,
@@ -178,6 +180,7 @@ const BASIC80: Rules = Rules {
         significant_letters: 40,
         for_tests_first: true,
         for_needs_next: true,
+        def_has_dynamic_scope: false,
         for_has_one_next: true,
         randomize_question: Some("Random number seed (-32768 to 32767)? "),
         ..MS.resolving
@@ -390,6 +393,8 @@ const EXTENDED: Rules = Rules {
         end_takes_status: true,
         dim_declares: false,
         for_needs_next: true,
+        def_has_dynamic_scope: false,
+        resumes_at_colon: false,
         loops_must_nest: true,
         ..DARTMOUTH.resolving
     },
@@ -527,6 +532,7 @@ const ECMA55: Rules = Rules {
     resolving: Resolving {
         refuses_faults: true,
         for_needs_next: true,
+        def_has_dynamic_scope: false,
         announces_stop: false,
         ..DARTMOUTH.resolving
     },

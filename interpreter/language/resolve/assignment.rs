@@ -219,7 +219,7 @@ impl Resolver<'_> {
         builtin: Builtin,
         arguments: &[ast::Expr],
         value: &ast::Expr,
-    ) -> Resolved<Vec<Assignment>> {
+    ) -> Resolved<Kind> {
         let (Builtin::Mid, Some(written)) =
             (builtin, arguments.first().and_then(ast::Expr::to_place))
         else {
@@ -232,13 +232,27 @@ impl Resolver<'_> {
         let (mut place, mut steps) = (self.place(&written)?, Vec::new());
         let mut arguments = self.builtin_arguments(builtin, arguments, self.span)?;
         let value = self.typed(value, true)?;
-        self.order(&mut place, &value, &mut steps);
-        self.pin_unsteady(&mut place, &mut steps);
+        // LSET names the place twice, so its subscripts must be safe to evaluate twice.
+        let may_be_field = self.has_fields && !place.subscripts.iter().any(Expr::acts);
+        if !may_be_field {
+            self.order(&mut place, &value, &mut steps);
+            self.pin_unsteady(&mut place, &mut steps);
+        }
         arguments.splice(..1, [self.read_of(&place), value]);
         self.protect(&mut arguments);
         let value = Expr::text_builtin(Builtin::Overwrite, arguments, self.span);
-        steps.push(Assignment { place, value });
-        Ok(steps)
+        if !may_be_field {
+            steps.push(Assignment { place, value });
+            return Ok(Kind::Assign(steps));
+        }
+        // A string that FIELD has placed changes in the file's buffer, so it is set as LSET sets it.
+        let kind = ExprKind::Reference(Box::new(place));
+        let place = Expr {
+            span: written.span,
+            ty: Type::Text,
+            kind,
+        };
+        Ok(Kind::Command(Builtin::Lset, vec![value, place]))
     }
 
     /// Sets each place to the next value from DATA or a reply.

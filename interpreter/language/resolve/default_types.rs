@@ -1,56 +1,286 @@
 //! What DEFINT and its like make of the names in each statement.
 //!
-//! The original obeyed them as it ran, and a compiler must know beforehand. Up to the first jump,
-//! the order of the text is the order of the run. From there on the first DEFINT of each letter
-//! holds at once, wherever it is, since it is usually in a subroutine that sets things up.
+//! The originals obeyed them as they ran, and a compiler must know beforehand. So this is a
+//! data-flow analysis, which finds the types that each letter can have on reaching each statement:
+//!
+//! ```text
+//! 10 GOSUB 40         R is a single
+//! 20 R=7/2: END       R is an integer
+//! 40 DEFINT R: RETURN
+//! ```
+//!
+//! It first sums up what the code from each statement to its RETURN does to the types. A GOSUB
+//! applies that summary to its own types, so the callers of one subroutine are not confused.
 
+use std::collections::HashSet;
+
+use super::written_flow::WrittenFlow;
+use crate::diagnostic::{Diagnostic, excerpt};
+use crate::dialects::Rules;
 use crate::dialects::types::Type;
 use crate::syntax::Tree;
 use crate::syntax::ast::Kind;
+use crate::syntax::listing::Listing;
 use crate::syntax::names::Name;
+use crate::syntax::token::Token;
 
 /// The type of a name with no suffix, by its first letter.
 pub type Letters = [Type; 26];
 
-/// Each statement of the tree from which the types change, and what they become.
-pub struct DefaultTypes(Vec<(usize, Letters)>);
+/// A bit for each letter and each of `TYPES`, and then [`TRAPPED`].
+type Possible = u128;
+const TYPES: [(Type, &str); 4] = [
+    (Type::Integer, "an integer"),
+    (Type::Single, "a single"),
+    (Type::Double, "a double"),
+    (Type::Text, "a string"),
+];
+/// An ON ERROR may have run.
+const TRAPPED: Possible = 1 << (26 * TYPES.len());
+
+fn bit(letter: usize, ty: Type) -> Possible {
+    let index = TYPES.iter().position(|&(known, _)| known == ty);
+    1 << (letter * TYPES.len() + index.unwrap_or_default())
+}
+
+fn types_of(letter: usize, possible: Possible) -> impl Iterator<Item = (Type, &'static str)> {
+    TYPES
+        .into_iter()
+        .filter(move |&(ty, _)| possible & bit(letter, ty) != 0)
+}
+
+/// What some code does to the types. If it neither keeps nor sets any, it never ends.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Effect {
+    keeps: Possible,
+    sets: Possible,
+}
+
+impl Effect {
+    const NONE: Self = Self { keeps: !0, sets: 0 };
+
+    fn of(kind: &Kind, tree: &Tree, real: Type) -> Self {
+        let mut effect = Self::NONE;
+        for (letter, ty) in declared(kind, tree, real) {
+            effect.keeps &= !(0b1111 << (letter * TYPES.len()));
+            effect.sets |= bit(letter, ty);
+        }
+        if matches!(kind, Kind::OnError(_)) {
+            effect.sets |= TRAPPED;
+        }
+        effect
+    }
+
+    fn on(self, before: Possible) -> Possible {
+        if before == 0 {
+            0
+        } else {
+            before & self.keeps | self.sets
+        }
+    }
+
+    fn then(self, next: Self) -> Self {
+        if self == Self::default() {
+            return self;
+        }
+        Self {
+            keeps: self.keeps & next.keeps,
+            sets: self.sets & next.keeps | next.sets,
+        }
+    }
+
+    fn or(self, other: Self) -> Self {
+        Self {
+            keeps: self.keeps | other.keeps,
+            sets: self.sets | other.sets,
+        }
+    }
+}
+
+fn initial(name: Name, tree: &Tree, is_function: bool) -> usize {
+    usize::from(tree.names.spelling(name).as_bytes()[if is_function { 2 } else { 0 }] - b'A')
+}
+
+/// The letters to which a statement gives a type.
+fn declared(kind: &Kind, tree: &Tree, real: Type) -> Vec<(usize, Type)> {
+    match kind {
+        Kind::DefType(ty, ranges) => ranges
+            .iter()
+            .flat_map(|&(first, last)| initial(first, tree, false)..=initial(last, tree, false))
+            .map(|letter| (letter, *ty))
+            .collect(),
+        Kind::Clear | Kind::Run(_) => (0..26).map(|letter| (letter, real)).collect(),
+        _ => Vec::new(),
+    }
+}
+
+pub struct DefaultTypes {
+    /// Each statement of the tree from which the types change, and what they become.
+    changes: Vec<(usize, Letters)>,
+    /// About the names that two types can reach.
+    pub warnings: Vec<Diagnostic>,
+}
 
 impl DefaultTypes {
-    pub fn new(tree: &Tree, real: Type) -> Self {
-        let letter = |name: Name| usize::from(tree.names.spelling(name).as_bytes()[0] - b'A');
-        let apply = |kind: &Kind, letters: &mut [Option<Type>; 26]| {
-            if let Kind::DefType(ty, ranges) = kind {
-                for &(first, last) in ranges {
-                    (letter(first)..=letter(last)).for_each(|at| letters[at] = Some(*ty));
-                }
-            }
+    pub fn new(tree: &Tree, listing: &Listing, rules: &Rules) -> Self {
+        let real = rules.resolving.real;
+        let mut types = Self {
+            changes: vec![(0, [real; 26])],
+            warnings: Vec::new(),
         };
-        let mut changes = vec![(0, [real; 26])];
-        let (mut letters, mut has_jumped) = ([None; 26], false);
-        for (index, statement) in tree.statements.iter().enumerate() {
-            match &statement.kind {
-                kind @ Kind::DefType(..) => apply(kind, &mut letters),
-                Kind::Clear if !has_jumped => letters = [None; 26],
-                Kind::Goto(_) | Kind::Gosub(_) | Kind::On { .. } if !has_jumped => {
-                    has_jumped = true;
-                    let mut first = [None; 26];
-                    for later in tree.statements[index..].iter().rev() {
-                        apply(&later.kind, &mut first);
-                    }
-                    letters = std::array::from_fn(|at| letters[at].or(first[at]));
-                }
-                _ => continue,
-            }
-            changes.push((index + 1, letters.map(|ty| ty.unwrap_or(real))));
+        if !tree
+            .statements
+            .iter()
+            .any(|one| matches!(one.kind, Kind::DefType(..)))
+        {
+            return types;
         }
-        Self(changes)
+        let reaching = reaching(tree, listing, real);
+        let (mut in_text, mut warned) = ([real; 26], HashSet::new());
+        for (index, statement) in tree.statements.iter().enumerate() {
+            // The text decides where the flow does not: between two types, and in dead code.
+            let possible = reaching[index];
+            let letters: Letters = std::array::from_fn(|letter| {
+                let first = types_of(letter, possible).next();
+                let other = first.filter(|_| possible & bit(letter, in_text[letter]) == 0);
+                other.map_or(in_text[letter], |(ty, _)| ty)
+            });
+            if letters != types.at(index) {
+                types.changes.push((index, letters));
+            }
+            if let Kind::DefType(..) = statement.kind {
+                for (letter, ty) in declared(&statement.kind, tree, real) {
+                    in_text[letter] = ty;
+                }
+                continue;
+            }
+            for lexeme in tree.tokens_in(statement.span) {
+                let (Token::Name(name) | Token::FnName(name)) = lexeme.token else {
+                    continue;
+                };
+                let spelling = tree.names.spelling(name);
+                let letter = initial(name, tree, lexeme.token == Token::FnName(name));
+                if spelling.ends_with(rules.syntax.suffixes) {
+                    continue;
+                }
+                let (taken, others): (Vec<_>, Vec<_>) =
+                    types_of(letter, possible).partition(|&(ty, _)| ty == letters[letter]);
+                if let ([(_, taken)], [(_, other), ..]) = (&taken[..], &others[..])
+                    && warned.insert(name)
+                {
+                    let name = excerpt(spelling);
+                    let message = format!(
+                        "`{name}` can be {taken} or {other} here, by the way that the run comes; it is taken as {taken}"
+                    );
+                    let warning = Diagnostic::warning("default-type", lexeme.span, message);
+                    types.warnings.push(
+                        warning.with_help("give it a suffix, or declare its type before any use"),
+                    );
+                }
+            }
+        }
+        types
     }
 
     pub fn at(&self, statement: usize) -> Letters {
-        self.0[self.0.partition_point(|&(from, _)| from <= statement) - 1].1
+        self.changes[self.changes.partition_point(|&(from, _)| from <= statement) - 1].1
     }
 
     pub fn has(&self, ty: Type) -> bool {
-        self.0.iter().any(|(_, letters)| letters.contains(&ty))
+        self.changes
+            .iter()
+            .any(|(_, letters)| letters.contains(&ty))
     }
+}
+
+/// The types that can reach each statement.
+fn reaching(tree: &Tree, listing: &Listing, real: Type) -> Vec<Possible> {
+    let flow = WrittenFlow::new(tree, listing);
+    let kinds = || tree.statements.iter().map(|statement| &statement.kind);
+    let effects: Vec<Effect> = kinds().map(|kind| Effect::of(kind, tree, real)).collect();
+    let summaries = summaries(tree, &flow, &effects);
+
+    let mut reaching = vec![0; effects.len()];
+    let mut pending = vec![(0, Effect::of(&Kind::Clear, tree, real).sets)];
+    let mut in_handlers = 0;
+    while let Some((at, arriving)) = pending.pop() {
+        let Some(known) = reaching
+            .get_mut(at)
+            .filter(|known| arriving & !**known != 0)
+        else {
+            continue;
+        };
+        *known |= arriving;
+        let (before, after) = (*known, effects[at].on(*known));
+        pending.extend(flow.jumps[at].iter().map(|&next| (next, after)));
+        for &entry in &flow.calls[at] {
+            pending.extend([(entry, after), (at + 1, summaries[entry].on(after))]);
+        }
+        let can_fail = !matches!(
+            tree.statements[at].kind,
+            Kind::DefType(..)
+                | Kind::Remark
+                | Kind::Goto(_)
+                | Kind::Gosub(_)
+                | Kind::Clear
+                | Kind::Run(_)
+        );
+        if can_fail && before & TRAPPED != 0 && before & !in_handlers != 0 {
+            in_handlers |= before;
+            pending.extend(flow.handlers.iter().map(|&handler| (handler, before)));
+        }
+    }
+
+    // The names in a DEF take their types when it is called. A DEF usually follows those it calls.
+    let mut in_calls = vec![0; tree.names.spellings.len()];
+    let is_def = |at: &usize| matches!(tree.statements[*at].kind, Kind::Routine(_));
+    let (defs, others): (Vec<usize>, Vec<usize>) = (0..reaching.len()).partition(is_def);
+    for at in others.into_iter().chain(defs.into_iter().rev()) {
+        let mut own = None;
+        if let Kind::Routine(def) = &tree.statements[at].kind {
+            (reaching[at], own) = (in_calls[usize::from(def.name.0)], Some(def.name));
+        }
+        for lexeme in tree.tokens_in(tree.statements[at].span) {
+            if let Token::FnName(name) = lexeme.token
+                && Some(name) != own
+            {
+                in_calls[usize::from(name.0)] |= reaching[at];
+            }
+        }
+    }
+    reaching
+}
+
+/// What the code does from each statement up to a RETURN.
+fn summaries(tree: &Tree, flow: &WrittenFlow, effects: &[Effect]) -> Vec<Effect> {
+    let mut dependants = vec![Vec::new(); effects.len() + 1];
+    for at in 0..effects.len() {
+        let way_back = flow.calls[at].first().map(|_| at + 1);
+        for next in flow.jumps[at]
+            .iter()
+            .chain(&flow.calls[at])
+            .copied()
+            .chain(way_back)
+        {
+            dependants[next].push(at);
+        }
+    }
+    let mut summaries = vec![Effect::default(); effects.len() + 1];
+    let mut pending: Vec<usize> = (0..effects.len()).collect();
+    while let Some(at) = pending.pop() {
+        let jumps = flow.jumps[at].iter().map(|&next| summaries[next]);
+        let calls = flow.calls[at]
+            .iter()
+            .map(|&entry| summaries[entry].then(summaries[at + 1]));
+        let rest = match tree.statements[at].kind {
+            Kind::Return(_) => Effect::NONE,
+            _ => jumps.chain(calls).fold(Effect::default(), Effect::or),
+        };
+        let summary = effects[at].then(rest);
+        if summary != summaries[at] {
+            summaries[at] = summary;
+            pending.extend(&dependants[at]);
+        }
+    }
+    summaries
 }

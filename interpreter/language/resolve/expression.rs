@@ -171,10 +171,6 @@ impl Resolver<'_> {
             Some(Meaning::Builtin(builtin)) => {
                 return self.builtin(builtin, list.unwrap_or_default(), span);
             }
-            Some(Meaning::Using) => {
-                let message = "USING needs a format after it, which is a string such as \"##.##\"";
-                return fault("syntax", span, message);
-            }
             Some(Meaning::Foreign) => {
                 let word = leading_word(self.listing.source.slice(span)).to_uppercase();
                 return fault(

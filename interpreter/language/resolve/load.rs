@@ -54,10 +54,12 @@ impl Program {
             data,
             data_folder,
             labels,
+            default_types,
             ..
         } = resolver;
         let problems = symbols.problems(&listing.source);
         let (symbols, short_names) = symbols.finish();
+        listing.problems.extend(default_types.warnings);
         listing.problems.extend(problems);
         let ids = (0..routines.len()).map(|at| RoutineId(at as u32));
         let bodies = ids

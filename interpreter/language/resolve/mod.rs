@@ -14,6 +14,7 @@ pub mod needs;
 mod printing;
 pub mod program;
 mod resolver;
+mod resume;
 mod routine;
 mod shorthand;
 pub mod standard;
@@ -23,5 +24,6 @@ mod targets;
 mod unset;
 mod uses;
 mod walk;
+mod written_flow;
 
 pub use program::Program;

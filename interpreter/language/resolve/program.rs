@@ -118,8 +118,8 @@ pub struct Symbol {
     pub ty: Type,
     pub is_array: bool,
     pub scope: Scope,
-    /// DEF has dynamic scope: while a call is open, its parameter hides the global of that name
-    /// from all the program. This is that global, where other code could tell.
+    /// Where DEF has dynamic scope, its parameter hides the global of that name from all the
+    /// program while a call is open. This is that global, where other code could tell.
     pub hides: Option<SymbolId>,
     /// COMMON keeps it across CHAIN.
     pub is_common: bool,

@@ -13,6 +13,7 @@ use crate::dialects::Rules;
 use crate::source::Span;
 use crate::syntax::Tree;
 use crate::syntax::listing::Listing;
+use crate::syntax::token::Token;
 
 pub type Resolved<T> = Result<T, Box<Diagnostic>>;
 
@@ -47,6 +48,8 @@ pub struct Resolver<'a> {
     pub lengths: HashMap<SymbolId, usize>,
     /// Some routine has statements, so a call may change a variable.
     pub calls_can_write: bool,
+    /// The program has a FIELD.
+    pub has_fields: bool,
     /// Some variable is a double, in a dialect whose plain numbers are not.
     pub has_doubles: bool,
 
@@ -63,7 +66,7 @@ pub struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     pub fn new(tree: &'a Tree, listing: &'a Listing, rules: Rules) -> Self {
         let symbols = Symbols::new(&tree.names, &rules);
-        let default_types = DefaultTypes::new(tree, rules.resolving.real);
+        let default_types = DefaultTypes::new(tree, listing, &rules);
         let has_doubles = rules.resolving.real != Type::Double
             && (default_types.has(Type::Double)
                 || tree.names.spellings.iter().any(|name| name.ends_with('#')));
@@ -85,6 +88,10 @@ impl<'a> Resolver<'a> {
             images: HashMap::new(),
             lengths: HashMap::new(),
             calls_can_write: false,
+            has_fields: tree
+                .tokens
+                .iter()
+                .any(|lexeme| lexeme.token == Token::Field),
             has_doubles,
             index: 0,
             span: Span::default(),

@@ -96,7 +96,7 @@ impl Resolver<'_> {
             let symbol = self
                 .symbols
                 .within(Scope::Parameter(id), place.name, key, place.span);
-            if kind == RoutineKind::Def {
+            if kind == RoutineKind::Def && self.rules.resolving.def_has_dynamic_scope {
                 let global = self
                     .symbols
                     .within(Scope::Global, place.name, key, place.span);

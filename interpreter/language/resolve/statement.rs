@@ -53,7 +53,7 @@ impl Resolver<'_> {
             Written::Let(places, value) => Kind::Assign(self.assignment(places, value)?),
             Written::Swap(places) => Kind::Assign(self.swap(places)?),
             Written::Overwrite(builtin, arguments, value) => {
-                Kind::Assign(self.overwrite(*builtin, arguments, value)?)
+                self.overwrite(*builtin, arguments, value)?
             }
             Written::Const(constants) => self.constants(constants)?,
             Written::Dim { places, shared } => self.dim(places, *shared)?,
@@ -215,6 +215,12 @@ impl Resolver<'_> {
             }
             (Written::Do(_), test) => self.layout.open_loop(BlockKind::Do, test, span),
             (_, until) => fitted = self.layout.close_loop(BlockKind::Do, until, span),
+        }
+        if matches!(written, Written::Loop(None)) && fitted.is_err() {
+            let help = "if it is meant as a label, rename it: LOOP is a reserved word";
+            return self
+                .fitted(fitted)
+                .map_err(|fault| Box::new(fault.with_help(help)));
         }
         self.fitted(fitted)
     }

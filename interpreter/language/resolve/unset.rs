@@ -20,8 +20,6 @@ pub enum Meaning {
     Builtin(Builtin),
     /// A builtin of some other dialect, which would otherwise give 0 in silence.
     Foreign,
-    /// The USING of `PRINT USING`, which the lexer leaves as a name unless a string follows it.
-    Using,
 }
 
 /// A name, and whether brackets follow it.
@@ -71,13 +69,6 @@ pub fn unset_words(tree: &Tree, symbols: &Symbols, rules: &Rules) -> UnsetWords 
                 meanings.entry(key).or_insert(Meaning::Foreign);
             }
         }
-    }
-    if let Some(name) = tree
-        .names
-        .find("USING")
-        .filter(|_| rules.resolving.warns_of_unset_names)
-    {
-        meanings.extend([false, true].map(|has_brackets| ((name, has_brackets), Meaning::Using)));
     }
     if meanings.is_empty() {
         return UnsetWords::default();

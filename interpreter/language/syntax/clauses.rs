@@ -236,10 +236,19 @@ fn mark_targets(clause: &mut [Lexeme], is_branch: bool, text: &str, rules: &Rule
     }
 }
 
-/// `GOSUB 100 SHOW TOTAL`. What another dialect would obey is left to be a fault.
+/// `GOSUB 100 SHOW TOTAL` and `ON N GOTO 10,20 CHOOSE`. What another dialect would obey is left to
+/// be a fault, and so is a typo in a list of targets, as in `10,2O,30`.
 fn skip_text_after_target(clause: &mut [Lexeme], text: &str) {
     use Token::*;
-    let start = usize::from(matches!(clause[0].token, Goto | Gosub));
+    let start = match clause[0].token {
+        Goto | Gosub => 1,
+        On => clause
+            .iter()
+            .rposition(|lexeme| lexeme.token == LineNumber)
+            .unwrap_or_default(),
+        _ => 0,
+    };
+    let is_list = clause[0].token == On;
     let [target, rest @ ..] = &mut clause[start..] else {
         return;
     };
@@ -252,7 +261,13 @@ fn skip_text_after_target(clause: &mut [Lexeme], text: &str) {
         || ["OF", "UNLESS"]
             .iter()
             .any(|word| strip_spelling(written, word, false).is_some());
-    if hides_remark || !is_foreign {
+    let is_word = written.starts_with(char::is_alphabetic)
+        && (next.span.start > target.span.end || written.len() > 1);
+    let has_more = rest
+        .windows(2)
+        .any(|pair| (pair[0].token, pair[1].token) == (Comma, Number));
+    let is_typo = is_list && (has_more || !is_word);
+    if hides_remark || !(is_foreign || is_typo) {
         rest.iter_mut().for_each(|lexeme| lexeme.token = Skipped);
     }
 }

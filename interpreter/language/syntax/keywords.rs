@@ -121,15 +121,6 @@ impl Keywords {
                 is_after_number && context.is_after_blank && is_spaced && value_follows
             }
             Found::Within(head) => !is_head && self.begins_with(head, context),
-            Found::BeforeFormat => {
-                let is_string = next.starts_with(['"', '“'])
-                    || next.trim_start_matches(is_name_part).starts_with('$');
-                let is_due = matches!(
-                    context.previous,
-                    Some(Token::Print | Token::Comma | Token::Semicolon)
-                );
-                is_due && is_string
-            }
             Found::Unset => false,
         }
     }

@@ -1,7 +1,7 @@
 //! Tells labels and the names of SUBs from the commands and variables that are spelt like them.
 //!
-//! No command's word is reserved, so `lock:` can be a label while `CLS: PRINT` is two commands,
-//! and `DO: … : LOOP` is a loop. It takes the whole program to decide.
+//! No command's word is reserved, so `lock:` can be a label while `CLS: PRINT` is two commands. It
+//! takes the whole program to decide.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -20,8 +20,7 @@ struct Uses {
     is_sub: bool,
     /// GOTO or the like names it.
     is_target: bool,
-    /// It stands alone after THEN or ELSE.
-    is_branch: bool,
+
     /// The lines that begin with it and a colon.
     lines: Vec<Range<usize>>,
     is_label: bool,
@@ -35,7 +34,6 @@ pub fn mark(
     text: &str,
     rules: &Rules,
 ) {
-    keep_array_called_assert(tokens, names);
     let mut uses: HashMap<Name, Uses> = HashMap::new();
     // The names at the start of a statement, and whether each is all that follows THEN or ELSE.
     let mut heads: Vec<(usize, Name, bool)> = Vec::new();
@@ -61,7 +59,7 @@ pub fn mark(
                 && matches!(next, None | Some(Colon | Else | Comment));
             uses.is_sub |= matches!(previous, Some(Sub | FunctionHead));
             uses.is_target |= in_targets;
-            uses.is_branch |= is_branch;
+
             if previous.is_none() && next == Some(Colon) {
                 uses.lines.push(line.clone());
             }
@@ -71,40 +69,12 @@ pub fn mark(
         }
     }
 
-    // DO and LOOP are a loop's two ends if there are as many of each, unless all of them could be
-    // labels. That was a sound program before the language had DO.
-    let count = |word: Token| {
-        heads
-            .iter()
-            .filter(|&&(at, _, is_branch)| tokens[at].token == word && !is_branch)
-            .count()
-    };
-    let (dos, loops) = (count(Token::Do), count(Token::Loop));
-    let like_labels = uses
-        .values()
-        .flat_map(|uses| &uses.lines)
-        .filter(|line| matches!(tokens[line.start].token, Token::Do | Token::Loop));
-    let has_exit = tokens
-        .windows(2)
-        .any(|pair| (pair[0].token, pair[1].token) == (Token::Exit, Token::Do));
-    let has_no_loop = like_labels.count() == dos + loops && dos.max(loops) == 1 && !has_exit;
     for (&name, uses) in &mut uses {
         let Some(first) = uses.lines.first() else {
             continue;
         };
-        let (is_label, is_also_command) = match tokens[first.start].token {
-            _ if uses.is_sub => (uses.is_target, true),
-            Token::Do => (
-                uses.is_target || uses.is_branch || dos > loops || has_no_loop,
-                true,
-            ),
-            Token::Loop => (
-                uses.is_target || uses.is_branch || loops > dos || has_no_loop,
-                true,
-            ),
-            token if stands_alone(token) => (uses.is_target, true),
-            _ => (true, false),
-        };
+        let is_also_command = uses.is_sub || stands_alone(tokens[first.start].token);
+        let is_label = uses.is_target || !is_also_command;
         if is_also_command {
             // The likeliest to be the label is one with no statement after it.
             let is_bare = |line: &Range<usize>| {
@@ -126,22 +96,6 @@ pub fn mark(
             _ if uses.is_sub => *token = Token::SubName(name),
             _ if is_branch && uses.is_label && !stands_alone(*token) => *token = Token::Label(name),
             _ => {}
-        }
-    }
-}
-
-/// `assert (1) = 2` sets an element in a program that has such an array.
-fn keep_array_called_assert(tokens: &mut [Lexeme], names: &Names) {
-    let Some(name) = names.find("ASSERT").map(Token::Name) else {
-        return;
-    };
-    let is_element =
-        |pair: &[Lexeme], word: Token| (pair[0].token, pair[1].token) == (word, Token::Open);
-    if tokens.windows(2).any(|pair| is_element(pair, name)) {
-        for at in 1..tokens.len() {
-            if is_element(&tokens[at - 1..], Token::Assert) {
-                tokens[at - 1].token = name;
-            }
         }
     }
 }

@@ -16,6 +16,7 @@ pub mod literal;
 pub mod names;
 mod parser;
 mod render;
+pub mod reserved;
 mod titles;
 pub mod token;
 pub mod typos;

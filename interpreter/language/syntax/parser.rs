@@ -1,5 +1,6 @@
 //! From a listing to its tokens and its statements.
 
+use std::convert::Infallible;
 use std::ops::Range;
 
 use lalrpop_util::ParseError;
@@ -12,6 +13,7 @@ use super::labels;
 use super::lexer::Lexer;
 use super::listing::{Line, Listing};
 use super::names::Names;
+use super::reserved;
 use super::token::{Lexeme, Token};
 use crate::diagnostic::Diagnostic;
 use crate::dialects::Rules;
@@ -87,8 +89,16 @@ pub fn parse(listing: &mut Listing, rules: &Rules) -> Tree {
                 Ok(kind) => add(kind),
                 Err(fault) => {
                     unread += 1;
-                    add(Kind::Fault(fault));
-                    stand_in(clause, span).into_iter().for_each(add);
+                    let misused = misused_word(clause, source, rules);
+                    // `do = 1` opens no block.
+                    let is_name = misused
+                        .as_ref()
+                        .is_some_and(|word| word.span.start == span.start);
+                    add(Kind::Fault(misused.map_or(fault, Box::new)));
+                    stand_in(clause, span)
+                        .filter(|_| !is_name)
+                        .into_iter()
+                        .for_each(add);
                 }
             }
         });
@@ -117,14 +127,24 @@ pub fn parse(listing: &mut Listing, rules: &Rules) -> Tree {
     }
 }
 
+fn located(lexeme: &Lexeme) -> (u32, Token, u32) {
+    (lexeme.span.start, lexeme.token, lexeme.span.end)
+}
+
+fn run_grammar(
+    clause: &[Lexeme],
+    source: &Source,
+    rules: &Rules,
+) -> Result<Kind, ParseError<u32, Token, Infallible>> {
+    grammar::ClauseParser::new().parse(&source.text, rules, clause.iter().map(located))
+}
+
 fn parse_clause(
     clause: &[Lexeme],
     source: &Source,
     rules: &Rules,
 ) -> Result<Kind, Box<Diagnostic>> {
-    let located = |lexeme: &Lexeme| (lexeme.span.start, lexeme.token, lexeme.span.end);
-    let mut parsed =
-        grammar::ClauseParser::new().parse(&source.text, rules, clause.iter().map(located));
+    let mut parsed = run_grammar(clause, source, rules);
     // One grammar serves all dialects, and IF, FOR and WHILE are words in those without modifiers.
     if let Ok(Kind::Modified(_) | Kind::For(_)) = parsed
         && !rules.syntax.modifiers
@@ -136,6 +156,27 @@ fn parse_clause(
         }
     }
     parsed.map_err(|error| Box::new(complaint(error, clause, source, rules)))
+}
+
+fn misused_word(clause: &[Lexeme], source: &Source, rules: &Rules) -> Option<Diagnostic> {
+    let stops_at = |tokens: &mut [Lexeme]| {
+        let mut stop = None;
+        clauses::split(tokens, &source.text, rules, |part| {
+            let end = part[part.len() - 1].span.end;
+            stop = stop.or(match run_grammar(part, source, rules) {
+                Ok(_) => None,
+                Err(ParseError::UnrecognizedToken {
+                    token: (start, ..), ..
+                }) => Some(start),
+                Err(_) => Some(end),
+            });
+        });
+        stop
+    };
+    rules
+        .syntax
+        .labels
+        .then(|| reserved::used_as_name(clause, source, stops_at))?
 }
 
 /// A faulty clause still opens or closes its block, or the block's other parts would be errors too.

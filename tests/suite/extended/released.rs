@@ -1,14 +1,13 @@
-//! Programs written when the newer words were ordinary names. Each result is what the first
-//! release printed.
+//! Which words a program may use as its own names.
 
-use super::run::prints;
+use super::run::{prints, run};
+use crate::support::Folder;
 
-const NEWER_WORDS: &str = "andalso assert call case declare do erase exit explicit false folder \
-    frame function is keys loop max min orelse pi redim rgb round select shared sub swap true type \
-    ubound until using write xor";
+const FREE_WORDS: &str = "andalso declare erase explicit false folder frame is keys max min orelse pi \
+    redim rgb round swap true type ubound until write xor";
 
 fn for_each_word(program: &str, expected: &str) {
-    for word in NEWER_WORDS.split(' ') {
+    for word in FREE_WORDS.split(' ') {
         prints(&program.replace('@', word), expected);
     }
 }
@@ -50,19 +49,10 @@ fn as_labels() {
 #[test]
 fn in_names_that_begin_like_a_newer_statement() {
     for_each_word(
-        "@ = 1: exits = @ + 1: done = @: cases = @: exit = @: PRINT exits; done; cases",
+        "@ = 1: exits = @ + 1: done = @: cases = @: PRINT exits; done; cases",
         "2 1 1",
     );
     prints("declaresub: PRINT 1", "1");
-}
-
-#[test]
-fn do_and_loop_as_labels_together() {
-    prints(
-        "do:\nn = n + 1\nloop:\nm = m + 1: IF m < 2 THEN GOTO loop\nIF n < 2 THEN do ELSE exit\nexit: PRINT n; m",
-        "2 3",
-    );
-    prints("do: n = n + 1\nloop: PRINT n", "1");
 }
 
 #[test]
@@ -92,17 +82,24 @@ fn a_word_is_a_variable_only_where_it_is_set() {
 }
 
 #[test]
-fn old_names_and_new_forms_mix() {
-    prints(
-        "do = 2: case = 1: sub = 3
-         loop:
-         DO: n = n + do: LOOP UNTIL n > 3
-         SELECT CASE case
-           CASE do: show sub
-           CASE case: case = 2: GOTO loop
-         END SELECT
-         SUB show(function): PRINT function: END SUB
-         PRINT n",
-        "3 6",
-    );
+fn a_word_of_the_structure_must_be_renamed() {
+    for word in "assert call case do exit function loop select shared sub using".split(' ') {
+        let program = "@ = 1\nPRINT 2 * @\nDIM @(2)\nGOTO @\nFOR @ = 1 TO @ + 1\nINPUT @";
+        let refused = run(&program.replace('@', word), "");
+        let errors = refused.stderr.matches("error[reserved-word]").count();
+        assert_eq!((refused.status, errors), (2, 6), "{}", refused.stderr);
+        assert!(refused.stderr.contains("rename it"));
+    }
+    assert!(run("loop:\nPRINT 1", "").stderr.contains("rename it"));
+}
+
+#[test]
+fn a_recording_with_such_names_still_replays() {
+    let listing = r"OPTION EXTENDED\ncase = 2\nloop:\ndo = do + case\nIF do < 5 THEN GOTO loop\nDO: PRINT do: GOTO exit: LOOP\nexit: END\n";
+    let recording =
+        format!("retrobasic recording 2\nlisting [\"a.bas\",\"extended\",\"{listing}\"]\n");
+    let replay = Folder::new()
+        .write("old.play", recording)
+        .run(&["--replay", "old.play"], "");
+    assert_eq!((&*replay.stdout, &*replay.stderr), (" 6 \n", ""));
 }
