@@ -222,13 +222,6 @@ impl Layout {
         }
     }
 
-    /// Whether a SELECT has begun, and its first CASE has not.
-    pub fn awaits_case(&self) -> bool {
-        self.open
-            .last()
-            .is_some_and(|block| block.kind == BlockKind::Select && block.exits.is_empty())
-    }
-
     /// CASE, or CASE ELSE when there is no test.
     pub fn add_case(&mut self, test: Option<Expr>, span: Span) -> Fitted {
         let mut block = self

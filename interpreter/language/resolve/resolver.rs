@@ -59,8 +59,6 @@ pub struct Resolver<'a> {
     pub span: Span,
     pub is_command: bool,
     pub in_one_line_def: bool,
-    /// Something other than a remark has come before it.
-    pub follows_code: bool,
 }
 
 impl<'a> Resolver<'a> {
@@ -97,7 +95,6 @@ impl<'a> Resolver<'a> {
             span: Span::default(),
             is_command: false,
             in_one_line_def: false,
-            follows_code: false,
         }
     }
 

@@ -12,23 +12,8 @@ impl Resolver<'_> {
     /// Adds the tree's statement at `index` to the program.
     pub fn add(&mut self, index: usize, statement: &ast::Statement) {
         self.turn_to(index);
-        let kind = &statement.kind;
-        if self.rules.resolving.jump_ends_if
-            && !matches!(kind, Written::Else)
-            && self.layout.ends_in_if_goto()
-        {
-            self.layout.close_inline_if();
-        }
-        let may_precede_case = matches!(
-            kind,
-            Written::Case(_) | Written::EndSelect | Written::Remark | Written::Fault(_)
-        );
-        if self.layout.awaits_case() && !may_precede_case {
-            self.or_fault(self.fitted(Err("only a CASE may follow SELECT CASE")));
-        }
-        let added = self.statement(kind);
+        let added = self.statement(&statement.kind);
         self.or_fault(added);
-        self.follows_code |= !matches!(kind, Written::Remark);
     }
 
     /// The result, if there is one. If not, its fault becomes a statement.
@@ -119,7 +104,7 @@ impl Resolver<'_> {
             }
             Written::Exit(exit) => return self.exit(*exit),
 
-            Written::Goto(to) => Kind::Goto(target(*to)),
+            Written::Goto(to) => return self.goto(*to),
             Written::Gosub(to) => Kind::Gosub(target(*to)),
             Written::On {
                 selector,
@@ -158,6 +143,28 @@ impl Resolver<'_> {
         Ok(())
     }
 
+    fn goto(&mut self, to: ast::Target) -> Resolved<()> {
+        self.push(Kind::Goto(target(to)));
+        // In DEC's BASIC, `IF .. THEN 100` guards nothing after the jump.
+        let next = self
+            .tree
+            .statements
+            .get(self.index + 1)
+            .map(|next| &next.kind);
+        if self.rules.resolving.jump_ends_if
+            && self.layout.ends_in_if_goto()
+            && !matches!(next, Some(Written::Else))
+            && !self.is_modified()
+        {
+            self.layout.close_inline_if();
+        }
+        Ok(())
+    }
+
+    fn is_modified(&self) -> bool {
+        matches!(self.tree.statements[self.index].kind, Written::Modified(_))
+    }
+
     fn label(&mut self, label: Label) -> Resolved<()> {
         match self
             .labels
@@ -174,7 +181,7 @@ impl Resolver<'_> {
                 self.rules.resolving.lowest_subscript = base as usize
             }
             ast::Setting::Base(_) => self.fitted(Err("OPTION BASE takes 0 or 1"))?,
-            ast::Setting::Extended if self.follows_code => {
+            ast::Setting::Extended if self.tree.statements[..self.index].iter().any(is_code) => {
                 self.fitted(Err("OPTION EXTENDED must be the first statement"))?
             }
             ast::Setting::Extended => {}
@@ -263,6 +270,21 @@ impl Resolver<'_> {
             otherwise: 0,
         };
         self.layout.open_select(select, self.span);
+        let next = self.tree.statements[self.index + 1..]
+            .iter()
+            .find(|next| is_code(next));
+        if let Some(next) = next
+            && !matches!(
+                next.kind,
+                Written::Case(_) | Written::EndSelect | Written::Fault(_)
+            )
+        {
+            self.or_fault::<()>(fault(
+                "structure",
+                next.span,
+                "only a CASE may follow SELECT CASE",
+            ));
+        }
     }
 
     fn case(&mut self, choices: &[ast::Choice]) -> Fitted {
@@ -432,4 +454,8 @@ fn target(ast::Target { span, label }: ast::Target) -> Target {
         label,
         statement: None,
     }
+}
+
+fn is_code(statement: &ast::Statement) -> bool {
+    !matches!(statement.kind, Written::Remark)
 }

@@ -5,6 +5,7 @@
 
 use super::keywords::strip_spelling;
 use super::literal::numeral;
+use super::prefixes;
 use super::token::{Lexeme, Token};
 use crate::dialects::Rules;
 use crate::dialects::builtin::Builtin;
@@ -63,6 +64,7 @@ pub fn split(mut line: &mut [Lexeme], text: &str, rules: &Rules, mut each: impl 
         if rules.syntax.chained_assignment {
             chain_assignments(&mut clause);
         }
+        prefixes::bracket(&mut clause);
         each(&clause);
         is_branch = clause[clause.len() - 1].token.ends_clause();
     }
@@ -218,7 +220,9 @@ fn mark_targets(clause: &mut [Lexeme], is_branch: bool, text: &str, rules: &Rule
                     lexeme.token = LineNumber;
                 }
             }
-            Name(name) if due && rules.syntax.labels => lexeme.token = Label(name),
+            Name(name) if due && rules.syntax.labels && previous != Using => {
+                lexeme.token = Label(name)
+            }
             _ => {}
         }
         due = match lexeme.token {

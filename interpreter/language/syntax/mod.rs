@@ -15,6 +15,7 @@ pub mod listing;
 pub mod literal;
 pub mod names;
 mod parser;
+mod prefixes;
 mod render;
 pub mod reserved;
 mod titles;

@@ -89,7 +89,10 @@ pub fn parse(listing: &mut Listing, rules: &Rules) -> Tree {
                 Ok(kind) => add(kind),
                 Err(fault) => {
                     unread += 1;
-                    let misused = misused_word(clause, source, rules);
+                    let mut misused = misused_word(clause, source, rules);
+                    if let (Some(word), Some(advice), [_]) = (&mut misused, &fault.help, clause) {
+                        word.notes.push(advice.clone());
+                    }
                     // `do = 1` opens no block.
                     let is_name = misused
                         .as_ref()
