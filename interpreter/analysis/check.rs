@@ -15,7 +15,7 @@ use super::repair::{Repairer, mistaken_line_number};
 use super::tokens::Tokens;
 use super::typos::{Advice, Keywords, Known};
 use super::usage::usage;
-use super::{calls, counters, hardware, paths, variables};
+use super::{calls, counters, editor, hardware, paths, variables};
 
 /// The errors, warnings and notes, in the order of the file.
 pub fn check(program: &Program) -> Vec<Diagnostic> {
@@ -44,6 +44,7 @@ pub fn check(program: &Program) -> Vec<Diagnostic> {
     findings.sort_by_key(|finding| (finding.span.start, finding.severity));
     findings.dedup();
     cut_short(&mut findings);
+    editor::point_to_own_words(program, &mut findings);
     for finding in findings.iter_mut().filter(|finding| finding.help.is_none()) {
         if let Some(advice) = general_advice(finding, program) {
             advice.give(finding);

@@ -4,6 +4,7 @@ mod calls;
 mod check;
 mod counters;
 mod dot;
+pub mod editor;
 mod error_lines;
 pub mod flow;
 mod hardware;

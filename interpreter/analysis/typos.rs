@@ -38,6 +38,11 @@ pub fn number_like(text: &str) -> Option<String> {
     (digits != text && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(digits)
 }
 
+/// `GO TO` is spelt with a space only so that it may have one.
+pub fn as_written(spelling: &str) -> String {
+    spelling.replace("GO ", "GO").replace("FN ", "FN")
+}
+
 /// The keywords of a dialect as people write them: `GOTO`, but `END IF`.
 pub struct Keywords(Vec<(String, Token)>);
 
@@ -48,7 +53,7 @@ impl Keywords {
                 && word.token != Token::Foreign
                 && word.spelling.text.starts_with(char::is_alphabetic)
         };
-        let written = |word: Word| (word.spelling.text.replace("GO ", "GO"), word.token);
+        let written = |word: Word| (as_written(word.spelling.text), word.token);
         let mut words: Vec<_> = words().filter(is_word).map(written).collect();
         // `PRNT` is more likely to be PRINT than any shorter word.
         words.sort_by_key(|(spelling, _)| std::cmp::Reverse(spelling.len()));

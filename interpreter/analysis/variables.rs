@@ -355,7 +355,8 @@ impl<'a> Checker<'a> {
                 Some(problem) => problem.message.clone(),
                 None => format!("`{name}` is never set, so it is always {value}"),
             };
-            let advice = typo.or_else(|| self.set_names.advice(span, owner));
+            let near = self.set_names.advice(span, owner);
+            let advice = typo.or(near.filter(|near| !self.is_typo_of(near, variable)));
             let advice = advice.unwrap_or(fallback("give it a value first, or correct the name"));
             self.warn("never-set", span, message, Some(advice));
         } else if typo.is_some() || !self.must_be_set(uses) {
@@ -366,7 +367,8 @@ impl<'a> Checker<'a> {
                 }
                 None => "remove it, or correct the name",
             };
-            let advice = typo.or_else(|| self.read_names.advice(span, owner));
+            let near = self.read_names.advice(span, owner);
+            let advice = typo.or(near.filter(|near| !self.is_typo_of(near, variable)));
             self.warn(
                 "never-read",
                 span,
@@ -374,6 +376,19 @@ impl<'a> Checker<'a> {
                 Some(advice.unwrap_or(fallback(otherwise))),
             );
         }
+    }
+
+    /// `score` may be only set and `scroe` only read, so that each suggests the other. The typo is
+    /// the one that is used less, or else later.
+    fn is_typo_of(&self, advice: &Advice, variable: SymbolId) -> bool {
+        let weight = |uses: &[Use]| (uses.len(), std::cmp::Reverse(uses[0].span));
+        let suggested = advice.fix.as_ref().map(|fix| fix.replacement.as_str());
+        self.usage.iter().any(|(&other, uses)| {
+            has(uses, Access::Set) != has(uses, Access::Read)
+                && self.program.symbol(other).scope == self.program.symbol(variable).scope
+                && weight(uses) < weight(&self.usage[&variable])
+                && suggested == Some(self.program.text(self.tokens.name_of(other)))
+        })
     }
 
     /// What the name at `span` is a typo for: a variable, a keyword or a number.

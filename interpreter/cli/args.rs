@@ -119,6 +119,8 @@ pub enum Command {
     Port(super::port::Options),
     /// Play a listing and a port of it alike, and show where they differ
     Verify(super::verify::Verify),
+    /// Serve an editor: diagnostics, help, completion and more, over stdin and stdout
+    Lsp,
     /// Print the man page
     Man,
     /// Print the completion script for a shell

@@ -12,7 +12,7 @@ use play::games::{self, GAMES};
 use super::args::{Cli, Command};
 use super::listing::{admit, load, show_warnings};
 use super::output::{Outcome, REFUSED, print, say};
-use super::{check, port, renum, verify};
+use super::{check, lsp, port, renum, verify};
 use super::{prompt, run};
 use crate::dump::{Stage, dump};
 
@@ -30,6 +30,7 @@ pub fn main() -> ExitCode {
         Some(Command::Renum(options)) => renum::renum(options, cli.dialect),
         Some(Command::Port(options)) => port::port(options, cli.dialect),
         Some(Command::Verify(options)) => verify::verify(options, cli.dialect),
+        Some(Command::Lsp) => lsp::serve(cli.dialect),
         Some(Command::Man) => {
             let mut page = Vec::new();
             _ = clap_mangen::Man::new(Cli::command()).render(&mut page);

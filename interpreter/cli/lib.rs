@@ -11,6 +11,7 @@ mod dump;
 mod editor;
 mod keyboard;
 mod listing;
+mod lsp;
 mod output;
 mod painter;
 mod port;

@@ -6,7 +6,6 @@
 mod driver;
 pub mod files;
 pub mod games;
-pub mod help;
 pub mod keys;
 pub mod messages;
 pub mod pipe;

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use language::diagnostic::printable;
 use language::resolve::Program;
-use language::resolve::program::{Kind, SymbolId};
+use language::resolve::program::{Kind, Statement, SymbolId};
+use language::syntax::token::Token;
 use vm::Machine;
 
 #[derive(Clone, Default)]
@@ -45,14 +46,21 @@ pub fn statement_at_row(program: &Program, row: usize) -> Option<usize> {
     Some(past_head(program, statement))
 }
 
-/// The head of a SUB or FUNCTION never runs, so it stands for the first statement inside.
+/// The first statement that runs when control enters a line that starts with this one.
+///
+/// The head of a SUB or FUNCTION never runs. ELSE, ELSEIF and CASE start with the jump that ends
+/// the branch above them, which runs just when they are not taken.
 pub fn past_head(program: &Program, statement: usize) -> usize {
-    statement + usize::from(is_head(program, statement))
-}
-
-fn is_head(program: &Program, statement: usize) -> bool {
-    matches!(program.statements[statement].kind, Kind::Define(id)
-        if program.procedure_at(statement + 1) == Some(id))
+    let Statement { kind, span, .. } = &program.statements[statement];
+    let is_head = match *kind {
+        Kind::Define(id) => program.procedure_at(statement + 1) == Some(id),
+        Kind::Jump(_) => program.tree.tokens_in(*span).first().is_some_and(|word| {
+            use Token::{Case, CaseElse, Else, ElseIf};
+            matches!(word.token, Else | ElseIf | Case | CaseElse)
+        }),
+        _ => false,
+    };
+    (statement + usize::from(is_head)).min(program.statements.len() - 1)
 }
 
 /// Whether a step or a trace takes this statement for the start of a line.
@@ -89,11 +97,11 @@ pub fn traced_call(machine: &dyn Machine, previous: usize, statement: usize) -> 
     if statement != routine.statements.start + 1 || has_looped {
         return None;
     }
-    let variables = machine.variables();
+    let variables = machine.variables(0);
     let shown = |&id: &SymbolId| {
         let symbol = program.symbol(id);
-        match variables.iter().find(|(name, _)| *name == symbol.name) {
-            Some((name, value)) if !symbol.is_array => format!("{name} = {value}"),
+        match variables.iter().find(|variable| variable.symbol == id) {
+            Some(found) if !symbol.is_array => format!("{} = {}", found.name, found.value),
             _ => format!("{}()", symbol.name),
         }
     };

@@ -1,9 +1,13 @@
 //! Looking into a machine, for tracebacks, traces and the debugger.
 
+use std::collections::HashMap;
+use std::ops::Range;
+
 use language::diagnostic::excerpt;
-use language::resolve::program::{RoutineId, RoutineKind, Scope, Symbol, SymbolId, Type};
+use language::resolve::program::{RoutineId, RoutineKind, Scope, SymbolId, Type};
 use language::source::Span;
 
+use super::array::{Array, LOCAL};
 use super::event::Event;
 use super::frame::Frame;
 use super::library::devices::Comparison;
@@ -11,7 +15,7 @@ use super::library::numerals;
 use super::real::Real;
 use super::state::Vm;
 use super::step::{Step, tell};
-use crate::compile::code::Operand;
+use crate::compile::code::{Op, Operand};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct OpenCall {
@@ -20,6 +24,21 @@ pub struct OpenCall {
     /// Where it was made.
     pub span: Span,
 }
+
+/// A variable as the debugger shows it.
+pub struct Variable {
+    pub symbol: SymbolId,
+    /// With the bounds of an array.
+    pub name: String,
+    /// For an array, its first few elements.
+    pub value: String,
+    /// The lowest subscript of each dimension, and how many values it can take.
+    pub dimensions: Vec<(i64, usize)>,
+}
+
+/// Where the locals of an outer call are while inner calls have their registers: for each symbol,
+/// an index into the list of [`Saved`](super::frame::Saved) for its kind.
+type Displaced = HashMap<SymbolId, usize>;
 
 impl<N: Real> Vm<N> {
     pub fn open_calls(&self) -> Vec<OpenCall> {
@@ -71,79 +90,143 @@ impl<N: Real> Vm<N> {
         notes
     }
 
-    pub fn plain_value(&self, id: SymbolId, cell: usize) -> Option<String> {
-        let symbol = self.code.program.symbol(id);
-        let (at, array) = (usize::from(symbol.hides.unwrap_or(id).0), &self.arrays[id]);
-        let numbers = if array.list.is_empty() {
-            &array.table
-        } else {
-            &array.list
+    /// Undoes the saving that the innermost `calls` have done, without changing anything.
+    fn displaced_by(&self, calls: usize) -> Displaced {
+        let (code, saved) = (&self.code, &self.saved);
+        let mut tops = [saved.numbers.len(), saved.texts.len(), saved.bindings.len()];
+        let mut displaced = Displaced::new();
+        let frames = self.frames.iter().rev();
+        for frame in frames
+            .filter(|it| !matches!(it, Frame::For { .. }))
+            .take(calls)
+        {
+            let Frame::Call {
+                resume, routine, ..
+            } = *frame
+            else {
+                continue;
+            };
+            let Op::Call(site) = code.ops[resume as usize - 1] else {
+                continue;
+            };
+            let live = code.list(code.calls[site as usize].live).iter();
+            for operand in live.chain(&code.routines[routine.0 as usize].locals).rev() {
+                // A variable's register has the number of its symbol.
+                let (kind, register) = match *operand {
+                    Operand::Number(at) | Operand::Double(at) => (0, at.into()),
+                    Operand::Text(at) => (1, at),
+                    Operand::Array(symbol) => (2, symbol.0.into()),
+                };
+                tops[kind] = tops[kind].saturating_sub(1);
+                if (register as usize) < code.program.symbols.len() {
+                    displaced.insert(SymbolId(register as u16), tops[kind]);
+                }
+            }
+        }
+        displaced
+    }
+
+    fn array_in(&self, id: SymbolId, displaced: &Displaced) -> Option<&Array<N>> {
+        let Some(&at) = displaced.get(&id) else {
+            return Some(&self.arrays[id]);
         };
-        Some(match (symbol.ty == Type::Text, symbol.is_array) {
-            (true, false) => self.texts[at].iter().collect(),
-            (true, true) => array.texts[cell.checked_rem(array.texts.len())?]
-                .iter()
-                .collect(),
-            (false, false) => self.numbers[at].to_f64().to_string(),
-            (false, true) => numbers[cell.checked_rem(numbers.len())?]
-                .to_f64()
-                .to_string(),
+        let binding = *self.saved.bindings.get(at)?;
+        let global = self.arrays.globals.get(binding);
+        global.or_else(|| self.arrays.locals.get(binding - LOCAL))
+    }
+
+    pub fn plain_value(&self, id: SymbolId, cell: usize) -> Option<String> {
+        self.plain_value_in(id, cell, &Displaced::new())
+    }
+
+    fn plain_value_in(&self, id: SymbolId, cell: usize, displaced: &Displaced) -> Option<String> {
+        fn round<T>(cells: &[T], cell: usize) -> Option<&T> {
+            cells.get(cell.checked_rem(cells.len())?)
+        }
+        let symbol = self.code.program.symbol(id);
+        let register = symbol.hides.unwrap_or(id);
+        let (number, text) = match displaced.get(&register) {
+            _ if symbol.is_array => {
+                let array = self.array_in(id, displaced)?;
+                let number = round(&array.list, cell).or(round(&array.table, cell));
+                (number, round(&array.texts, cell))
+            }
+            Some(&at) => (self.saved.numbers.get(at), self.saved.texts.get(at)),
+            None => {
+                let at = usize::from(register.0);
+                (self.numbers.get(at), self.texts.get(at))
+            }
+        };
+        Some(match symbol.ty {
+            Type::Text => text?.iter().collect(),
+            _ => number?.to_f64().to_string(),
         })
     }
 
-    pub fn visible_variables(&self) -> Vec<(String, String)> {
-        let current = self.innermost_call().map(|(_, _, routine)| routine);
-        let mut visible = Vec::new();
-        for (symbol, id) in self.code.program.symbols.iter().zip(0..) {
-            let is_global = match symbol.scope {
-                Scope::Global => true,
-                Scope::Parameter(routine) | Scope::Local(routine) if Some(routine) == current => {
-                    false
-                }
-                Scope::Parameter(_) | Scope::Local(_) | Scope::Constant | Scope::Temporary => {
-                    continue;
-                }
-            };
-            visible.extend(
-                self.described(SymbolId(id), symbol)
-                    .map(|variable| (is_global, variable)),
-            );
-        }
-        visible.sort();
-        visible.into_iter().map(|(_, variable)| variable).collect()
+    fn shown_value(&self, id: SymbolId, cell: usize, displaced: &Displaced) -> Option<String> {
+        let plain = self.plain_value_in(id, cell, displaced)?;
+        Some(match self.code.program.symbol(id).ty {
+            Type::Text => format!("\"{}\"", excerpt(&plain)),
+            ty => {
+                let style = self.printing_of(ty > self.rules.resolving.real);
+                numerals::digits(plain.parse().ok()?, &style)
+            }
+        })
     }
 
-    /// A variable and its value, or an array with its bounds and its first few elements.
-    fn described(&self, id: SymbolId, symbol: &Symbol) -> Option<(String, String)> {
+    pub fn shown_elements(&self, call: usize, id: SymbolId, cells: Range<usize>) -> Vec<String> {
+        let displaced = self.displaced_by(call);
+        let values = cells.map_while(|cell| self.shown_value(id, cell, &displaced));
+        values.collect()
+    }
+
+    pub fn visible_variables(&self, call: usize) -> Vec<Variable> {
+        let (program, displaced) = (&self.code.program, self.displaced_by(call));
+        let calls = self.open_calls();
+        let routine = calls.iter().skip(call).find_map(|call| call.routine);
+        let ids = (0..program.symbols.len()).map(|id| SymbolId(id as u16));
+        let ids = ids.filter(|&id| match program.symbol(id).scope {
+            Scope::Global => true,
+            Scope::Constant | Scope::Temporary => false,
+            scope => scope.owner() == routine,
+        });
+        let mut visible: Vec<_> = ids
+            .filter_map(|id| self.described(id, &displaced))
+            .collect();
+        visible.sort_by_cached_key(|variable| {
+            let is_global = program.symbol(variable.symbol).scope == Scope::Global;
+            (is_global, variable.name.clone())
+        });
+        visible
+    }
+
+    /// `None` for an array that has not been made.
+    fn described(&self, id: SymbolId, displaced: &Displaced) -> Option<Variable> {
         const MOST_SHOWN: usize = 12;
-        let shown = |cell: usize| {
-            let plain = self.plain_value(id, cell)?;
-            Some(match symbol.ty {
-                Type::Text => format!("\"{}\"", excerpt(&plain)),
-                ty => numerals::digits(
-                    plain.parse().ok()?,
-                    &self.printing_of(ty > self.rules.resolving.real),
-                ),
-            })
+        let symbol = self.code.program.symbol(id);
+        let mut variable = Variable {
+            symbol: id,
+            name: symbol.name.clone(),
+            value: self.shown_value(id, 0, displaced)?,
+            dimensions: Vec::new(),
         };
-        if !symbol.is_array {
-            return Some((symbol.name.clone(), shown(0)?));
+        if symbol.is_array {
+            let extents = &self.array_in(id, displaced)?.extents;
+            let lowest = self.rules.resolving.lowest_subscript as i64;
+            variable.dimensions = extents.iter().map(|&extent| (lowest, extent)).collect();
+            let highest =
+                |&(lowest, extent): &(i64, usize)| (lowest + extent as i64 - 1).to_string();
+            let bounds: Vec<String> = variable.dimensions.iter().map(highest).collect();
+            variable.name += &format!("({})", bounds.join(","));
+            let count: usize = extents.iter().product();
+            for cell in 1..count.min(MOST_SHOWN) {
+                variable.value += &format!(", {}", self.shown_value(id, cell, displaced)?);
+            }
+            if count > MOST_SHOWN {
+                variable.value += ", ...";
+            }
         }
-        let extents = &self.arrays[id].extents;
-        let bounds = extents
-            .iter()
-            .map(|extent| (extent + self.rules.resolving.lowest_subscript - 1).to_string());
-        let count: usize = extents.iter().product();
-        let mut cells: Vec<String> = (0..count.min(MOST_SHOWN))
-            .map(shown)
-            .collect::<Option<_>>()?;
-        if count > MOST_SHOWN {
-            cells.push("...".into());
-        }
-        Some((
-            format!("{}({})", symbol.name, bounds.collect::<Vec<_>>().join(",")),
-            cells.join(", "),
-        ))
+        Some(variable)
     }
 
     /// A value as messages show it.

@@ -27,6 +27,7 @@ mod step;
 mod strings;
 mod traps;
 
+pub use inspect::Variable;
 pub use library::devices::{Comparison, Settings};
 pub use library::{encoding, random, screen};
 pub use machine::{Machine, new};

@@ -1,6 +1,7 @@
 //! The machine as its driver sees it, and the loop that runs instructions.
 
 use std::mem::take;
+use std::ops::Range;
 use std::rc::Rc;
 
 use language::diagnostic::Diagnostic;
@@ -9,7 +10,7 @@ use language::source::Span;
 
 use super::event::{Ending, Event};
 use super::fast::{ArrayTable, Run, translate};
-use super::inspect::OpenCall;
+use super::inspect::{OpenCall, Variable};
 use super::library::devices::{Devices, Settings};
 use super::real::Real;
 use super::state::Vm;
@@ -33,8 +34,10 @@ pub trait Machine {
     fn report(&self, code: &'static str, message: &str) -> Diagnostic;
     /// The open GOSUBs and calls, innermost first.
     fn calls(&self) -> Vec<OpenCall>;
-    /// The name and value of each variable that the innermost call can see, its own first.
-    fn variables(&self) -> Vec<(String, String)>;
+    /// The variables that one of those calls can see, its own first.
+    fn variables(&self, call: usize) -> Vec<Variable>;
+    /// Some elements of an array of that call, with the last subscript changing fastest.
+    fn elements(&self, call: usize, array: SymbolId, cells: Range<usize>) -> Vec<String>;
     /// The value of a variable as plain text, or of an array's cell, counted round from the first.
     fn peek(&self, symbol: SymbolId, cell: usize) -> Option<String>;
 }
@@ -178,8 +181,12 @@ impl<N: Real> Machine for Vm<N> {
         self.open_calls()
     }
 
-    fn variables(&self) -> Vec<(String, String)> {
-        self.visible_variables()
+    fn variables(&self, call: usize) -> Vec<Variable> {
+        self.visible_variables(call)
+    }
+
+    fn elements(&self, call: usize, array: SymbolId, cells: Range<usize>) -> Vec<String> {
+        self.shown_elements(call, array, cells)
     }
 
     fn peek(&self, symbol: SymbolId, cell: usize) -> Option<String> {

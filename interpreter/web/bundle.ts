@@ -3,8 +3,10 @@
 
 import { createHash } from "node:crypto";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { deflateSync } from "node:zlib";
 import { buildSync } from "esbuild";
+import { chapters } from "./manual";
 import { instantiate } from "./page/core/wasm";
 import { fill, scriptJson } from "./page/template";
 
@@ -20,6 +22,7 @@ function bundle(entry: string, packages: Set<string>, define: Record<string, str
     entryPoints: [`page/${entry}`],
     bundle: true,
     minify: true,
+    target: entry === "old-browser.ts" ? "es5" : ["chrome111", "firefox121", "safari16.4"],
     write: false,
     metafile: true,
     legalComments: "none",
@@ -45,7 +48,10 @@ function licences(packages: Set<string>): string {
 
 /** What every page has. Its policy makes the browser refuse any request, and any other script. */
 function frame(name: string, scripts: string[], packages: Set<string>): Record<string, string> {
-  const hashes = scripts.map((script) => createHash("sha256").update(script).digest("base64"));
+  const guard = bundle("old-browser.ts", packages);
+  const hashes = [guard, ...scripts].map((script) =>
+    createHash("sha256").update(script).digest("base64"),
+  );
   const sources = hashes.map((hash) => `'sha256-${hash}'`).join(" ");
   const style = bundle(`${name}.css`, packages);
   return {
@@ -54,6 +60,7 @@ function frame(name: string, scripts: string[], packages: Set<string>): Record<s
       "style-src 'unsafe-inline'; font-src data:; img-src data:; base-uri 'none'",
     icon: `data:image/svg+xml,${encodeURIComponent(ICON)}`,
     style,
+    guard,
     licences: licences(packages),
   };
 }
@@ -72,20 +79,25 @@ const game = fill(readFileSync("page/game.html", "utf8"), {
 });
 
 const tools = readFileSync(`${modules}/tools.wasm`);
-const callTools = await instantiate(tools);
+const callTools = await instantiate(await WebAssembly.compile(tools));
+const catalogue = callTools("catalogue", {});
 const loader = bundle("loader.ts", packages);
 // What is in this script is compressed with it.
 const main = bundle("main.ts", packages, {
   ...define,
-  CATALOGUE: JSON.stringify(callTools("catalogue", {})),
-  GAME_TEMPLATE: JSON.stringify(game),
+  CATALOGUE: JSON.stringify(catalogue),
 });
+const player = packed(readFileSync(`${modules}/player.wasm`));
 const html = fill(readFileSync("page/page.html", "utf8"), {
   ...frame("page", [loader, main], packages),
-  player: packed(readFileSync(`${modules}/player.wasm`)),
+  player,
   tools: packed(tools),
   main: packed(main),
+  game: packed(game),
+  chapters: packed(JSON.stringify(chapters(catalogue.dialects))),
   loader,
 });
 writeFileSync(out, html);
+// `retrobasic export` fills the one slot that is left.
+writeFileSync(join(dirname(out), "game-template.html"), fill(game, { player }));
 console.log(`${out}: ${(Buffer.byteLength(html) / 1e6).toFixed(2)} MB`);

@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 use vm::event::Answer;
-use vm::library::screen::{Colour, Pen, Screen};
+use vm::library::screen::{Cell, Colour, Pen, Screen};
 
+use super::escapes::Printed;
 use super::json::{number, text};
 
 pub fn answer(fields: &Value) -> Result<Answer, String> {
@@ -17,28 +18,50 @@ pub fn answer(fields: &Value) -> Result<Answer, String> {
     })
 }
 
-pub fn pen(pen: Pen) -> Value {
-    let colour = |colour| match colour {
-        None => Value::Null,
-        Some(Colour::Numbered(number)) => json!(number),
-        Some(Colour::Rgb(red, green, blue)) => json!(format!("#{red:02x}{green:02x}{blue:02x}")),
+/// The colours of the text and of the background, as `Colour` in `protocol.ts` numbers them.
+fn colours(pen: Pen) -> [u32; 2] {
+    let number = |colour, usual| match colour {
+        None => usual,
+        Some(Colour::Numbered(number)) => u32::from(number),
+        Some(Colour::Rgb(red, green, blue)) => u32::from_be_bytes([1, red, green, blue]),
     };
-    json!({ "text": colour(pen.text), "background": colour(pen.background), "reverse": pen.reverse })
+    let (text, background) = (number(pen.text, 16), number(pen.background, 17));
+    if pen.reverse {
+        [background, text]
+    } else {
+        [text, background]
+    }
+}
+
+pub fn printed(piece: Printed) -> Value {
+    match piece {
+        Printed::Text(text) => json!({ "kind": "text", "text": text }),
+        Printed::Clear => json!({ "kind": "clear" }),
+        Printed::Pen(pen) => {
+            let [text, background] = colours(pen);
+            let pen = json!({ "text": text, "background": background, "blinks": pen.blinks });
+            json!({ "kind": "pen", "pen": pen })
+        }
+    }
+}
+
+fn row(cells: &[Cell]) -> Value {
+    let blinking = (0..cells.len()).filter(|&column| cells[column].pen.blinks);
+    let mut row = json!({ "text": cells.iter().map(|cell| cell.character).collect::<String>() });
+    // `json!` would copy each list once more.
+    row["colours"] = cells.iter().flat_map(|cell| colours(cell.pen)).collect();
+    row["blinking"] = blinking.collect();
+    row
 }
 
 pub fn frame(screen: &Screen) -> Value {
-    let mut rows = Vec::new();
-    for row in &screen.rows {
-        let runs = row.chunk_by(|left, right| left.pen == right.pen);
-        let runs = runs.map(|run| {
-            let text: String = run.iter().map(|cell| cell.character).collect();
-            json!({ "text": text, "pen": pen(run[0].pen) })
-        });
-        rows.push(runs.collect::<Value>());
-    }
+    let rows: Vec<Value> = screen.rows.iter().map(|cells| row(cells)).collect();
     let columns = screen.rows[0].len();
     let (row, column) = screen.cursor;
     let is_inside = (0..rows.len() as i64).contains(&row) && (0..columns as i64).contains(&column);
     let cursor = is_inside.then(|| json!({ "row": row, "column": column }));
-    json!({ "columns": columns, "rows": rows, "cursor": cursor, "showsCursor": screen.shows_cursor })
+    let mut frame =
+        json!({ "columns": columns, "cursor": cursor, "showsCursor": screen.shows_cursor });
+    frame["rows"] = rows.into();
+    frame
 }

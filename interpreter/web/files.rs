@@ -46,8 +46,10 @@ pub fn contents(pairs: &Value) -> Result<BTreeMap<String, Vec<u8>>, String> {
 }
 
 impl PageFiles {
-    pub fn new() -> Self {
-        let files = Files::new(Memory::with_room(MOST_FILES, MOST_BYTES));
+    /// The files that came with a link or an export take none of the room.
+    pub fn new(given_files: usize, given_bytes: usize) -> Self {
+        let room = Memory::with_room(MOST_FILES + given_files, MOST_BYTES + given_bytes);
+        let files = Files::new(room);
         Self { files, held: None }
     }
 

@@ -16,10 +16,9 @@ pub fn serve(request: &[u8], handle: impl FnOnce(&str, &Value) -> Reply) -> Stri
         .map_err(|error| error.to_string())
         .and_then(|request| handle(text(&request, "request")?, &request));
     match reply {
-        Ok(value) => json!({ "value": value }),
-        Err(message) => json!({ "error": message }),
+        Ok(value) => format!(r#"{{"value":{value}}}"#),
+        Err(message) => json!({ "error": message }).to_string(),
     }
-    .to_string()
 }
 
 pub fn text<'a>(fields: &'a Value, name: &str) -> Result<&'a str, String> {
@@ -40,16 +39,20 @@ fn missing(name: &str) -> String {
     format!("the request lacks `{name}`")
 }
 
+/// `None` leaves the choice to the listing.
+pub fn dialect(request: &Value) -> Result<Option<Dialect>, String> {
+    match text(request, "dialect")? {
+        "" => Ok(None),
+        name => match Dialect::named(name) {
+            None => Err(format!("there is no dialect `{}`", excerpt(name))),
+            found => Ok(found),
+        },
+    }
+}
+
 /// Parses the listing in a request.
 pub fn program(request: &Value) -> Result<(Program, Places), String> {
-    let dialect = match text(request, "dialect")? {
-        "" => None,
-        name => {
-            let mut all = Dialect::ALL.into_iter();
-            let found = all.find(|dialect| dialect.rules().name == name);
-            Some(found.ok_or(format!("there is no dialect `{}`", excerpt(name)))?)
-        }
-    };
+    let dialect = dialect(request)?;
     let listing = text(request, "text")?;
     let source = Source::decode(text(request, "name")?, listing.as_bytes())?;
     let places = Places::new(listing, &source);
@@ -79,12 +82,17 @@ impl Places {
         self.units[(byte as usize).min(self.units.len() - 1)]
     }
 
+    pub fn byte(&self, offset: u32) -> u32 {
+        let byte = self.units.partition_point(|&unit| unit < offset);
+        byte.min(self.units.len() - 1) as u32
+    }
+
     pub fn span(&self, span: Span) -> Value {
         json!({ "from": self.offset(span.start), "to": self.offset(span.end) })
     }
 
     pub fn finding(&self, finding: &Diagnostic, program: &Program) -> Value {
-        let notes: Vec<String> = finding.notes.iter().map(|note| printable(note)).collect();
+        let notes: Vec<String> = finding.notes.iter().map(|note| for_page(note)).collect();
         let fix = finding.fix.as_ref().map(|fix| {
             let mut change = self.span(fix.span);
             change["text"] = fix.replacement.as_str().into();
@@ -95,9 +103,9 @@ impl Places {
             "to": self.offset(finding.span.end),
             "severity": finding.severity.name(),
             "line": line_label(finding.span, program),
-            "message": printable(&finding.message),
+            "message": for_page(&finding.message),
             "notes": notes,
-            "help": finding.help.as_deref().map(printable),
+            "help": finding.help.as_deref().map(for_page),
             "fix": fix,
         })
     }
@@ -106,6 +114,14 @@ impl Places {
         let all = findings.iter();
         all.map(|finding| self.finding(finding, program)).collect()
     }
+}
+
+/// A message that names the page's controls in place of the command's flags.
+fn for_page(message: &str) -> String {
+    printable(message)
+        .replace("--dialect overrides", "the Dialect menu overrides")
+        .replace("--dialect ", "the Dialect menu's ")
+        .replace("--max-memory", "the page")
 }
 
 pub fn line_label(span: Span, program: &Program) -> Option<u32> {

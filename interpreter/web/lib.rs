@@ -3,10 +3,11 @@
 //! `page/core/protocol.ts` gives their types. `wasm/` exports the two `reply_to` functions, and
 //! `build` puts them in one HTML file with the TypeScript in `page/`.
 
-mod colours;
+mod escapes;
 mod events;
 mod files;
 mod json;
 pub mod player;
 mod session;
 pub mod tools;
+mod variables;

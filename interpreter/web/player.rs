@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use vm::Settings;
 use vm::library::random::Seed;
 
+use super::files::PageFiles;
 use super::json::{self, Reply, number, numbers, text};
 use super::session::Session;
 
@@ -32,7 +33,10 @@ pub fn reply_to(request: &[u8]) -> String {
             ("pause", Some(session)) => Ok(session.pause()),
             ("resume", Some(session)) => session.resume(text(request, "how")?),
             ("execute", Some(session)) => session.execute(text(request, "command")?),
-            ("inspect", Some(session)) => Ok(session.inspect()),
+            ("inspect", Some(session)) => {
+                let open = request["open"].as_array().map_or(&[][..], Vec::as_slice);
+                Ok(session.inspect(number(request, "frame")? as usize, open))
+            }
             _ => Err(format!("there is no request `{name}`")),
         })
     })
@@ -56,7 +60,9 @@ fn start(request: &Value, session: &mut Option<Session>) -> Reply {
         } else {
             Run::new(Rc::new(program), settings, Watch::default())
         };
-        *session = Some(Session::new(run, places));
+        let given = |name| number(request, name).unwrap_or(0.0) as usize;
+        let files = PageFiles::new(given("givenFiles"), given("givenBytes"));
+        *session = Some(Session::new(run, places, files));
     }
     Ok(reply)
 }

@@ -12,36 +12,44 @@ use play::watch::{Stride, statement_at_row};
 use play::{Halt, Steps};
 use serde_json::{Value, json};
 use vm::event::{Answer, Effect, Ending, Event, Request};
+use vm::screen::Cell;
 
-use super::events;
+use super::escapes::{Printed, Terminal};
 use super::files::{PageFiles, Progress};
 use super::json::{self, Places, Reply, line_label, text};
+use super::{events, variables};
 
 /// Jumps in one `advance`: well under a millisecond.
 const BUDGET: i64 = 20_000;
 /// Of a call stack, the innermost.
 const MOST_FRAMES: usize = 100;
 
+/// The cells, the cursor, and whether that shows.
+type Frame = (Vec<Vec<Cell>>, (i64, i64), bool);
+
 pub struct Session {
     run: Run,
     places: Places,
     files: PageFiles,
+    /// What a program with no screen of its own prints on.
+    terminal: Terminal,
     /// The next `advance` pauses.
     is_interrupted: bool,
-    /// The last `advance` printed a question.
-    is_asking: bool,
-    last_frame: Value,
+    /// If the last `advance` printed a question, what ends the line of its reply.
+    reply_end: Option<String>,
+    last_frame: Option<Frame>,
 }
 
 impl Session {
-    pub fn new(run: Run, places: Places) -> Self {
+    pub fn new(run: Run, places: Places, files: PageFiles) -> Self {
         Self {
             run,
             places,
-            files: PageFiles::new(),
+            files,
+            terminal: Terminal::new(SCREEN_SIZE),
             is_interrupted: false,
-            is_asking: false,
-            last_frame: Value::Null,
+            reply_end: None,
+            last_frame: None,
         }
     }
 
@@ -57,15 +65,12 @@ impl Session {
             Progress::Waiting(state) => return Ok(json!({ "state": state, "printed": [] })),
             Progress::Done(event) => event,
         };
-        let mut printed = Vec::new();
         let text = self.run.take_output();
-        if !text.is_empty() {
-            printed.push(json!({ "kind": "text", "text": text }));
-        }
+        let mut printed = self.print(&text);
         let state = match event {
             Event::Busy | Event::Statement(_) | Event::Assigned(_) | Event::Trace(_) => busy(),
             Event::Ask(request) => self.ask(request),
-            Event::Effect(effect) => perform(effect, &mut printed),
+            Event::Effect(effect) => self.perform(effect, &mut printed),
             Event::Warning(warning) => {
                 printed.push(json!({ "kind": "warning", "finding": self.finding(&warning) }));
                 busy()
@@ -85,7 +90,7 @@ impl Session {
                 self.ended(ending)
             }
         };
-        self.is_asking = state["kind"] == "line";
+        self.reply_end = state["end"].as_str().map(String::from);
         Ok(json!({ "state": state, "printed": printed }))
     }
 
@@ -97,6 +102,10 @@ impl Session {
                 Err(why) => Event::Ended(self.run.fail_to_chain(&why)),
             },
             Some(_) => {
+                // The page has put the reply in the transcript itself.
+                if let (Some(reply), Some(end)) = (answer["text"].as_str(), &self.reply_end) {
+                    self.terminal.write(&format!("{}{end}", printable(reply)));
+                }
                 self.run.answer(events::answer(answer)?);
                 self.next_event()
             }
@@ -108,7 +117,7 @@ impl Session {
         if self.is_interrupted && self.run.machine().devices().answer.is_none() {
             let ending = self.run.halt(Halt::Interrupted);
             // To find where it has paused, the run has asked its question again.
-            if self.is_asking {
+            if self.reply_end.is_some() {
                 self.run.take_output();
             }
             return Event::Ended(ending);
@@ -134,10 +143,29 @@ impl Session {
         busy()
     }
 
+    fn print(&mut self, text: &str) -> Vec<Value> {
+        let pieces = self.terminal.write(text).into_iter();
+        pieces.map(events::printed).collect()
+    }
+
+    fn perform(&mut self, effect: Effect, printed: &mut Vec<Value>) -> Value {
+        printed.push(match effect {
+            Effect::Sleep(seconds) => return json!({ "kind": "sleep", "seconds": seconds }),
+            Effect::DiscardKeys => return json!({ "kind": "discard-keys" }),
+            Effect::Bell => json!({ "kind": "bell" }),
+            Effect::Clear => events::printed(self.terminal.clear()),
+            Effect::Pen(pen) => {
+                self.terminal.pen = pen;
+                events::printed(Printed::Pen(pen))
+            }
+        });
+        busy()
+    }
+
     fn end_line(&mut self, printed: &mut Vec<Value>) {
         let devices = self.run.machine().devices();
         if devices.screen.is_none() && std::mem::take(&mut devices.printer.column) > 0 {
-            printed.push(json!({ "kind": "text", "text": "\n" }));
+            printed.extend(self.print("\n"));
         }
     }
 
@@ -191,12 +219,15 @@ impl Session {
 
     /// Null if there is nothing new to show.
     pub fn frame(&mut self) -> Value {
-        let frame = self.run.screen().map_or(Value::Null, events::frame);
+        let Some(screen) = self.run.screen().or(self.terminal.grid()) else {
+            return Value::Null;
+        };
+        let frame = Some((screen.rows.clone(), screen.cursor, screen.shows_cursor));
         if frame == self.last_frame {
             return Value::Null;
         }
-        self.last_frame = frame.clone();
-        frame
+        self.last_frame = frame;
+        events::frame(screen)
     }
 
     pub fn break_at(&mut self, rows: &[f64]) -> Value {
@@ -237,16 +268,12 @@ impl Session {
         })
     }
 
-    pub fn inspect(&mut self) -> Value {
+    pub fn inspect(&mut self, call: usize, open: &[Value]) -> Value {
         let program = Rc::clone(self.run.program());
         let statement = self.run.statement();
         let here = statement.map(|statement| program.statements[statement].span);
         let machine = self.run.machine();
-        let variables: Value = machine
-            .variables()
-            .iter()
-            .map(|(name, value)| json!({ "name": name, "value": printable(value) }))
-            .collect();
+        let scopes = variables::scopes(machine, call, open);
 
         // A routine has got as far as the call that is open inside it.
         let calls = machine.calls();
@@ -263,7 +290,7 @@ impl Session {
         }
         json!({
             "place": self.place(here),
-            "variables": variables,
+            "scopes": scopes,
             "frames": frames,
             "moreFrames": calls.len() + 1 - frames.len(),
         })
@@ -279,15 +306,4 @@ impl Session {
 
 fn busy() -> Value {
     json!({ "kind": "busy" })
-}
-
-fn perform(effect: Effect, printed: &mut Vec<Value>) -> Value {
-    printed.push(match effect {
-        Effect::Sleep(seconds) => return json!({ "kind": "sleep", "seconds": seconds }),
-        Effect::DiscardKeys => return json!({ "kind": "discard-keys" }),
-        Effect::Bell => json!({ "kind": "bell" }),
-        Effect::Clear => json!({ "kind": "clear" }),
-        Effect::Pen(pen) => json!({ "kind": "pen", "pen": events::pen(pen) }),
-    });
-    busy()
 }

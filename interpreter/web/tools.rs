@@ -1,17 +1,18 @@
 //! What the editor asks about a listing.
 
+use analysis::editor::{self, Entry, Highlight, Reference};
 use language::detect;
 use language::dialects::Dialect;
+use language::dialects::builtin::Builtin;
 use language::dialects::rules::Unnumbered;
 use language::resolve::Program;
+use language::resolve::program::{ExprKind, Kind};
 use language::source::{Source, Span};
 use play::games::GAMES;
-use play::help;
 use port::{Language, Options, Refusal};
 use serde_json::{Value, json};
 
-use super::colours::colour;
-use super::json::{self, Reply, numbers, text};
+use super::json::{self, Reply, number, numbers, text};
 
 /// Serves one request.
 pub fn reply_to(request: &[u8]) -> String {
@@ -20,17 +21,93 @@ pub fn reply_to(request: &[u8]) -> String {
         "decode" => decode(request),
         "colour" => colour(request),
         "check" => check(request),
-        "help" => Ok(explain(text(request, "word")?)),
+        "help" => help(request),
+        "complete" => complete(request),
+        "reference" => reference(request),
+        "dependencies" => dependencies(request),
+        "save" => save(request),
         "port" => translate(request),
         _ => Err(format!("there is no request `{name}`")),
     })
 }
 
-fn explain(word: &str) -> Value {
-    let entries = help::about(word).into_iter();
-    entries
-        .map(|entry| json!({ "form": entry.form, "meaning": entry.meaning }))
-        .collect()
+fn colour(request: &Value) -> Reply {
+    let (program, places) = json::program(request)?;
+    let token = |(span, kind): (Span, Highlight)| {
+        json!([
+            places.offset(span.start),
+            places.offset(span.end),
+            class(kind)
+        ])
+    };
+    let tokens: Value = editor::highlight(&program).into_iter().map(token).collect();
+    Ok(json!({
+        "dialect": program.rules.name,
+        "isNumbered": program.listing.written.iter().all(|line| line.number.is_some()),
+        "tokens": tokens,
+    }))
+}
+
+fn class(kind: Highlight) -> String {
+    format!("{kind:?}").to_lowercase()
+}
+
+fn entries(entries: &[Entry]) -> Value {
+    let entry = |entry: &Entry| json!({ "form": entry.form, "meaning": entry.meaning });
+    entries.iter().map(entry).collect()
+}
+
+fn help(request: &Value) -> Reply {
+    let (program, places) = json::program(request)?;
+    let found = editor::help_at(&program, places.byte(number(request, "at")? as u32));
+    Ok(entries(&found.unwrap_or_default().1))
+}
+
+fn complete(request: &Value) -> Reply {
+    let (program, places) = json::program(request)?;
+    let found = editor::complete(&program, places.byte(number(request, "at")? as u32));
+    Ok(found.map_or(Value::Null, |(span, found)| {
+        let options = found.iter().map(|it| {
+            json!({ "label": it.label, "kind": it.kind.map(class), "help": entries(&it.help) })
+        });
+        json!({ "from": places.offset(span.start), "options": options.collect::<Value>() })
+    }))
+}
+
+/// The tables of one section are one topic.
+fn reference(request: &Value) -> Reply {
+    let dialect = json::dialect(request)?.unwrap_or(Dialect::Extended);
+    let mut topics: Vec<editor::Topic> = Vec::new();
+    for topic in Reference::new(&dialect.rules()).topics {
+        match topics
+            .iter_mut()
+            .find(|earlier| earlier.title == topic.title)
+        {
+            Some(earlier) => earlier.entries.extend(topic.entries),
+            None => topics.push(topic),
+        }
+    }
+    let topics = topics.iter().map(
+        |it| json!({ "title": it.title, "example": it.example, "entries": entries(&it.entries) }),
+    );
+    Ok(topics.collect())
+}
+
+fn dependencies(request: &Value) -> Reply {
+    let (program, _) = json::program(request)?;
+    let names = program.statements.iter().filter_map(|it| match &it.kind {
+        Kind::Command(Builtin::Chain, arguments) => Some(match &arguments[0].kind {
+            ExprKind::Text(name) => json!(name),
+            _ => Value::Null,
+        }),
+        _ => None,
+    });
+    Ok(names.collect())
+}
+
+fn save(request: &Value) -> Reply {
+    let (program, _) = json::program(request)?;
+    Ok(detect::with_declaration(text(request, "text")?, program.rules.dialect).into())
 }
 
 fn catalogue() -> Value {
@@ -48,9 +125,17 @@ fn decode(request: &Value) -> Reply {
         .iter()
         .map(|&byte| byte as u8)
         .collect();
-    let program = detect::parse(Source::decode("", &bytes)?, None);
+    let mut source = Source::decode("", &bytes)?;
+    let mut warnings = Vec::new();
+    // The page keeps only text, so a byte that it could not read would be lost for good.
+    if !source.is_from_pc && source.warnings.iter().any(|it| it.code == "not-utf8") {
+        let latin1: String = bytes.iter().map(|&byte| char::from(byte)).collect();
+        source = Source::decode("", latin1.as_bytes())?;
+        warnings.push("it is not UTF-8, so it was read as Latin-1");
+    }
+    let program = detect::parse(source, None);
     let source = &program.listing.source;
-    let mut warnings: Vec<&str> = source.warnings.iter().map(|w| w.message.as_str()).collect();
+    warnings.extend(source.warnings.iter().map(|it| it.message.as_str()));
     let mut text = source.slice(source.rows[0]).to_string();
     let mut has_joined = false;
     for &row in &source.rows[1..] {
@@ -61,12 +146,10 @@ fn decode(request: &Value) -> Reply {
     if has_joined {
         warnings.push("each line feed inside a line has become a space");
     }
-    // Its text alone may not tell the dialect that its tokens did.
-    let dialect = if source.is_tokenised {
-        program.rules.name
-    } else {
-        ""
-    };
+    // Its text alone may not tell the dialect that its tokens or its code page did.
+    let as_text = detect::parse(Source::decode("", text.as_bytes())?, None);
+    let is_told = as_text.rules.dialect == program.rules.dialect;
+    let dialect = if is_told { "" } else { program.rules.name };
     Ok(json!({ "text": text, "warnings": warnings, "dialect": dialect }))
 }
 

@@ -11,6 +11,7 @@ mod extended;
 mod files;
 mod fuzzing;
 mod loading;
+mod lsp;
 mod markdown;
 mod microsoft;
 mod port;

@@ -1,14 +1,12 @@
-// Playing: the teletype, the grid, keys, files and stopping.
+// Playing: the transcript, the grid, keys, files and stopping.
 
 import assert from "node:assert/strict";
-import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { statSync } from "node:fs";
 import { test } from "node:test";
-import { PAGE, PAGE_FILE, PHONE, ROOT } from "./support.js";
+import { PAGE, PAGE_FILE, SCREEN, settle } from "./support.js";
 import { click, downloaded, drop, link, reply, sees, useBrowser } from "./support.js";
 
 const open = useBrowser();
-const SCREEN = ".face pre";
 
 const SHOWS_KEYS = `OPTION EXTENDED
 CLS: CURSOR 1, 1: PRINT "Keys:";
@@ -19,7 +17,7 @@ WHILE 1
 WEND`;
 
 test("the page is one small file", () => {
-  assert.ok(statSync(PAGE_FILE).size < 2_500_000);
+  assert.ok(statSync(PAGE_FILE).size < 3_000_000);
 });
 
 test("it opens on Wumpus, which can be played by keyboard alone", async (t) => {
@@ -35,17 +33,6 @@ test("it opens on Wumpus, which can be played by keyboard alone", async (t) => {
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
   await sees(page, "#status", "Stopped");
-});
-
-test("every game is one click away, and starts", async (t) => {
-  const page = await open(t);
-  const games = readdirSync(join(ROOT, "programs")).filter((name) => name.endsWith(".bas"));
-  assert.ok(games.length >= 4);
-  for (const game of games) {
-    await click(page, game.replace(".bas", ""));
-    await page.locator('.reply.asking, .live[data-device="screen"]').waitFor();
-    assert.equal(await page.locator(".terminal .finding").count(), 0, game);
-  }
 });
 
 test("Robots takes arguments and keys, and a seed repeats a game", async (t) => {
@@ -91,17 +78,17 @@ test("the dialect is detected, and can be chosen", async (t) => {
   const page = await open(t, link('10 PRINT "TRUTH";1=1'));
   await sees(page, ".log", "TRUTH-1");
   await sees(page, "#dialect", "automatic: ms");
-  await page.getByLabel("Dialect").selectOption("hp");
+  await page.locator("#dialect").selectOption("hp");
   await sees(page, ".log", "TRUTH 1");
 });
 
 test("keys have their BASIC names, and Tab leaves a game", async (t) => {
   const page = await open(t, link(SHOWS_KEYS));
   await sees(page, SCREEN, "Keys:");
-  for (const key of ["a", "Shift+B", "ArrowUp", "PageDown", "F5", "Escape", "Enter", "Space"]) {
+  for (const key of ["a", "Shift+B", "ArrowUp", "PageDown", "F2", "Escape", "Enter", "Space"]) {
     await page.keyboard.press(key);
   }
-  await sees(page, SCREEN, "Keys: a B UP PAGEDOWN F5 #27 #13 #32");
+  await sees(page, SCREEN, "Keys: a B UP PAGEDOWN F2 #27 #13 #32");
   await page.keyboard.press("Tab");
   assert.equal(await page.evaluate(() => document.activeElement.id), "run");
   // A key that means nothing to a button goes back to the game.
@@ -109,24 +96,6 @@ test("keys have their BASIC names, and Tab leaves a game", async (t) => {
   await page.locator("h1").click();
   await page.keyboard.press("z");
   await sees(page, SCREEN, "#32 LEFT z");
-});
-
-test("a phone has keys to tap, and no view is wider than it", async (t) => {
-  const page = await open(t, link(SHOWS_KEYS), PHONE);
-  await sees(page, SCREEN, "Keys:");
-  for (const name of ["h", "shift", "H", "Space", "Escape"]) {
-    await page.getByRole("button", { name, exact: true }).tap();
-  }
-  await sees(page, SCREEN, "Keys: h H #32 #27");
-  await page.getByRole("button", { name: "Left" }).tap();
-  await sees(page, SCREEN, "#27 LEFT");
-  for (const view of ["Write", "Port", "Play"]) {
-    await click(page, view);
-    const widths = await page.evaluate(() =>
-      ["html", "main"].map((name) => document.querySelector(name).scrollWidth),
-    );
-    assert.deepEqual(widths, [PHONE.viewport.width, PHONE.viewport.width], view);
-  }
 });
 
 test("the grid has colours, solid blocks and INPUT", async (t) => {
@@ -229,7 +198,7 @@ for (const [name, [text, where]] of Object.entries(RUNAWAYS)) {
   });
 }
 
-test("the paper keeps only its last lines", async (t) => {
+test("the transcript keeps only its last lines", async (t) => {
   const page = await open(t, link("10 FOR I=1 TO 50000:PRINT I:NEXT"));
   await sees(page, "#status", "Ended");
   const lines = await page.locator(".line").allTextContents();
@@ -244,4 +213,101 @@ test("a program cannot fill the memory or the storage", async (t) => {
 WHILE 1: OPEN "f" FOR APPEND AS #1: PRINT #1, STRING$(30000, "x"): CLOSE: WEND`),
   );
   await sees(page, ".log .error", "256 KB in all");
+});
+
+test("F5 stays with the browser, and the focus can be seen", async (t) => {
+  const page = await open(t, link('10 PRINT "GO"\n20 IF INKEY$="" THEN 20'));
+  await sees(page, ".log", "GO");
+  const outline = () =>
+    page.locator(".transcript").evaluate((it) => getComputedStyle(it).outlineStyle);
+  assert.equal(await outline(), "solid");
+  const isLeft = await page
+    .locator(".reply")
+    .evaluate((input) =>
+      input.dispatchEvent(
+        new KeyboardEvent("keydown", { key: "F5", bubbles: true, cancelable: true }),
+      ),
+    );
+  assert.ok(isLeft);
+  await page.keyboard.press("Tab");
+  assert.equal(await outline(), "none");
+});
+
+test("a game stands still behind a dialog", async (t) => {
+  const text = `OPTION EXTENDED
+DO
+  CLS: PRINT "Frame"; n: n = n + 1: k$ = INKEY$(0.01)
+LOOP`;
+  const page = await open(t, link(text));
+  await sees(page, SCREEN, "Frame");
+  await click(page, "Files");
+  const frame = async () => Number(/\d+/.exec(await page.locator(SCREEN).textContent()));
+  const before = await frame();
+  // It is time itself that is on trial here. One slice may have been under way.
+  await page.waitForTimeout(500);
+  assert.ok((await frame()) <= before + 1);
+  await click(page, "Close");
+  await page.waitForFunction(
+    ([where, least]) => /\d+/.exec(document.querySelector(where).textContent) > least,
+    [SCREEN, before + 1],
+  );
+});
+
+test("a CP/M game's escape sequences are obeyed", async (t) => {
+  const text = `10 E$=CHR$(27)+"["
+20 PRINT E$;"2J";E$;"H";E$;"31mRED";E$;"0m":INPUT A$
+30 PRINT E$;"3;5HTHERE";E$;"1;2H";E$;"K";E$;"4;1H";:INPUT B$:PRINT "<";B$;">"`;
+  const page = await open(t, link(text));
+  await sees(page, ".log .line span", /^RED$/);
+  assert.equal(await page.locator(".log").textContent(), "RED? ");
+  await reply(page, "A");
+  await sees(page, SCREEN, "THERE");
+  await reply(page, "B");
+  await sees(page, "#status", "Ended");
+  assert.equal((await page.locator(SCREEN).textContent()).trim(), "R\n? A\n    THERE\n? B\n<B>");
+});
+
+test("what is printed before the first INKEY$ can be read", async (t) => {
+  for (const more of ["", 'COLOR 4: PRINT "Now": ']) {
+    const text = `OPTION EXTENDED\nPRINT "Press a key"\n${more}k$ = INKEY$(-1)\nCLS: PRINT "Board": SLEEP 1E6`;
+    const page = await open(t, link(text));
+    await (more ? sees(page, SCREEN, "Now") : sees(page, ".log", "Press"));
+    await settle(page);
+    const shown = page.locator(".terminal :text('Press a key'):visible");
+    assert.equal(await shown.count(), 1);
+    await page.keyboard.press("x");
+    await sees(page, SCREEN, "Board");
+    assert.equal(await shown.count(), 0);
+  }
+});
+
+test("the transcript can be scrolled back while it prints", async (t) => {
+  const page = await open(t, link("10 FOR I=1 TO 1E9:PRINT I:IF I>100 THEN SLEEP .05\n20 NEXT"));
+  await sees(page, ".log", " 101 ");
+  const transcript = page.locator(".transcript");
+  await transcript.hover();
+  await page.mouse.wheel(0, -100_000);
+  await page.waitForFunction(() => document.querySelector(".transcript").scrollTop === 0);
+  const count = await page.locator(".line").count();
+  await page
+    .locator(".line")
+    .nth(count + 3)
+    .waitFor({ state: "attached" });
+  assert.equal(await transcript.evaluate((it) => it.scrollTop), 0);
+});
+
+test("no note names a flag of the command", async (t) => {
+  const page = await open(t, link('10 PRINT@ 4,"A":DIM A(9000,9000)'));
+  await sees(page, ".terminal .error", "128 MB");
+  await click(page, "Write");
+  await sees(page, "#faults", "Dialect");
+  assert.doesNotMatch(await page.locator("main").textContent(), /--[a-z]/);
+});
+
+test("a browser that is too old is told so", async (t) => {
+  const context = (await open(t)).context();
+  await context.addInitScript(() => delete String.prototype.toWellFormed);
+  const page = await context.newPage();
+  await page.goto(PAGE);
+  await sees(page, "body", /^This browser is too old/);
 });

@@ -19,7 +19,7 @@ const { Files } = await importFromPage("play/files.ts");
 function carried(id) {
   const block = new RegExp(`<script id="${id}" type="application/json">"([^"]*)"`);
   const [, base64] = block.exec(readFileSync(PAGE_FILE, "utf8"));
-  return instantiate(inflateSync(Buffer.from(base64, "base64")));
+  return instantiate(new WebAssembly.Module(inflateSync(Buffer.from(base64, "base64"))));
 }
 const [player, tools] = [await carried("player"), await carried("tools")];
 
@@ -31,13 +31,13 @@ function run(listing, input) {
     setItem: (key, value) => stored.set(key, value),
     removeItem: (key) => stored.delete(key),
   };
-  const files = new Files("probe", () => {});
+  const files = new Files("probe", [], () => {});
   const { refusals } = player("start", listing);
   assert.deepEqual(refusals, []);
 
   let [output, screen, answer, clock] = ["", null, null, 0];
   const ended = (status, finding) => {
-    const rows = (screen?.rows ?? []).map((runs) => runs.map((run) => run.text).join(""));
+    const rows = (screen?.rows ?? []).map((row) => row.text);
     output += rows
       .map((row) => row.trimEnd())
       .join("\n")

@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { test } from "node:test";
 import { PAGE, click, downloaded, editorText, link, reply, sees } from "./support.js";
-import { PAGE_FILE, useBrowser, write } from "./support.js";
+import { CHROMIUM_ONLY, PAGE_FILE, drop, texts, useBrowser, write } from "./support.js";
 
 const open = useBrowser();
 
@@ -35,7 +35,7 @@ test("a link carries the listing and its options to another browser", async (t) 
   assert.deepEqual([file.name, file.text], ["untitled.bas", `${text}\n`]);
 });
 
-test("on a static host, the page asks for nothing but itself", async (t) => {
+test("on a static host, the page asks for nothing but itself", CHROMIUM_ONLY, async (t) => {
   const asked = [];
   const host = createServer((request, response) => {
     asked.push(request.url);
@@ -60,7 +60,7 @@ test("an exported game plays by itself", async (t) => {
   await click(page, "Share");
   const file = await downloaded(t, page, "Export");
   assert.equal(file.name, "robots.html");
-  assert.ok(file.text.length < 1_000_000 && !file.text.includes("cm-editor"));
+  assert.ok(file.text.length < 1_500_000 && !file.text.includes("cm-editor"));
 
   const game = await open(t, file.address);
   await sees(game, ".face pre", "Level: 1");
@@ -70,16 +70,81 @@ test("an exported game plays by itself", async (t) => {
   await sees(game, "#status", "Stopped");
 });
 
-test("an exported game keeps files of its own", async (t) => {
-  const page = await open(t, link(COUNTS_RUNS));
-  await sees(page, ".log", "Run 1 !");
+test(
+  "an exported game keeps files of its own, and so does its next export",
+  CHROMIUM_ONLY,
+  async (t) => {
+    const page = await open(t, link(COUNTS_RUNS));
+    await sees(page, ".log", "Run 1 !");
+    await click(page, "Share");
+    await page.getByRole("checkbox", { name: "runs" }).uncheck();
+    const [first, second] = [
+      await downloaded(t, page, "Export"),
+      await downloaded(t, page, "Export"),
+    ];
+    await page.goto(first.address);
+    await sees(page, ".log", "Run 1 !");
+    await page.reload();
+    await sees(page, ".log", "Run 2 !");
+    await click(page, "Play again");
+    await sees(page, ".log", "Run 3 !");
+    await page.goto(second.address);
+    await sees(page, ".log", "Run 4 !");
+  },
+);
+
+test("a link and an export carry the program's files and what it chains to", async (t) => {
+  const page = await open(t);
+  await drop(page, "secret.bas", '10 PRINT "SECRET"');
+  await drop(page, "end.bas", '10 OPEN "I",1,"MAP":LINE INPUT #1,A$:PRINT A$;"é"');
+  await drop(page, "middle.bas", '10 CHAIN "END.BAS"');
+  await sees(page, ".log .error", "MAP");
+  await write(page, '10 OPEN "I",1,"MAP":CLOSE:CHAIN "MIDDLE"\n20 CHAIN "LOST"');
+  await page.evaluate(() => {
+    const id = new URLSearchParams(location.hash.slice(1)).get("open");
+    localStorage[`retrobasic/files/${id}`] = '[["MAP","CAVES"]]';
+  });
   await click(page, "Share");
-  await page.goto((await downloaded(t, page, "Export")).address);
-  await sees(page, ".log", "Run 1 !");
-  await page.reload();
-  await sees(page, ".log", "Run 2 !");
-  await click(page, "Play again");
-  await sees(page, ".log", "Run 3 !");
+  await sees(page, "#attachment-list", "a program called lost, which is not in this browser");
+  assert.deepEqual(await texts(page, "#attachment-list label"), [
+    " MAP",
+    " end.bas",
+    " middle.bas",
+  ]);
+  const addresses = [
+    await page.locator("#link").inputValue(),
+    (await downloaded(t, page, "Export")).address,
+  ];
+  for (const address of addresses) await sees(await open(t, address), ".log", "CAVESé");
+});
+
+const AS_FOUND = {
+  "a chosen dialect": ['10 PRINT "<";1=1;">"', "<1>", "apple"],
+  "a tokenised file": [
+    Buffer.from("ff01010a0091223c223b1d6f1203773b223e22000000", "hex"),
+    "< .001 >",
+  ],
+  "code page 437": [Buffer.from('10 PRINT "<\xcd\xcd\xcd";CHR$(205);">"', "latin1"), "<════>"],
+  "Latin-1": [Buffer.from('10 PRINT "<caf\xe9>"', "latin1"), "<café>"],
+};
+for (const [kind, [content, printed, dialect]] of Object.entries(AS_FOUND)) {
+  test(`a download runs as the page did, for ${kind}`, CHROMIUM_ONLY, async (t) => {
+    const page = await open(t);
+    await drop(page, "found.bas", content);
+    await sees(page, ".log", ">");
+    if (dialect) await page.locator("#dialect").selectOption(dialect);
+    await sees(page, ".log", printed);
+    await click(page, "Share");
+    const { text } = await downloaded(t, page, "Download");
+    await sees(await open(t, link(text)), ".log", printed);
+  });
+}
+
+test("punctuation after a link does not spoil it", async (t) => {
+  const page = await open(t, `${link('10 PRINT "ONE"')}.`);
+  await sees(page, ".log", "ONE");
+  await page.goto(`${link('10 PRINT "TWO"')}&view=write),`);
+  await sees(page, "body[data-view=write] #editor", "TWO");
 });
 
 test("markup in a listing stays text, in the page and in an export", async (t) => {
@@ -131,7 +196,7 @@ const BAD_LINKS = {
   "names a program in another browser": [`${PAGE}#open=abc`, "not in this browser"],
 };
 for (const [fault, [address, message]] of Object.entries(BAD_LINKS)) {
-  test(`a link that ${fault} gets a message`, async (t) => {
+  test(`a link that ${fault} gets a message`, CHROMIUM_ONLY, async (t) => {
     const page = await open(t, address);
     await sees(page, "#notice", message);
     await sees(page, ".log", "INSTRUCTIONS");

@@ -1,25 +1,40 @@
-// A headless Chromium, and the built page opened from disk.
+// A headless Chromium, or Firefox if BROWSER says so, and the built page opened from disk.
 
 import assert from "node:assert/strict";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { after, before } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { deflateSync } from "node:zlib";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const PAGE_FILE = join(ROOT, "target/web/retrobasic.html");
 export const PAGE = pathToFileURL(PAGE_FILE).href;
-export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
+const IS_FIREFOX = process.env.BROWSER === "firefox";
+/** For a test that needs what Playwright cannot do in a stock Firefox, or that adds little there. */
+export const CHROMIUM_ONLY = { skip: IS_FIREFOX };
+export const SCREEN = ".face pre";
+
+export function phone(width, height) {
+  return { viewport: { width, height }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
+}
 
 /** Tests wait for what they expect, and never for a time. This only ends a test that has failed. */
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 120_000);
 
+function onPath(...names) {
+  const folders = process.env.PATH.split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
 export function launch() {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
+  if (!IS_FIREFOX) {
+    return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium") });
+  }
+  const executablePath = process.env.FIREFOX ?? onPath("firefox-esr", "firefox");
+  return firefox.launch({ channel: "moz-firefox", executablePath });
 }
 
 export function link(listing) {
@@ -75,8 +90,22 @@ export async function reply(page, text) {
 /** Starts a program of the user's own, with the cursor at its end. */
 export async function write(page, text) {
   await click(page, "New");
+  await retype(page, text);
+}
+
+export async function retype(page, text) {
   await page.locator("#editor .cm-content").fill(text);
 }
+
+/** Lets the page draw twice, by when all that it has already been told has taken effect. */
+export function settle(page) {
+  return page.evaluate(async () => {
+    for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+  });
+}
+
+export const texts = (page, selector) => page.locator(selector).allTextContents();
+export const line = (page, text) => page.locator("#editor .cm-line", { hasText: text });
 
 export async function editorText(page) {
   return (await page.locator("#editor .cm-line").allTextContents()).join("\n");
@@ -94,13 +123,31 @@ export async function drop(page, name, content) {
   await page.dispatchEvent("main", "drop", { dataTransfer });
 }
 
+async function download(page, button) {
+  if (!IS_FIREFOX) {
+    const [file] = await Promise.all([page.waitForEvent("download"), click(page, button)]);
+    return [file.suggestedFilename(), readFileSync(await file.path(), "utf8")];
+  }
+  // Playwright hears of no download from Firefox.
+  await page.evaluate(() => {
+    const create = URL.createObjectURL;
+    let blob;
+    URL.createObjectURL = (content) => create((blob = content));
+    window.saved = new Promise((resolve) => {
+      HTMLAnchorElement.prototype.click = async function () {
+        resolve([this.download, await blob.text()]);
+      };
+    });
+  });
+  await click(page, button);
+  return page.evaluate(() => window.saved);
+}
+
 /** Clicks a button, and keeps what it downloads until the test ends. */
-export async function downloaded(t, page, name) {
-  const [download] = await Promise.all([page.waitForEvent("download"), click(page, name)]);
+export async function downloaded(t, page, button) {
+  const [name, text] = await download(page, button);
   const folder = mkdtempSync(join(tmpdir(), "retrobasic-"));
   t.after(() => rmSync(folder, { recursive: true }));
-  const path = join(folder, download.suggestedFilename());
-  await download.saveAs(path);
-  const text = readFileSync(path, "utf8");
-  return { name: download.suggestedFilename(), address: pathToFileURL(path).href, text };
+  writeFileSync(join(folder, name), text);
+  return { name, address: pathToFileURL(join(folder, name)).href, text };
 }

@@ -1,5 +1,6 @@
 //! The prompt's loop, and its own commands. Anything else is BASIC, and runs at once.
 
+use analysis::editor::{self, Entry, Reference};
 use language::diagnostic::printable;
 use language::dialects::Dialect;
 use language::syntax::literal::is_blank;
@@ -8,7 +9,8 @@ use super::arguments::{first_word, split_number};
 use super::host::Typed;
 use super::state::{Done, Prompt};
 use super::workspace::Workspace;
-use crate::help::{self, Entry};
+
+const MANUAL: &str = include_str!("../../../docs/prompt.md");
 
 impl Prompt<'_> {
     /// Takes lines until the user leaves.
@@ -95,7 +97,7 @@ impl Prompt<'_> {
     }
 
     fn help(&mut self, word: &str) -> Done {
-        let mut entries = help::commands();
+        let mut entries = editor::entries(MANUAL);
         if word.is_empty() {
             self.show(
                 "A line with a number is stored, a bare number deletes that line, and anything \
@@ -103,7 +105,15 @@ impl Prompt<'_> {
             )?;
         } else {
             entries.retain(|entry| entry.mentions(word));
-            entries.extend(help::about(word));
+            entries.extend(Reference::new(&self.program()?.rules).about(word));
+        }
+        for other in [Dialect::Extended].into_iter().chain(Dialect::ALL) {
+            if entries.is_empty() {
+                entries = Reference::new(&other.rules()).about(word);
+                if !entries.is_empty() {
+                    self.show(&format!("In {}:", other.name()))?;
+                }
+            }
         }
         if entries.is_empty() {
             return Err(format!("there is no help on `{}`", word.to_uppercase()));

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use language::diagnostic::printable;
 use language::resolve::Program;
+use vm::Variable;
 
 use super::arguments::first_word;
 use super::places::{first_statement, line_named};
@@ -100,9 +101,17 @@ impl Prompt<'_> {
             .run
             .as_mut()
             .ok_or("nothing has run, so there are no variables")?;
-        let variables = run.machine().variables().into_iter();
-        let rows = variables.map(|(name, value)| printable(&format!("{name} = {value}")) + "\n");
-        self.show(&rows.collect::<String>())
+        let (variables, program) = (run.machine().variables(0), run.program());
+        let is_local = |it: &Variable| program.symbol(it.symbol).scope.owner().is_some();
+        let locals = variables.iter().filter(|it| is_local(it));
+        let hidden: Vec<&String> = locals.map(|it| &it.name).collect();
+        let rows = variables.iter().map(|it| {
+            let is_hidden = !is_local(it) && hidden.contains(&&it.name);
+            let whose = if is_hidden { " (main program)" } else { "" };
+            printable(&format!("{}{whose} = {}", it.name, it.value)) + "\n"
+        });
+        let text: String = rows.collect();
+        self.show(&text)
     }
 
     /// Where the program is, and the calls that led there.

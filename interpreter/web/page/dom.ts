@@ -32,11 +32,6 @@ export function onClick(id: string, action: () => void | Promise<void>): HTMLBut
   return element;
 }
 
-/** The JSON in a data block of the page. */
-export function carried(id: string): unknown {
-  return JSON.parse(byId(id, HTMLScriptElement).text);
-}
-
 export function download(name: string, content: BlobPart): void {
   const link = make("a", "");
   link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));

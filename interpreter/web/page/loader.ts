@@ -1,8 +1,12 @@
 // The playground's first script. Its main one is carried compressed, at less than half the size.
 
-import { unpack } from "./core/bytes";
-import { carried, make } from "./dom";
+import { carriedModule, carriedText } from "./carried";
+import { make } from "./dom";
 
-void unpack(carried("main") as string).then((bytes) => {
-  document.body.append(make("script", "", new TextDecoder().decode(bytes)));
-});
+declare global {
+  /** It is compiled while the main script starts. */
+  var playerModule: Promise<WebAssembly.Module>;
+}
+
+void carriedText("main").then((text) => document.body.append(make("script", "", text)));
+globalThis.playerModule = carriedModule("player");

@@ -1,24 +1,25 @@
 // The playground: which program is open, and which view of it shows.
 
-import type { EditorState } from "@codemirror/state";
 import type { Catalogue, Listing } from "./core/protocol";
 import { button, byId, messageOf, onClick } from "./dom";
-import { showFiles } from "./keep/folder";
-import { type Entry, Library, asListing, plainListing } from "./keep/library";
-import { unpackLink } from "./keep/link";
-import { downloadListing, share } from "./keep/share";
-import { Shelf } from "./keep/shelf";
-import { LISTING_BYTES } from "./limits";
+import { Manual } from "./learn/manual";
 import { dismiss, notify } from "./notice";
-import { Files, STORAGE_FULL } from "./play/files";
+import { Files } from "./play/files";
+import { type Programs, programKey, programsIn } from "./play/programs";
+import { share } from "./share/dialog";
+import { addressField, unpackLink } from "./share/link";
 import STARTER from "./starter.bas";
-import { toggleBreakpoint } from "./write/breakpoints";
+import { downloadBackup } from "./storage/backup";
+import { showFiles } from "./storage/file-dialog";
+import { type Entry, Library } from "./storage/library";
+import { plainProgram } from "./storage/listing";
+import { acceptFiles } from "./storage/open";
+import { ProgramList } from "./storage/program-list";
 import { Controls } from "./write/controls";
 import { Editor } from "./write/editor";
 import { PortPane } from "./write/port";
-import { useTool } from "./write/tools";
 
-const VIEWS = ["play", "write", "port"] as const;
+const VIEWS = ["play", "write", "learn", "port"] as const;
 type View = (typeof VIEWS)[number];
 
 /** bundle.ts supplies it. */
@@ -27,8 +28,6 @@ declare const CATALOGUE: Catalogue;
 const catalogue = CATALOGUE;
 const library = new Library(catalogue.games);
 const home = library.games[0] as Entry;
-/** The editor's state for each program that has been open. */
-const states = new Map<string, EditorState>();
 const fields = {
   name: byId("name", HTMLInputElement),
   arguments: byId("arguments", HTMLInputElement),
@@ -43,15 +42,16 @@ let view: View = "play";
 let received: Entry | null = null;
 
 const listing = (): Listing => current.listing;
-const shelf = new Shelf(library, catalogue, (entry) => {
+const programList = new ProgramList(library, catalogue, (entry) => {
   dismiss();
   open(entry);
 });
 const editor = new Editor({
   listing,
   onEdit(text) {
-    change({ text });
+    if (text !== listing().text) change({ text });
     controls.edited();
+    if (view === "port") port.translate();
   },
   onBreakpoints: (rows) => controls.setBreakpoints(rows),
   onCursor(row) {
@@ -63,71 +63,89 @@ const editor = new Editor({
 const port = new PortPane(editor, listing);
 const controls = new Controls(editor, {
   listing,
-  files: () => filesOf(current),
+  files,
+  programs,
   onDialect,
-  isEditorShown: () => view === "write",
-  showEditor: () => show("write"),
-  // A listing from a link may not run, and so show or use, any of the user's.
-  chain: (name) => (current.origin === "own" ? (library.named(name)?.listing.text ?? null) : null),
+  isEditorShown: () => view === "write" || view === "learn",
+  showEditor: () => show(view === "learn" ? view : "write"),
+});
+const manual = new Manual(catalogue.dialects, (text, dialect) => {
+  open({ id: "example", origin: "example", ...plainProgram("example", text, dialect) });
+  void controls.start();
 });
 
 function onDialect(dialect: string): void {
   automatic.text = listing().dialect === "" ? `automatic: ${dialect}` : "automatic";
+  // Someone who has only played is a beginner, for whom the dialect is `extended`.
+  if (current.origin === "own" || current.origin === "link") manual.follow(dialect);
 }
 
-function filesOf(entry: Entry): Files {
-  return new Files(entry.id, (failure) => {
+function files(): Files {
+  return new Files(current.id, current.files, (failure) => {
     if (failure !== null) notify(`A file could not be saved: ${failure}.`);
-    // Its files can be found again only through its text.
-    else if (entry.origin === "link" && !library.isStored(entry)) library.save(entry);
   });
 }
 
-function save(entry: Entry): void {
-  if (library.save(entry)) return;
-  notify(
-    `${entry.listing.name} is not saved, because ${STORAGE_FULL}. It will last only while this tab is open.`,
-    button("", "Download it", () => downloadListing(entry.listing)),
-  );
+/** A listing from a link may not run, and so show or use, any of the user's. */
+function programs(): Programs {
+  const own = current.origin === "own" ? library.own : [];
+  const named = own.map(({ listing }) => [programKey(listing.name), listing.text] as const);
+  return new Map([...named, ...programsIn(files())]);
 }
 
 /** Applies an edit or a change of options, to a copy if the program is not the user's to change. */
 function change(changes: Partial<Listing>): void {
   const changed = { ...listing(), ...changes };
   const isEdit = "text" in changes || "name" in changes;
-  const isOvertaken = current.origin === "own" && library.isChangedElsewhere(current);
+  const isOvertaken = current.origin === "own" && library.isChangedElsewhere(current.id);
   if (isOvertaken || (isEdit && current.origin !== "own")) {
-    current = library.add(changed);
+    library.refresh();
+    current = library.add({ listing: changed, files: [...files().all()] });
+    editor.key = current.id;
     if (isOvertaken)
       notify(`Another tab has changed ${changed.name}, so this is now ${listing().name}.`);
     showCurrent();
   } else {
     current.listing = changed;
+    if (current.origin === "own" || current.origin === "link") library.save(current);
   }
-  if (current.origin === "own") save(current);
-  if (view === "port") port.translate();
+}
+
+/** Catches up with what other tabs have done. */
+function synchronise(): void {
+  library.refresh();
+  const [old, fresh] = [current, current.origin === "example" ? current : library.find(current.id)];
+  if (fresh) {
+    current = fresh;
+    if (fresh !== old) editor.replace(listing().text);
+    showCurrent();
+    return;
+  }
+  open(home);
+  const undo = button("", "Bring it back", () => {
+    dismiss();
+    open(library.add(old, old.origin === "link" ? "link" : "own"));
+  });
+  notify(`Another tab has deleted ${old.listing.name}.`, undo);
 }
 
 function showCurrent(): void {
   for (const name of ["name", "arguments", "seed", "dialect"] as const) {
     if (fields[name].value !== listing()[name]) fields[name].value = listing()[name];
   }
-  byId("delete", HTMLButtonElement).hidden = current.origin === "game";
+  byId("delete", HTMLButtonElement).hidden = !library.stored.includes(current);
   document.title = `${listing().name} · retrobasic`;
-  shelf.show(current);
+  programList.show(current);
   remember();
 }
 
 /** Keeps the address such that a reload comes back here. */
 function remember(): void {
-  const fragment = new URLSearchParams(location.hash.slice(1));
-  if (current !== received || !fragment.has("listing")) {
-    fragment.delete("listing");
-    fragment.set("open", current.id);
-  }
-  fragment.set("view", view);
-  if (view === "play") fragment.delete("view");
-  if (current === home) fragment.delete("open");
+  const fragment = new URLSearchParams();
+  const packed = current.id === received?.id ? addressField("listing") : undefined;
+  if (packed) fragment.set("listing", packed);
+  else if (current !== home && current.origin !== "example") fragment.set("open", current.id);
+  if (view !== "play") fragment.set("view", view);
   history.replaceState(null, "", `#${fragment.toString()}`);
 }
 
@@ -138,95 +156,73 @@ function show(next: View): void {
     byId(`show-${name}`, HTMLButtonElement).ariaPressed = String(name === view);
   if (view === "port") port.translate();
   else port.link(null, "basic");
+  if (view === "learn") manual.show();
   editor.study();
   remember();
 }
 
-function open(entry: Entry, { runs = true } = {}): void {
+/** Only Play runs a program unasked. */
+function open(entry: Entry): void {
   controls.abandon();
-  states.set(current.id, editor.view.state);
   current = entry;
-  // Another tab may have edited it since this one read it.
-  if (entry.origin === "own" && library.isStored(entry) && library.isChangedElsewhere(entry)) {
-    current = library.find(entry.id) ?? entry;
-  }
-  editor.open(listing().text, states.get(current.id));
+  editor.open(entry.id, listing().text);
   showCurrent();
   if (view === "port") port.translate();
-  else if (runs) void controls.start();
+  if (view === "play") void controls.start();
 }
 
 function create(): void {
-  const entry = library.add(plainListing("untitled", STARTER));
-  save(entry);
-  show("write");
-  open(entry, { runs: false });
+  if (view !== "learn") show("write");
+  open(library.add(plainProgram("untitled", STARTER)));
   editor.select({ from: STARTER.length, to: STARTER.length });
 }
 
-function remove(): void {
-  const { name } = listing();
-  if (!confirm(`Delete ${name} and its files from this browser? This cannot be undone.`)) return;
-  const [entry, files] = [current, filesOf(current)];
-  open(home);
-  dismiss();
-  for (const file of files.all().keys()) files.remove(file);
-  library.remove(entry);
-  shelf.show(current);
+function rename(): void {
+  const wanted = fields.name.value.trim() || listing().name;
+  const name = library.freeName(wanted, current.origin === "own" ? current : undefined);
+  if (wanted !== listing().name) change({ name });
+  if (wanted !== listing().name) notify(`The name ${wanted} is taken, so this is ${name}.`);
+  showCurrent();
 }
 
-async function openFiles(files: File[]): Promise<void> {
-  dismiss();
-  const messages = [];
-  let first: Entry | undefined;
-  for (const file of files) {
-    try {
-      if (file.size > LISTING_BYTES)
-        throw new Error(`it is over the limit of ${LISTING_BYTES >> 20} MB`);
-      const bytes = Array.from(new Uint8Array(await file.arrayBuffer()));
-      const { text, dialect, warnings } = await useTool("decode", { bytes });
-      const read = asListing({ name: file.name.replace(/\.[^.]*$/, ""), text, dialect });
-      const same = library.kept.find(
-        (kept) =>
-          kept.origin === "own" &&
-          kept.listing.name === read.name &&
-          kept.listing.text === read.text,
-      );
-      const entry = same ?? library.add(read);
-      if (!same) save(entry);
-      first ??= entry;
-      messages.push(...warnings.map((warning) => `${file.name}: ${warning}.`));
-    } catch (error) {
-      messages.push(`${file.name} was not opened: ${messageOf(error)}.`);
-    }
+function remove(): void {
+  const entry = current;
+  const { name } = entry.listing;
+  if (!confirm(`Delete ${name} and its files from this browser? This cannot be undone.`)) return;
+  if (library.isChangedElsewhere(entry.id)) {
+    synchronise();
+    notify(`Another tab has just changed ${name}, so it was not deleted.`);
+    return;
   }
-  if (messages.length > 0) notify(messages.join(" "));
-  if (first) open(first);
+  open(home);
+  dismiss();
+  library.remove(entry);
+  programList.show(current);
 }
 
 async function followAddress(): Promise<void> {
-  const fragment = new URLSearchParams(location.hash.slice(1));
-  const [packed, id] = [fragment.get("listing"), fragment.get("open")];
+  const [packed, id] = [addressField("listing"), addressField("open")];
   dismiss();
   library.refresh();
-  let entry = id === null ? home : library.find(id);
+  let entry = id === undefined ? home : library.find(id);
   if (!entry)
     notify("That address names a program that is not in this browser. To send one, use Share.");
   try {
-    if (packed !== null) entry = received = library.receive(await unpackLink(packed));
+    if (packed !== undefined) entry = received = library.receive(await unpackLink(packed));
   } catch (error) {
     notify(messageOf(error));
   }
-  view = VIEWS.find((name) => name === fragment.get("view")) ?? "play";
-  open(entry ?? home, { runs: view === "play" });
-  show(view);
+  const wanted = VIEWS.find((name) => name === addressField("view")) ?? "play";
+  view = wanted;
+  open(entry ?? home);
+  show(wanted);
 }
 
 fields.dialect.append(automatic, ...catalogue.dialects.map((name) => new Option(name)));
 fields.dialect.onchange = (): void => {
   change({ dialect: fields.dialect.value });
   editor.study();
-  if (view !== "port") void controls.start({ takesFocus: false });
+  if (view === "play") void controls.start({ takesFocus: false });
 };
 for (const name of ["arguments", "seed"] as const) {
   fields[name].oninput = (): void => change({ [name]: fields[name].value });
@@ -237,48 +233,34 @@ for (const name of ["arguments", "seed"] as const) {
     void controls.start();
   };
 }
-fields.name.onchange = (): void => {
-  change({ name: fields.name.value.trim() || listing().name });
-  showCurrent();
-};
+fields.name.onchange = rename;
 
 for (const name of VIEWS) {
   onClick(`show-${name}`, () => {
     show(name);
-    if (name === "play") controls.terminal.focus();
+    if (name === "play") controls.play();
   });
 }
-const chooser = byId("chooser", HTMLInputElement);
-chooser.onchange = (): void => {
-  void openFiles([...(chooser.files ?? [])]);
-  chooser.value = "";
-};
-onClick("open", () => chooser.click());
+acceptFiles(library, (first) => (first ? open(first) : showCurrent()));
 onClick("new", create);
 onClick("delete", remove);
-onClick("share", () => share(listing()));
-onClick("files", () => showFiles(filesOf(current)));
-onClick("breakpoint", () => void toggleBreakpoint(editor.view));
+onClick("share", () => share(current, files(), programs()));
+onClick("download-all", () => downloadBackup(library));
+onClick("files", () => showFiles(files()));
 onClick("about", () => byId("about-dialog", HTMLDialogElement).showModal());
+const optionsButton = onClick("show-options", () => {
+  optionsButton.ariaExpanded = String(optionsButton.ariaExpanded !== "true");
+  byId("options", HTMLElement).scrollIntoView({ block: "nearest" });
+});
 
-addEventListener("dragover", (event) => {
-  if (!event.dataTransfer?.types.includes("Files")) return;
-  event.preventDefault();
-  document.body.classList.add("dropping");
+addEventListener("storage", ({ key }) => {
+  // A game in another tab may write its files many times a second.
+  if (!key?.startsWith("retrobasic/files/")) synchronise();
 });
-addEventListener("dragleave", () => document.body.classList.remove("dropping"));
-addEventListener("drop", (event) => {
-  document.body.classList.remove("dropping");
-  if (!event.dataTransfer?.files.length) return;
-  event.preventDefault();
-  void openFiles([...event.dataTransfer.files]);
+// A page that the browser has frozen hears of no change.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) synchronise();
 });
-addEventListener("beforeunload", (event) => {
-  if (library.hasUnsavedWork) event.preventDefault();
-});
-addEventListener("storage", () => {
-  library.refresh();
-  shelf.show(current);
-});
+document.addEventListener("resume", synchronise);
 addEventListener("hashchange", () => void followAddress());
 void followAddress();

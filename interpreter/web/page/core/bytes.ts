@@ -1,7 +1,9 @@
 // Bytes as text, and compression. The zlib format has a checksum, so damage is noticed.
 
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
-  return fromLatin1(atob(text));
+  // The newer function is many times as fast, which shortens the page's start.
+  const native = (Uint8Array as { fromBase64?: typeof fromBase64 }).fromBase64;
+  return native ? native(text) : fromLatin1(atob(text));
 }
 
 export function toBase64(bytes: Uint8Array): string {
@@ -46,9 +48,4 @@ export async function inflate(bytes: Uint8Array<ArrayBuffer>, limit: number): Pr
     chunks.push(read.value);
   }
   return new Blob(chunks).arrayBuffer();
-}
-
-/** Unpacks a module or a script that the page carries. */
-export function unpack(packed: string): Promise<ArrayBuffer> {
-  return inflate(fromBase64(packed), Infinity);
 }

@@ -14,7 +14,7 @@ export class Core {
   private worker: Worker | null = null;
   private waiting: ((reply: Reply) => void)[] = [];
 
-  constructor(private readonly module: ArrayBuffer) {}
+  constructor(private readonly module: WebAssembly.Module) {}
 
   call<Name extends keyof WorkerRequests>(
     name: Name,

@@ -25,28 +25,41 @@ export interface Listing {
   seed: string;
 }
 
-/** A number of COLOR, a CSS colour, or null for the terminal's own. */
-export type Colour = number | string | null;
+/** COLOR's 0 to 15; 16 and 17 for the terminal's own text and background; or 0x1RRGGBB. */
+export type Colour = number;
 
+/** In reverse video, the two colours have been exchanged. */
 export interface Pen {
   text: Colour;
   background: Colour;
-  reverse: boolean;
+  blinks: boolean;
 }
 
-/** Each character of a run fills one cell. NUL is the right half of a wide character. */
+export interface FrameRow {
+  /** Each character fills one cell. NUL is the right half of a wide character. */
+  text: string;
+  /** For each cell, the colour of its text and then of its background. */
+  colours: Colour[];
+  /** The columns whose text blinks. */
+  blinking: number[];
+}
+
 export interface Frame {
   columns: number;
-  rows: { text: string; pen: Pen }[][];
+  rows: FrameRow[];
   cursor: { row: number; column: number } | null;
   showsCursor: boolean;
 }
+
+/** 0 hertz is a rest. */
+export type Note = [hertz: number, seconds: number];
 
 export type Printed =
   | { kind: "text"; text: string }
   | { kind: "pen"; pen: Pen }
   | { kind: "clear" }
   | { kind: "bell" }
+  | { kind: "sound"; notes: Note[] }
   | { kind: "warning"; finding: Finding };
 
 /** A name, and the content with one character for each byte. */
@@ -70,6 +83,8 @@ export type State =
   | { kind: "date"; isLocal: boolean }
   | { kind: "line"; seconds: number | null; end: string }
   | { kind: "key"; seconds: number | null }
+  /** An empty key asks for the latest of those that are held. */
+  | { kind: "keydown"; key: string }
   | { kind: "sleep"; seconds: number }
   | { kind: "discard-keys" }
   | { kind: "chain"; name: string }
@@ -79,7 +94,7 @@ export type State =
 
 /** Whether the program could go on at once, with nothing from the page. */
 export function isBusy(state: State): boolean {
-  return state.kind === "busy" || state.kind === "clock" || state.kind === "date";
+  return ["busy", "clock", "date", "keydown"].includes(state.kind);
 }
 
 export type Answer =
@@ -95,9 +110,20 @@ export interface Place extends Span {
   line: number;
 }
 
+/** A row of a tree: a variable, a part of an array or a field of a record. */
+export interface VariableRow {
+  /** It is the same from one pause to the next. */
+  key: string;
+  depth: number;
+  name: string;
+  value: string;
+  /** Null if it has no parts. */
+  isOpen: boolean | null;
+}
+
 export interface Inspection {
   place: Place | null;
-  variables: { name: string; value: string }[];
+  scopes: { name: string; rows: VariableRow[] }[];
   /** The innermost call comes first. */
   frames: { name: string; place: Place | null }[];
   moreFrames: number;
@@ -116,6 +142,23 @@ export interface Colouring {
   tokens: [from: number, to: number, kind: TokenKind][];
 }
 
+/** Both fields mark code with backquotes. */
+export interface HelpEntry {
+  form: string;
+  meaning: string;
+}
+
+export interface Topic {
+  title: string;
+  example: string | null;
+  entries: HelpEntry[];
+}
+
+export interface Completions {
+  from: number;
+  options: { label: string; kind: string; help: HelpEntry[] }[];
+}
+
 export type Language = "python" | "idiomatic" | "rust";
 
 export interface Port {
@@ -128,7 +171,7 @@ export interface Port {
 export interface Requests {
   // The player
   start: [
-    Listing & { freshSeed: number; canPause: boolean },
+    Listing & { freshSeed: number; canPause: boolean; givenFiles: number; givenBytes: number },
     { dialect: string; refusals: Finding[]; warnings: Finding[] },
   ];
   advance: [{ answer: Answer | null }, { state: State; printed: Printed[] }];
@@ -139,21 +182,29 @@ export interface Requests {
   resume: [{ how: Resume }, null];
   /** Gives the reason if the command is refused. Otherwise the next steps run it. */
   execute: [{ command: string }, string | null];
-  inspect: [object, Inspection];
+  /** `frame` counts calls from the innermost. `open` has the keys of the rows to show parts of. */
+  inspect: [{ frame: number; open: string[] }, Inspection];
 
   // The tools
   catalogue: [object, Catalogue];
   decode: [{ bytes: number[] }, { text: string; dialect: string; warnings: string[] }];
   colour: [Listing, Colouring];
   check: [Listing, Finding[]];
-  help: [{ word: string }, { form: string; meaning: string }[]];
+  help: [Listing & { at: number }, HelpEntry[]];
+  complete: [Listing & { at: number }, Completions | null];
+  reference: [{ dialect: string }, Topic[]];
+  /** The programs that it chains to or includes. Null is a name that is computed in the run. */
+  dependencies: [Listing, (string | null)[]];
+  /** The text for a file that runs as this listing does. */
+  save: [Listing, string];
   port: [Listing & { language: Language }, Port];
 }
 
 /** The worker adds one request of its own, which is many of `advance` and then a `frame`. */
 export interface WorkerRequests extends Requests {
   slice: [
-    { answer: Answer | null; started: number; hasKeys: boolean },
-    { state: State; printed: Printed[]; frame: Frame | null },
+    { answer: Answer | null; started: number; hasKeys: boolean; held: string[] },
+    /** `noticed` are the held keys that the program has asked about. */
+    { state: State; printed: Printed[]; frame: Frame | null; noticed: string[] },
   ];
 }

@@ -19,8 +19,8 @@ function wellFormed(_key: string, value: unknown): unknown {
   return typeof value === "string" ? value.toWellFormed() : value;
 }
 
-export async function instantiate(bytes: BufferSource): Promise<Call> {
-  const { instance } = await WebAssembly.instantiate(bytes);
+export async function instantiate(module: WebAssembly.Module): Promise<Call> {
+  const instance = await WebAssembly.instantiate(module);
   const wasm = instance.exports as unknown as Exports;
   const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 

@@ -15,15 +15,23 @@ const MOST_OUTPUT = 4000;
 
 type Slice = WorkerRequests["slice"];
 let lastFrame = 0;
+let hasSlept = false;
 
-function slice(call: Call, { answer, started, hasKeys }: Slice[0]): Slice[1] {
+function slice(call: Call, { answer, started, hasKeys, held }: Slice[0]): Slice[1] {
   const begun = performance.now();
   const printed: Printed[] = [];
+  const noticed = new Set<string>();
   let output = 0;
 
   /** The answer with which to go on, or undefined if it is the page's turn. */
   function answerHere(state: State): Answer | null | undefined {
     const elapsed = performance.now() - begun;
+    const isPoll = state.kind === "key" && state.seconds === 0 && !hasKeys;
+    // A game that waits between its frames must not be made to rest in them as well.
+    if (isPoll && hasSlept) {
+      hasSlept = false;
+      return { kind: "nothing" };
+    }
     if (elapsed > SLICE_MS || output > MOST_OUTPUT) return undefined;
     const now = performance.timeOrigin + performance.now();
     if (state.kind === "busy") return null;
@@ -32,8 +40,13 @@ function slice(call: Call, { answer, started, hasKeys }: Slice[0]): Slice[1] {
       const behindUtc = state.isLocal ? new Date().getTimezoneOffset() * 60 : 0;
       return { kind: "date", seconds: Date.now() / 1000 - behindUtc };
     }
-    const isPoll = state.kind === "key" && state.seconds === 0;
-    if (isPoll && !hasKeys && elapsed < POLLING_SLICE_MS) return { kind: "nothing" };
+    if (state.kind === "keydown") {
+      const text = held.findLast((key) => key === state.key || state.key === "");
+      if (text === undefined) return { kind: "nothing" };
+      noticed.add(text);
+      return { kind: "key", text };
+    }
+    if (isPoll && elapsed < POLLING_SLICE_MS) return { kind: "nothing" };
     return undefined;
   }
 
@@ -46,11 +59,11 @@ function slice(call: Call, { answer, started, hasKeys }: Slice[0]): Slice[1] {
       answer = next;
       continue;
     }
-    if (isBusy(step.state) && begun - lastFrame < BUSY_FRAME_MS) {
-      return { state: step.state, printed, frame: null };
-    }
-    lastFrame = begun;
-    return { state: step.state, printed, frame: call("frame", {}) };
+    const { state } = step;
+    const isDrawing = isBusy(state) && begun - lastFrame < BUSY_FRAME_MS;
+    if (!isDrawing) lastFrame = begun;
+    hasSlept ||= state.kind === "sleep";
+    return { state, printed, frame: isDrawing ? null : call("frame", {}), noticed: [...noticed] };
   }
 }
 
@@ -67,7 +80,7 @@ async function serve(module: Promise<Call>, { name, request }: Message): Promise
   }
 }
 
-onmessage = (first: MessageEvent<ArrayBuffer>): void => {
+onmessage = (first: MessageEvent<WebAssembly.Module>): void => {
   const module = instantiate(first.data);
   onmessage = (event: MessageEvent<Message>): void => void serve(module, event.data);
 };

@@ -1,30 +1,40 @@
 // The bytes of a program's files. They share one entry of the browser's storage, which no name can
 // lead out of. The rules for files are the core's.
 
-import type { Answer, FileRequest } from "../core/protocol";
+import type { Answer, FileRequest, StoredFile } from "../core/protocol";
 import { FILES, FILES_BYTES } from "../limits";
+
+const LOCK_MS = 10_000;
 
 export const STORAGE_FULL = "the browser's storage is full, or is turned off";
 
+/** Null for a file that has been deleted. */
+type Change = [name: string, data: string | null];
+
 export class Files {
-  private readonly key: string;
+  readonly key: string;
   private notes: string[] = [];
 
-  /** `onWrite` is told of each write: with null, or with the reason why it failed. */
+  /**
+   * `given` are the files that came with the program. Only what differs from them is stored, so a
+   * newer export can bring new ones. `onWrite` is told of each write: null, or why it failed.
+   */
   constructor(
     owner: string,
+    readonly given: StoredFile[],
     private readonly onWrite: (failure: string | null) => void,
   ) {
     this.key = `retrobasic/files/${owner}`;
   }
 
-  /** Each character of a file is one byte. It is read anew, since another tab may have written. */
+  /** It is read anew, since another tab may have written. */
   all(): Map<string, string> {
-    try {
-      return new Map(JSON.parse(localStorage.getItem(this.key) ?? "[]") as [string, string][]);
-    } catch {
-      return new Map();
+    const files = new Map(this.given);
+    for (const [name, data] of this.changes()) {
+      if (data === null) files.delete(name);
+      else files.set(name, data);
     }
+    return files;
   }
 
   serve(request: FileRequest): Answer {
@@ -59,18 +69,43 @@ export class Files {
     this.store(files);
   }
 
+  clear(): void {
+    this.store(new Map(this.given));
+  }
+
+  private changes(): Change[] {
+    try {
+      return JSON.parse(localStorage.getItem(this.key) ?? "[]") as Change[];
+    } catch {
+      return [];
+    }
+  }
+
   private store(files: Map<string, string>): string | null {
+    const given = new Map(this.given);
+    const changes: Change[] = [...files].filter(([name, data]) => given.get(name) !== data);
+    for (const name of given.keys()) if (!files.has(name)) changes.push([name, null]);
     let bytes = 0;
-    for (const [name, data] of files) bytes += name.length + data.length;
-    if (bytes > FILES_BYTES || files.size > FILES) {
+    for (const [name, data] of changes) bytes += name.length + (data?.length ?? 0);
+    if (bytes > FILES_BYTES || changes.length > FILES) {
       return `a program may keep ${FILES} files, and ${FILES_BYTES >> 10} KB in all`;
     }
     try {
-      if (files.size === 0) localStorage.removeItem(this.key);
-      else localStorage.setItem(this.key, JSON.stringify([...files]));
+      if (changes.length === 0) localStorage.removeItem(this.key);
+      else localStorage.setItem(this.key, JSON.stringify(changes));
       return null;
     } catch {
       return STORAGE_FULL;
     }
   }
+}
+
+/** Gives the function that unlocks. If there are no locks, or the wait is long, it goes without. */
+export function lockAcrossTabs(name: string): Promise<() => void> {
+  return new Promise((locked) => {
+    const goWithout = (): void => locked(() => undefined);
+    if (!isSecureContext) return goWithout();
+    const hold = (): Promise<void> => new Promise((unlock) => locked(unlock));
+    navigator.locks.request(name, { signal: AbortSignal.timeout(LOCK_MS) }, hold).catch(goWithout);
+  });
 }

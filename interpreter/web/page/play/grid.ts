@@ -1,27 +1,39 @@
 // The screen of a screen program, on a canvas whose cells are whole pixels of the display.
 
-import type { Frame } from "../core/protocol";
+import type { Frame, FrameRow } from "../core/protocol";
 import { make } from "../dom";
-import { SCREEN, paints } from "./colours";
+import { DARK, css, rgb } from "./colours";
 import { drawShape } from "./glyphs";
 
 const RIGHT_HALF = "\0";
-/** A cell's height over its width. Games draw squares as two cells. */
-const ASPECT = 2;
-/** A character's width over the size of the font. */
-const ADVANCE = 0.6;
+/** For each of these, whether its upper and its lower half are in the colour of the text. */
+const HALVES: Record<string, [boolean, boolean]> = {
+  " ": [false, false],
+  [RIGHT_HALF]: [false, false],
+  "▀": [true, false],
+  "▄": [false, true],
+  "█": [true, true],
+};
+const BLINK_MS = 500;
+/** A cell narrower than this many pixels is drawn larger and scaled, so that no room is wasted. */
+const FEWEST_PIXELS = 8;
+/** A character's width, and a line's height, over the size of the font. */
+const [ADVANCE, LINE_HEIGHT] = [0.6, 1.2];
 
 export class Grid {
   private readonly canvas = make("canvas", "");
   /** The same as text, for a screen reader. */
   private readonly text = make("pre", "unseen");
   readonly face = make("div", "face", this.canvas, this.text);
-  private readonly room = make("div", "room", this.face);
-  readonly element = make("div", "tube", this.room);
+  private readonly area = make("div", "area", this.face);
+  readonly element = make("div", "screen", this.area);
 
   private frame: Frame | null = null;
   /** What each row of the canvas shows now. */
-  private drawn: string[] = [];
+  private drawn: FrameRow[] = [];
+  /** Backgrounds and half blocks, as two pixels for each cell. Scaling it up draws them all. */
+  private readonly mosaic = make("canvas", "");
+  private isBlinkedOff = false;
   private cell = { width: 1, height: 1 };
 
   constructor() {
@@ -30,8 +42,12 @@ export class Grid {
       this.fit();
       this.draw();
     };
-    new ResizeObserver(redraw).observe(this.room);
+    new ResizeObserver(redraw).observe(this.area);
     void document.fonts.load('1em "Plex Mono"').then(redraw);
+    setInterval(() => {
+      this.isBlinkedOff = !this.isBlinkedOff;
+      if (this.frame?.rows.some((row) => row.blinking.length > 0)) this.draw();
+    }, BLINK_MS);
   }
 
   show(frame: Frame): void {
@@ -40,10 +56,8 @@ export class Grid {
     this.frame = frame;
     if (isResized) this.fit();
     this.draw();
-    const lines = frame.rows.map((runs) => runs.map((run) => run.text).join(""));
-    this.text.textContent = lines
-      .map((line) => line.replaceAll(RIGHT_HALF, "").trimEnd())
-      .join("\n");
+    const lines = frame.rows.map(({ text }) => text.replaceAll(RIGHT_HALF, "").trimEnd());
+    this.text.textContent = lines.join("\n");
     this.face.classList.toggle("has-cursor", frame.showsCursor && frame.cursor !== null);
     this.face.style.setProperty("--row", String(frame.cursor?.row ?? frame.rows.length - 1));
     this.face.style.setProperty("--column", String(frame.cursor?.column ?? 0));
@@ -52,60 +66,102 @@ export class Grid {
   private fit(): void {
     if (!this.frame) return;
     const [columns, rows] = [this.frame.columns, this.frame.rows.length];
-    this.room.style.aspectRatio = `${columns} / ${rows * ASPECT}`;
-    const room = this.room.getBoundingClientRect();
+    // Games for 80 columns draw a square as two cells. The machines with 40 had wide letters.
+    const aspect = columns > 40 ? 2 : 1.25;
+    this.area.style.aspectRatio = `${columns} / ${rows * aspect}`;
+    const area = this.area.getBoundingClientRect();
     const scale = devicePixelRatio;
-    const fitting = Math.min(room.width / columns, room.height / rows / ASPECT);
-    const width = Math.max(2, Math.floor(fitting * scale));
-    this.cell = { width, height: width * ASPECT };
+    const fitting = Math.min(area.width / columns, area.height / rows / aspect) * scale;
+    const shown = fitting < FEWEST_PIXELS ? fitting : Math.floor(fitting);
+    const width = Math.max(FEWEST_PIXELS, shown);
+    // An even height makes the two halves of a cell alike.
+    this.cell = { width, height: 2 * Math.floor((width * aspect) / 2) };
+    [this.mosaic.width, this.mosaic.height] = [columns, 2 * rows];
     this.canvas.width = columns * this.cell.width;
     this.canvas.height = rows * this.cell.height;
-    this.canvas.style.width = `${this.canvas.width / scale}px`;
-    this.face.style.setProperty("--cell", `${width / scale}px`);
+    const cell = { width: shown, height: (this.cell.height * shown) / width };
+    const { style } = this.face;
+    this.canvas.style.width = `${(columns * cell.width) / scale}px`;
+    style.setProperty("--cell-width", `${cell.width / scale}px`);
+    style.setProperty("--cell-height", `${cell.height / scale}px`);
     // A canvas that starts between two pixels is blurred.
-    this.face.style.left = `${String(Math.floor((room.width * scale - this.canvas.width) / 2) / scale)}px`;
-    this.face.style.top = `${String(Math.floor((room.height * scale - this.canvas.height) / 2) / scale)}px`;
+    style.left = `${Math.floor((area.width * scale - columns * cell.width) / 2) / scale}px`;
+    style.top = `${Math.floor((area.height * scale - rows * cell.height) / 2) / scale}px`;
     this.drawn = [];
   }
 
   private draw(): void {
-    const context = this.canvas.getContext("2d");
+    const context = this.canvas.getContext("2d", { alpha: false });
     if (!context || !this.frame) return;
-    context.font = `${this.cell.width / ADVANCE}px "Plex Mono", monospace`;
+    const rows = this.frame.rows.map((row) => (this.isBlinkedOff ? withoutBlinking(row) : row));
+    this.mosaic.getContext("2d")?.putImageData(mosaicOf(rows, this.frame.columns), 0, 0);
+    context.font = `${this.cell.height / LINE_HEIGHT}px "Plex Mono", monospace`;
     context.textAlign = "center";
-    for (const [row, runs] of this.frame.rows.entries()) {
-      const content = JSON.stringify(runs);
-      if (this.drawn[row] === content) continue;
-      this.drawn[row] = content;
-      this.drawRow(context, row, runs);
+    context.imageSmoothingEnabled = false;
+    for (const [at, row] of rows.entries()) {
+      const old = this.drawn[at];
+      const isSame = old?.text === row.text && old.colours.every((it, n) => it === row.colours[n]);
+      if (!isSame) this.drawRow(context, at, row);
     }
+    this.drawn = rows;
   }
 
-  private drawRow(context: CanvasRenderingContext2D, row: number, runs: Frame["rows"][0]): void {
+  private drawRow(context: CanvasRenderingContext2D, row: number, cells: FrameRow): void {
     const { width, height } = this.cell;
     const y = row * height;
+    const stretch = width / ADVANCE / (height / LINE_HEIGHT);
+    context.drawImage(
+      this.mosaic,
+      0,
+      2 * row,
+      this.mosaic.width,
+      2,
+      0,
+      y,
+      this.canvas.width,
+      height,
+    );
     // A tall letter must not leave marks in a row that is not drawn again.
     context.save();
     context.beginPath();
     context.rect(0, y, this.canvas.width, height);
     context.clip();
-    let x = 0;
-    for (const run of runs) {
-      const colours = paints(run.pen, SCREEN);
-      const characters = Array.from(run.text);
-      context.fillStyle = colours.background;
-      context.fillRect(x, y, characters.length * width, height);
-      for (const [at, character] of characters.entries()) {
-        if (character !== " " && character !== RIGHT_HALF) {
-          context.fillStyle = colours.text;
-          const span = characters[at + 1] === RIGHT_HALF ? 2 * width : width;
-          if (!drawShape(context, { x, y, width, height }, character, colours.background)) {
-            context.fillText(character, x + span / 2, y + Math.round(height * 0.77), span + 1);
-          }
-        }
-        x += width;
-      }
+    const characters = Array.from(cells.text);
+    for (const [at, character] of characters.entries()) {
+      if (character in HALVES) continue;
+      const [text = 0, background = 0] = cells.colours.slice(2 * at, 2 * at + 2);
+      const x = at * width;
+      context.fillStyle = css(text, DARK);
+      if (drawShape(context, { x, y, width, height }, character, css(background, DARK))) continue;
+      const span = characters[at + 1] === RIGHT_HALF ? 2 * width : width;
+      context.setTransform(stretch, 0, 0, 1, x + span / 2, y + Math.round(height * 0.77));
+      context.fillText(character, 0, 0, (span + 1) / stretch);
+      context.resetTransform();
     }
     context.restore();
   }
+}
+
+function withoutBlinking(row: FrameRow): FrameRow {
+  if (row.blinking.length === 0) return row;
+  const colours = [...row.colours];
+  for (const column of row.blinking) colours[2 * column] = colours[2 * column + 1] ?? 0;
+  return { ...row, colours };
+}
+
+function mosaicOf(rows: FrameRow[], columns: number): ImageData {
+  const image = new ImageData(columns, 2 * rows.length);
+  const pixels = new DataView(image.data.buffer);
+  for (const [row, { text, colours }] of rows.entries()) {
+    let column = 0;
+    for (const character of text) {
+      const isLit = HALVES[character];
+      for (let half = 0; half < 2; half++) {
+        const colour = rgb(colours[2 * column + (isLit?.[half] ? 0 : 1)] ?? 0, DARK);
+        pixels.setUint32(4 * ((2 * row + half) * columns + column), (colour << 8) | 0xff);
+      }
+      column++;
+    }
+  }
+  return image;
 }

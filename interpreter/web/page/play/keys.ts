@@ -2,6 +2,9 @@
 
 import { KEYS } from "../limits";
 
+/** How long a tap waits for the program to notice it. */
+const TAP_MS = 300;
+
 const NAMES: Record<string, string> = {
   Enter: "\r",
   Escape: "\x1b",
@@ -19,12 +22,13 @@ const NAMES: Record<string, string> = {
 };
 
 /**
- * Tab and the browser's shortcuts are left alone, so that the keyboard is never trapped in a game.
- * So is text that is composed, or comes from a phone's keyboard: it arrives in the input instead.
+ * Tab and the browser's shortcuts, with F5, F11 and F12, are left alone, so that the keyboard is
+ * never trapped in a game. So is text that is composed, or comes from a phone's keyboard: it
+ * arrives in the input instead.
  */
 export function keyOf(event: KeyboardEvent): string | undefined {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return undefined;
-  return isText(event.key) || /^F([1-9]|1[0-2])$/.test(event.key) ? event.key : NAMES[event.key];
+  return isText(event.key) || /^F([1-46-9]|10)$/.test(event.key) ? event.key : NAMES[event.key];
 }
 
 /** Whether it is a character or an arrow, typed where neither means anything. */
@@ -60,5 +64,39 @@ export class KeyQueue {
 
   clear(): void {
     this.keys = [];
+  }
+}
+
+/** The keys that are down, for KEYDOWN. A letter is in lower case, whatever Shift is doing. */
+export class HeldKeys {
+  /** By the key on the keyboard, whose character may change while it is down. */
+  private readonly down = new Map<string, string>();
+  /** When each key was last pressed, until the program has asked about it. */
+  private readonly unnoticed = new Map<string, number>();
+
+  /** A tap that began and ended between two of the program's looks is among them. */
+  get all(): string[] {
+    const recent = [...this.unnoticed].filter(([, time]) => performance.now() - time < TAP_MS);
+    return [...this.down.values(), ...recent.map(([key]) => key)];
+  }
+
+  press(code: string, key: string): void {
+    if (this.down.has(code)) return;
+    const name = isText(key) ? key.toLowerCase() : key;
+    this.down.set(code, name);
+    this.unnoticed.set(name, performance.now());
+  }
+
+  release(code: string): void {
+    this.down.delete(code);
+  }
+
+  notice(keys: string[]): void {
+    for (const key of keys) this.unnoticed.delete(key);
+  }
+
+  clear(): void {
+    this.down.clear();
+    this.unnoticed.clear();
   }
 }

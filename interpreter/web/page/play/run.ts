@@ -2,11 +2,12 @@
 // cannot send output faster than the page shows it.
 
 import { Core } from "../core/core";
-import type { Answer, Finding, Inspection, Listing, Resume, State } from "../core/protocol";
+import type { Answer, Finding, Inspection, Listing, Place, Resume, State } from "../core/protocol";
 import { isBusy } from "../core/protocol";
 import { make, messageOf } from "../dom";
-import type { Files } from "./files";
+import { type Files, lockAcrossTabs } from "./files";
 import { problem } from "./findings";
+import { type Programs, programKey } from "./programs";
 import type { Terminal } from "./terminal";
 
 /** The rest between slices of a program that prints without end, or polls for a key. */
@@ -16,7 +17,7 @@ const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 export type Outcome =
   | { kind: "refused"; findings: Finding[] }
-  | { kind: "ended"; status: number; finding: Finding | null; inspection: Inspection | null }
+  | { kind: "ended"; status: number; finding: Finding | null }
   | { kind: "broken"; message: string }
   | { kind: "stopped" };
 
@@ -24,25 +25,32 @@ export interface Debugger {
   breakpoints: number[];
   stepsIn: boolean;
   onDialect(dialect: string): void;
-  /** `finding` is the STOP that paused the program, or the error in a command. */
-  onPause(inspection: Inspection, finding: Finding | null): void;
-  /** Gives the text of the program that CHAIN names, if there is one. */
-  onChain(name: string): string | null;
+  /** `finding` is the STOP that paused the program, or an error. */
+  onPause(place: Place | null, finding: Finding | null): void;
+  /** It cannot go on, but its variables are kept for commands until the run is stopped. */
+  onFailure(finding: Finding | null): void;
+  onChain(): void;
 }
 
 export class Run {
   private readonly core: Core;
   private isStopped = false;
   private wantsPause = false;
+  private hasFailed = false;
+  /** From its use of a file until it next waits, a run keeps other tabs from its files. */
+  private unlock: (() => void) | undefined;
+  /** When the program began, put later by the time for which it has been held or paused. */
+  private started = 0;
   /** What a paused run has been told to do. */
   private order: { how: Resume } | { command: string } | undefined;
   /** Ends the current wait, so that the run looks again at what it is waiting for. */
   private wake = (): void => undefined;
 
   constructor(
-    module: ArrayBuffer,
+    module: WebAssembly.Module,
     private readonly terminal: Terminal,
     private readonly files: Files,
+    private readonly programs: Programs,
     private readonly debug: Debugger | null,
   ) {
     this.core = new Core(module);
@@ -59,15 +67,22 @@ export class Run {
     } catch (error) {
       return this.isStopped ? { kind: "stopped" } : { kind: "broken", message: messageOf(error) };
     } finally {
-      this.stop();
+      this.close();
     }
   }
 
+  /** A last tune plays on after the end of a run, but not after this. */
   stop(): void {
+    this.terminal.speaker.silence();
+    this.close();
+  }
+
+  private close(): void {
     if (this.isStopped) return;
     this.isStopped = true;
     this.core.close("stopped");
-    for (const note of this.files.takeNotes()) this.terminal.say(make("div", "finding", note));
+    this.releaseFiles();
+    this.tellOfFiles();
     this.terminal.setLive(false);
     this.wake();
   }
@@ -93,6 +108,12 @@ export class Run {
     if (!this.isStopped) this.core.call("breakpoints", { rows }).catch(() => undefined);
   }
 
+  /** Undefined if the run is over. */
+  async inspect(frame: number, open: string[]): Promise<Inspection | undefined> {
+    if (this.isStopped) return undefined;
+    return this.core.call("inspect", { frame, open }).catch(() => undefined);
+  }
+
   /** The core would start a new worker for a call that came after the stop. */
   private get live(): Core {
     if (this.isStopped) throw new Error("stopped");
@@ -101,47 +122,72 @@ export class Run {
 
   private async runToEnd(listing: Listing): Promise<Outcome> {
     const { terminal, debug } = this;
+    const { given } = this.files;
     const freshSeed = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
     const start = await this.live.call("start", {
       ...listing,
       freshSeed,
       canPause: debug !== null,
+      givenFiles: given.length,
+      givenBytes: given.reduce((sum, [name, data]) => sum + name.length + data.length, 0),
     });
     debug?.onDialect(start.dialect);
     if (start.refusals.length > 0) return { kind: "refused", findings: start.refusals };
-    terminal.print(start.warnings.map((finding) => ({ kind: "warning", finding })));
+    // These are for the author, and an export is for a player.
+    if (debug) terminal.print(start.warnings.map((finding) => ({ kind: "warning", finding })));
     if (debug) await this.live.call("breakpoints", { rows: debug.breakpoints });
     if (debug?.stepsIn) await this.live.call("resume", { how: "into" });
 
-    const started = performance.timeOrigin + performance.now();
+    this.started = performance.timeOrigin + performance.now();
     let answer: Answer | null = null;
     for (;;) {
+      if (terminal.isCovered) {
+        await this.stopClock(this.waitFor(null, () => (terminal.isCovered ? undefined : true)));
+      }
+      const { started } = this;
       if (this.wantsPause) await this.live.call("pause", {});
       this.wantsPause = false;
-      const slice = await this.live.call("slice", { answer, started, hasKeys: terminal.hasKeys });
+      const keys = { hasKeys: terminal.hasKeys, held: terminal.held.all };
+      const slice = await this.live.call("slice", { answer, started, ...keys });
+      terminal.held.notice(slice.noticed);
       const state: State = slice.state;
       const before = performance.now();
       terminal.print(slice.printed);
       if (slice.frame) terminal.show(slice.frame);
       // A flood of output gets no more than half of the page's time.
-      const isFlood = isBusy(state) && slice.printed.length > 0;
+      const isFlood = isBusy(state) && slice.printed.some((piece) => piece.kind !== "sound");
       const rest = Math.max((performance.now() - before) / 1000, REST_SECONDS);
       if (isFlood) await this.waitFor(rest, () => undefined);
-      if (state.kind === "ended") {
-        const inspection = debug && state.finding ? await this.live.call("inspect", {}) : null;
-        return { ...state, inspection };
-      }
+      this.hasFailed ||= state.kind === "ended" && state.finding?.severity === "error";
+      if (state.kind === "ended" && !(debug && this.hasFailed)) return state;
+      if (!isBusy(state) && state.kind !== "files" && state.kind !== "store") this.releaseFiles();
       answer = await this.answer(state);
     }
   }
 
+  private releaseFiles(): void {
+    this.unlock?.();
+    this.unlock = undefined;
+  }
+
+  private tellOfFiles(): void {
+    for (const note of this.files.takeNotes()) this.terminal.say(make("div", "finding", note));
+  }
+
+  private async stopClock(wait: Promise<unknown>): Promise<void> {
+    const from = performance.now();
+    await wait;
+    this.started += performance.now() - from;
+  }
+
   /** With no answer, a program that was asking asks again. */
-  private async answer(state: Exclude<State, { kind: "ended" }>): Promise<Answer | null> {
+  private async answer(state: State): Promise<Answer | null> {
     const { terminal } = this;
     switch (state.kind) {
       case "busy":
       case "clock":
       case "date":
+      case "keydown":
         return null;
       case "sleep":
         await this.waitFor(state.seconds, () => undefined);
@@ -165,18 +211,24 @@ export class Run {
       }
       case "files":
       case "store":
+        this.unlock ??= await lockAcrossTabs(this.files.key);
+        if (this.isStopped) this.releaseFiles();
         return this.files.serve(state);
-      case "chain":
-        return { kind: "listing", name: state.name, text: this.debug?.onChain(state.name) ?? null };
+      case "chain": {
+        const text = this.programs.get(programKey(state.name)) ?? null;
+        if (text !== null) this.debug?.onChain();
+        return { kind: "listing", name: state.name, text };
+      }
       case "paused":
-        await this.stayPaused(state.finding);
+      case "ended":
+        await this.stopClock(this.stayPaused(state.finding));
         return null;
     }
   }
 
   private async stayPaused(finding: Finding | null): Promise<void> {
     this.order = undefined;
-    this.debug?.onPause(await this.live.call("inspect", {}), finding);
+    await this.reportPause(finding);
     while (!this.isStopped) {
       this.wantsPause = false;
       const order = await this.waitFor(null, () => this.order);
@@ -186,11 +238,23 @@ export class Run {
         await this.live.call("resume", order);
         return;
       }
+      this.terminal.setLive(true);
       this.terminal.say(make("div", "finding command", order.command));
       const refusal = await this.live.call("execute", order);
       if (refusal === null) return;
       this.terminal.say(problem(refusal));
-      this.debug?.onPause(await this.live.call("inspect", {}), null);
+      await this.reportPause(null);
+    }
+  }
+
+  private async reportPause(finding: Finding | null): Promise<void> {
+    if (this.hasFailed) {
+      this.terminal.setLive(false);
+      this.tellOfFiles();
+      this.debug?.onFailure(finding);
+    } else {
+      const { place } = await this.live.call("inspect", { frame: 0, open: [] });
+      this.debug?.onPause(place, finding);
     }
   }
 

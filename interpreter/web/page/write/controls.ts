@@ -1,12 +1,12 @@
 // Run, Stop and the debugger's buttons, and what they show in the editor.
 
-import { unpack } from "../core/bytes";
-import type { Finding, Inspection, Listing, Resume, Span } from "../core/protocol";
-import { byId, carried, onClick } from "../dom";
+import type { Finding, Listing, Place, Resume, Span } from "../core/protocol";
+import { byId, onClick } from "../dom";
 import { notify } from "../notice";
 import type { Files } from "../play/files";
 import { describe } from "../play/findings";
 import { report } from "../play/outcome";
+import type { Programs } from "../play/programs";
 import { type Outcome, Run } from "../play/run";
 import { Terminal } from "../play/terminal";
 import type { Editor } from "./editor";
@@ -15,22 +15,29 @@ import { Inspector } from "./inspector";
 export interface Owner {
   listing(): Listing;
   files(): Files;
+  programs(): Programs;
   onDialect(dialect: string): void;
   isEditorShown(): boolean;
   showEditor(): void;
-  chain(name: string): string | null;
 }
 
-type Phase = "idle" | "running" | "paused";
+/** A program that has failed cannot go on, but can be looked into. */
+type Phase = "idle" | "running" | "paused" | "failed";
 
 export class Controls {
   readonly terminal = new Terminal(byId("terminal", HTMLElement));
-  private readonly module = unpack(carried("player") as string);
-  private readonly inspector = new Inspector((span) => this.reveal(span));
+  private readonly inspector = new Inspector({
+    inspect: async (frame, open) => this.run?.inspect(frame, open),
+    reveal: (span) => this.reveal(span),
+  });
   private run: Run | null = null;
   private phase: Phase = "idle";
   /** What runs is no longer the text in the editor, so its places are not the editor's. */
   private isStale = false;
+  /** Whether the open program has been started. */
+  private hasRun = false;
+  /** Whether the focus was taken from the editor, and may go back. */
+  private canReturnFocus = (): boolean => false;
 
   private readonly buttons = {
     stop: onClick("stop", () => this.stop()),
@@ -51,7 +58,7 @@ export class Controls {
     this.terminal.onInterrupt = (): void => this.stop();
     const command = byId("command", HTMLInputElement);
     command.onkeydown = (event): void => {
-      if (event.key !== "Enter" || this.phase !== "paused" || command.value.trim() === "") return;
+      if (event.key !== "Enter" || this.phase === "running" || command.value.trim() === "") return;
       this.enter("running", "Running");
       this.run?.execute(command.value);
       command.select();
@@ -74,42 +81,77 @@ export class Controls {
     );
   }
 
+  /** Gives the keys to the program, which starts if it has not run yet. */
+  play(): void {
+    if (this.hasRun) this.terminal.focus();
+    else void this.start();
+  }
+
   async start({ stepsIn = false, takesFocus = true } = {}): Promise<void> {
-    const run = new Run(await this.module, this.terminal, this.owner.files(), {
+    const { owner, terminal } = this;
+    const run = new Run(await playerModule, terminal, owner.files(), owner.programs(), {
       breakpoints: this.editor.breakpoints,
       stepsIn,
-      onDialect: (dialect) => this.owner.onDialect(dialect),
-      onPause: (inspection, finding) => this.paused(inspection, finding),
-      onChain: (name) => this.chained(name),
+      onDialect: (dialect) => owner.onDialect(dialect),
+      onPause: (place, finding) => this.paused(place, finding),
+      onFailure: (finding) => this.failed(finding),
+      onChain: () => this.detach("Running the program that CHAIN named"),
     });
     this.run?.stop();
-    this.run = run;
-    this.isStale = false;
+    [this.run, this.isStale, this.hasRun] = [run, false, true];
     this.forgetPlace();
     this.enter("running", "Running");
-    const ending = run.play(this.owner.listing());
-    // Whoever runs from the editor stays in it, unless the program has something to ask.
-    if (this.editor.view.hasFocus) this.terminal.wantsFocus = true;
-    else if (takesFocus) this.terminal.focus();
+    const ending = run.play(owner.listing());
+    this.lendFocus(takesFocus);
+    if (!stepsIn && takesFocus) terminal.scrollIntoView();
 
     const outcome = await ending;
     if (this.run === run) this.ended(outcome);
   }
 
-  private ended(outcome: Outcome): void {
-    this.run = null;
-    this.forgetPlace();
-    // The message outlasts any edit, and then its place would be wrong.
+  /** The editor never has the focus while a program that it has started can be typed at. */
+  private lendFocus(atOnce: boolean): void {
+    if (this.editor.view.hasFocus) {
+      this.canReturnFocus = this.terminal.borrowFocus();
+    } else if (!this.terminal.hasFocus) {
+      this.canReturnFocus = (): boolean => false;
+      if (atOnce) this.terminal.focus();
+      else this.terminal.wantsFocus = this.owner.isEditorShown();
+    }
+  }
+
+  private returnFocus(): void {
+    this.terminal.wantsFocus = false;
+    if (this.canReturnFocus()) this.editor.view.focus();
+  }
+
+  /** A message outlasts any edit, and then its place would be wrong. */
+  private revealer(): ((span: Span) => void) | undefined {
+    if (this.isStale) return undefined;
     const { doc } = this.editor.view.state;
-    const reveal = (span: Span): void => {
+    return (span) => {
       if (this.editor.view.state.doc.eq(doc)) this.reveal(span);
       else notify("The listing has changed since that message. Run it again.");
     };
-    this.enter("idle", report(outcome, this.terminal, this.isStale ? undefined : reveal));
-    if (outcome.kind === "ended" && outcome.finding?.severity === "error" && !this.isStale) {
-      this.editor.point(outcome.finding, "failed");
-      if (outcome.inspection) this.inspector.show(outcome.inspection);
-    }
+  }
+
+  private ended(outcome: Outcome): void {
+    const wasFailed = this.phase === "failed";
+    this.run = null;
+    this.forgetPlace();
+    this.enter("idle", wasFailed ? "Failed" : report(outcome, this.terminal, this.revealer()));
+    this.returnFocus();
+  }
+
+  private failed(finding: Finding | null): void {
+    // An error in a command has no line.
+    const reveal = finding?.line === null ? undefined : this.revealer();
+    if (finding) this.terminal.say(describe(finding, reveal?.bind(null, finding)));
+    this.enter("failed", "Failed");
+    this.returnFocus();
+    if (this.isStale) return this.stop();
+    if (finding && reveal) this.editor.point(finding, "failed");
+    void this.inspector.show();
   }
 
   stop(): void {
@@ -119,7 +161,7 @@ export class Controls {
   /** Ends the run with no word, because another program is being opened. */
   abandon(): void {
     this.stop();
-    this.run = null;
+    [this.run, this.hasRun] = [null, false];
     this.inspector.hide();
     this.terminal.reset();
     this.terminal.setLive(false);
@@ -141,7 +183,7 @@ export class Controls {
     this.setBreakpoints([]);
     this.isStale = true;
     this.forgetPlace();
-    if (this.phase === "paused") this.stop();
+    if (this.phase === "paused" || this.phase === "failed") this.stop();
     if (this.phase === "running") this.enter("running", status);
   }
 
@@ -154,10 +196,10 @@ export class Controls {
     this.editor.point(null);
     this.enter("running", "Running");
     this.run?.resume(how);
-    if (how === "continue") this.terminal.focus();
+    this.lendFocus(how === "continue");
   }
 
-  private paused(inspection: Inspection, finding: Finding | null): void {
+  private paused(place: Place | null, finding: Finding | null): void {
     if (finding) this.terminal.say(describe(finding));
     const isStop = finding?.severity === "note";
     // Many old listings end with STOP, and someone who is only playing wants no debugger.
@@ -166,18 +208,12 @@ export class Controls {
     } else if (this.isStale) {
       this.stop();
     } else {
-      const { place } = inspection;
       this.enter("paused", place ? `Paused before line ${place.line}` : "Paused at the end");
       this.owner.showEditor();
-      this.inspector.show(inspection);
+      void this.inspector.show();
       this.editor.point(place);
+      this.returnFocus();
     }
-  }
-
-  private chained(name: string): string | null {
-    const text = this.owner.chain(name);
-    if (text !== null) this.detach("Running the program that CHAIN named");
-    return text;
   }
 
   private reveal(span: Span): void {
@@ -200,8 +236,9 @@ export class Controls {
     const allow = (button: HTMLButtonElement, isAllowed: boolean): void => {
       button.ariaDisabled = String(!isAllowed);
     };
-    allow(stop, phase !== "idle");
-    allow(pause, phase !== "idle" && !this.isStale);
+    const isUnderWay = phase === "running" || phase === "paused";
+    allow(stop, isUnderWay);
+    allow(pause, isUnderWay && !this.isStale);
     allow(over, phase !== "running");
     allow(into, phase !== "running");
     allow(out, phase === "paused");

@@ -8,7 +8,7 @@ import {
 } from "@codemirror/commands";
 import { nextDiagnostic } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension, RangeSetBuilder } from "@codemirror/state";
+import { EditorState, type Extension, RangeSetBuilder, Transaction } from "@codemirror/state";
 import {
   Decoration,
   EditorView,
@@ -19,12 +19,13 @@ import {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
-import type { Colouring, Listing, Span } from "../core/protocol";
-import { byId, make } from "../dom";
-import { withCode } from "../play/findings";
-import { breakpointRows, breakpoints } from "./breakpoints";
-import { Faults } from "./faults";
+import type { Listing, Span } from "../core/protocol";
+import { byId, onClick } from "../dom";
+import { helpEntry } from "../learn/reference";
+import { breakpointRows, breakpoints, toggleBreakpoint } from "./breakpoints";
+import { completion } from "./completion";
 import { Marks } from "./marks";
+import { Problems } from "./problems";
 import { latest, useTool } from "./tools";
 
 /** A check waits for this pause in the typing. */
@@ -46,26 +47,50 @@ export class Editor {
   private readonly colours = new Marks();
   /** Where the program has paused or failed. */
   private readonly place = new Marks();
-  private readonly faults = new Faults(this.view, (span) => this.select(span));
-  private tokens: Colouring["tokens"] = [];
+  private readonly problems = new Problems(this.view, (span) => this.select(span));
+  /** Names the program in it. */
+  key = "";
+  /** The undo history and breakpoints of the programs that have been in it. */
+  private readonly states = new Map<string, EditorState>();
   private checkTimer = 0;
 
-  constructor(private readonly owner: Owner) {}
+  constructor(private readonly owner: Owner) {
+    onClick("breakpoint", () => void toggleBreakpoint(this.view));
+    // The list of problems and a phone's keyboard both take room from it.
+    new ResizeObserver(() => {
+      if (this.view.hasFocus) this.view.dispatch({ scrollIntoView: true });
+    }).observe(this.view.scrollDOM);
+  }
 
   get breakpoints(): number[] {
     return breakpointRows(this.view.state);
   }
 
-  /** Takes up `earlier`, with its undo history and breakpoints, if it has the same text. */
-  open(text: string, earlier: EditorState | undefined): void {
+  open(key: string, text: string): void {
+    this.states.set(this.key, this.view.state);
+    this.key = key;
+    const earlier = this.states.get(key);
     const isSame = earlier?.doc.toString() === text;
     this.view.setState(
       isSame ? earlier : EditorState.create({ doc: text, extensions: this.extensions() }),
     );
     this.view.dispatch({ scrollIntoView: true });
-    this.tokens = [];
-    this.faults.clear();
+    this.problems.clear();
     this.point(null);
+    this.study();
+  }
+
+  /** Takes another tab's text, changing only what differs so that the cursor keeps its place. */
+  replace(text: string): void {
+    const old = this.view.state.doc.toString();
+    const shorter = Math.min(old.length, text.length);
+    let [start, end] = [0, 0];
+    while (start < shorter && old[start] === text[start]) start++;
+    while (start + end < shorter && old.at(-1 - end) === text.at(-1 - end)) end++;
+    this.view.dispatch({
+      changes: { from: start, to: old.length - end, insert: text.slice(start, text.length - end) },
+      annotations: Transaction.addToHistory.of(false),
+    });
     this.study();
   }
 
@@ -107,6 +132,7 @@ export class Editor {
       breakpoints,
       lineNumbers(),
       history(),
+      completion(() => this.owner.listing()),
       drawSelection(),
       highlightActiveLine(),
       highlightSpecialChars(),
@@ -133,7 +159,7 @@ export class Editor {
 
   private follow(update: ViewUpdate): void {
     const { state } = update;
-    this.faults.follow(update);
+    this.problems.follow(update);
     if (update.docChanged) {
       this.owner.onEdit(state.doc.toString());
       this.study();
@@ -158,7 +184,6 @@ export class Editor {
       marks.add(from, to, style);
     }
     this.colours.set(this.view, marks.finish());
-    this.tokens = colouring.tokens;
     // Rows beside line numbers would only confuse.
     byId("editor", HTMLElement).classList.toggle("numbered", colouring.isNumbered);
     this.owner.onDialect(colouring.dialect);
@@ -168,21 +193,12 @@ export class Editor {
   private readonly check = latest("checked", async () => {
     const { doc } = this.view.state;
     const findings = await useTool("check", this.owner.listing());
-    if (doc === this.view.state.doc) this.faults.set(findings);
+    if (doc === this.view.state.doc) this.problems.set(findings);
   });
 
   private readonly explain = latest("explained", async () => {
-    const { doc, selection } = this.view.state;
-    const at = selection.main.head;
-    const token = this.tokens.findLast(
-      ([from, to, kind]) => from <= at && at <= to && (kind === "keyword" || kind === "builtin"),
-    );
-    const entries = token
-      ? await useTool("help", { word: doc.sliceString(token[0], token[1]) })
-      : [];
-    const rows = entries.map(({ form, meaning }) =>
-      make("p", "", make("b", "", ...withCode(form)), " ", ...withCode(meaning)),
-    );
-    byId("help", HTMLElement).replaceChildren(...rows);
+    const at = this.view.state.selection.main.head;
+    const entries = await useTool("help", { ...this.owner.listing(), at });
+    byId("help", HTMLElement).replaceChildren(...entries.map(helpEntry));
   });
 }

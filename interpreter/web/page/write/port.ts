@@ -10,8 +10,8 @@ import { Decoration, EditorView, drawSelection, keymap, lineNumbers } from "@cod
 import { tags } from "@lezer/highlight";
 import type { Language, Listing, Port } from "../core/protocol";
 import { byId, download, make, onClick } from "../dom";
-import { fileName } from "../keep/share";
 import { describe } from "../play/findings";
+import { fileStem } from "../share/dialog";
 import type { Editor } from "./editor";
 import { Marks } from "./marks";
 import { latest, useTool } from "./tools";
@@ -41,8 +41,9 @@ export class PortPane {
   private readonly linked = new Marks();
   private readonly chooser = byId("language", HTMLSelectElement);
   private readonly save = onClick("download-port", () => {
-    const extension = this.chooser.value === "rust" ? "rs" : "py";
-    download(fileName(this.listing(), extension), `${this.view.state.doc.toString()}\n`);
+    // Python would import a file such as random.py in place of its own module.
+    const ending = this.chooser.value === "rust" ? ".rs" : "_port.py";
+    download(fileStem(this.listing()) + ending, `${this.view.state.doc.toString()}\n`);
   });
   private lines: Port["lines"] = [];
 

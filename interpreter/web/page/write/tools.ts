@@ -1,9 +1,9 @@
 // The worker that colours, checks and ports.
 
-import { unpack } from "../core/bytes";
+import { carriedModule } from "../carried";
 import { Core } from "../core/core";
 import type { Requests } from "../core/protocol";
-import { carried, messageOf } from "../dom";
+import { messageOf } from "../dom";
 import { TOOL_SECONDS } from "../limits";
 import { notify } from "../notice";
 
@@ -13,7 +13,7 @@ export async function useTool<Name extends keyof Requests>(
   name: Name,
   request: Requests[Name][0],
 ): Promise<Requests[Name][1]> {
-  core ??= unpack(carried("tools") as string).then((module) => new Core(module));
+  core ??= carriedModule("tools").then((module) => new Core(module));
   const tools = await core;
   const watchdog = setTimeout(() => {
     tools.close(`it took more than ${TOOL_SECONDS} seconds`);

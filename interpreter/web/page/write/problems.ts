@@ -9,12 +9,12 @@ import { advice, describe, withCode } from "../play/findings";
 
 const MOST_LISTED = 100;
 
-export class Faults {
+export class Problems {
   private readonly list = byId("faults", HTMLElement);
   private findings: Finding[] = [];
   /** The text that the findings are about. */
   private checked: Text | null = null;
-  /** The row that the user has been typing on and has not left. Its faults are held back. */
+  /** The row that the user has been typing on and has not left. Its problems are held back. */
   private typingRow: number | null = null;
 
   constructor(

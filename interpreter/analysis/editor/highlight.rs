@@ -6,35 +6,34 @@ use language::resolve::Program;
 use language::resolve::program::ExprKind;
 use language::source::Span;
 use language::syntax::token::Token;
-use serde_json::{Value, json};
 
-use super::json::{self, Reply};
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Highlight {
+    Keyword,
+    Builtin,
+    Number,
+    String,
+    Comment,
+    /// Also a line number, and the name of a routine.
+    Label,
+}
 
-pub fn colour(request: &Value) -> Reply {
-    let (program, places) = json::program(request)?;
-    let lines = &program.listing.written;
-    let mut parts = coloured_tokens(&program);
-    for line in lines {
+/// In the order of the file. None is empty.
+pub fn highlight(program: &Program) -> Vec<(Span, Highlight)> {
+    let mut parts = coloured_tokens(program);
+    for line in &program.listing.written {
         let number = Span {
             start: line.span.start,
             end: line.body.start,
         };
-        parts.push((number, "label"));
+        parts.push((number, Highlight::Label));
     }
     parts.retain(|(span, _)| span.start < span.end);
     parts.sort();
-    let tokens: Value = parts
-        .iter()
-        .map(|(span, kind)| json!([places.offset(span.start), places.offset(span.end), kind]))
-        .collect();
-    Ok(json!({
-        "dialect": program.rules.name,
-        "isNumbered": lines.iter().all(|line| line.number.is_some()),
-        "tokens": tokens,
-    }))
+    parts
 }
 
-fn coloured_tokens(program: &Program) -> Vec<(Span, &'static str)> {
+fn coloured_tokens(program: &Program) -> Vec<(Span, Highlight)> {
     // A word that is not reserved, such as TIMER, is a name until the resolver has seen it.
     let mut builtins = HashSet::new();
     program.walk(|_, expr| {
@@ -52,13 +51,15 @@ fn coloured_tokens(program: &Program) -> Vec<(Span, &'static str)> {
                 if !builtins.contains(&(span.start, program.tree.names.spelling(name))) {
                     continue;
                 }
-                "builtin"
+                Highlight::Builtin
             }
-            Token::Function(_) => "builtin",
-            Token::Number => "number",
-            Token::Text => "string",
-            Token::Remark | Token::Comment | Token::Skipped => "comment",
-            Token::LineNumber | Token::Label(_) | Token::SubName(_) | Token::FnName(_) => "label",
+            Token::Function(_) => Highlight::Builtin,
+            Token::Number => Highlight::Number,
+            Token::Text => Highlight::String,
+            Token::Remark | Token::Comment | Token::Skipped => Highlight::Comment,
+            Token::LineNumber | Token::Label(_) | Token::SubName(_) | Token::FnName(_) => {
+                Highlight::Label
+            }
             // The token holds the keyword and all that follows it.
             Token::Data | Token::Image => {
                 span.start += text.bytes().take_while(u8::is_ascii_alphabetic).count() as u32;
@@ -66,10 +67,10 @@ fn coloured_tokens(program: &Program) -> Vec<(Span, &'static str)> {
                     start: lexeme.span.start,
                     end: span.start,
                 };
-                parts.push((keyword, "keyword"));
-                "string"
+                parts.push((keyword, Highlight::Keyword));
+                Highlight::String
             }
-            _ if text.starts_with(|c: char| c.is_ascii_alphabetic()) => "keyword",
+            _ if text.starts_with(|c: char| c.is_ascii_alphabetic()) => Highlight::Keyword,
             _ => continue,
         };
         parts.push((span, kind));

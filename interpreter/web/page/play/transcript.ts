@@ -1,9 +1,9 @@
-// The roll of paper that a line program prints on.
+// What a line program has printed.
 
 import type { Pen } from "../core/protocol";
 import { make } from "../dom";
-import { PAPER_COLUMNS, PAPER_LINES } from "../limits";
-import { PAPER, PLAIN, SCREEN, paints } from "./colours";
+import { TRANSCRIPT_COLUMNS, TRANSCRIPT_LINES } from "../limits";
+import { LIGHT, PLAIN, DARK, css } from "./colours";
 
 interface Cell {
   character: string;
@@ -12,7 +12,7 @@ interface Cell {
 
 /** The type shrinks to fit the widest line so far, between these widths. */
 const [FEWEST_COLUMNS, MOST_COLUMNS] = [40, 82];
-/** More changes of colour than this in what the paper holds would make the page slow. */
+/** More changes of colour than this in what is kept would make the page slow. */
 const MOST_SPANS = 5000;
 /** Control characters, line separators, and the marks that reorder text. */
 const UNPRINTABLE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/u;
@@ -25,22 +25,25 @@ function render(cells: Cell[]): (Node | string)[] {
     else runs.push({ text: character, pen });
   }
   return runs.map(({ text, pen }) => {
-    if (pen.text === null && pen.background === null && !pen.reverse) return text;
-    const span = make("span", "", text);
-    // A program that chooses both colours has chosen them for a screen.
-    const colours = paints(pen, pen.background === null ? PAPER : SCREEN);
-    span.style.color = colours.text;
-    span.style.background = colours.background;
+    const own = [pen.text, pen.background].filter(
+      (it) => it === PLAIN.text || it === PLAIN.background,
+    );
+    if (pen.text === PLAIN.text && own.length === 2 && !pen.blinks) return text;
+    const span = make("span", pen.blinks ? "blinking" : "", text);
+    // A program that chooses its background has chosen it for a screen.
+    const palette = own.includes(PLAIN.background) ? LIGHT : DARK;
+    span.style.color = css(pen.text, palette);
+    span.style.background = css(pen.background, palette);
     return span;
   });
 }
 
-export class Teletype {
-  /** The line under the print head. */
+export class Transcript {
+  /** The unfinished line. */
   private readonly current = make("span", "");
   private readonly log = make("div", "log", this.current);
   readonly sheet = make("div", "sheet", this.log);
-  readonly element = make("div", "paper", this.sheet);
+  readonly element = make("div", "transcript", this.sheet);
 
   pen = PLAIN;
   private cells: Cell[] = [];
@@ -49,12 +52,29 @@ export class Teletype {
   /** Lines that are finished, and wait for `flush`. */
   private finished: (Cell[] | HTMLElement)[] = [];
   private spans = 0;
+  /** False while the reader has scrolled back. */
+  private isFollowing = true;
 
   constructor() {
     this.log.role = "log";
     this.log.ariaLabel = "Output";
     // A line is drawn again when it is finished, and only its new text should be read out.
     this.log.ariaAtomic = "false";
+    let lastTop = 0;
+    this.element.onscroll = (): void => {
+      const { scrollTop, scrollHeight, clientHeight } = this.element;
+      // More text may have come since a scroll to the end, so only a move up means scrolling back.
+      if (scrollHeight - scrollTop - clientHeight > 4) this.isFollowing &&= scrollTop >= lastTop;
+      else if (!this.isFollowing) this.follow();
+      lastTop = scrollTop;
+    };
+    // A scroll is reported late, by when the next line may have undone it.
+    const leaveEnd = (isUpward: boolean): void => {
+      if (isUpward && this.element.scrollTop > 0) this.isFollowing = false;
+    };
+    this.element.addEventListener("wheel", ({ deltaY }) => leaveEnd(deltaY < 0), { passive: true });
+    this.element.addEventListener("touchmove", () => leaveEnd(true), { passive: true });
+    new ResizeObserver(() => this.keepAtEnd()).observe(this.element);
   }
 
   /** The unfinished line, which is the question when a program waits for a reply. */
@@ -66,6 +86,7 @@ export class Teletype {
     this.log.replaceChildren(this.current);
     [this.pen, this.cells, this.finished] = [PLAIN, [], []];
     this.column = this.widest = this.spans = 0;
+    this.follow();
   }
 
   write(text: string): void {
@@ -73,7 +94,8 @@ export class Teletype {
       if (character === "\n") this.endLine();
       else if (character === "\r") this.column = 0;
       else if (character === "\b") this.column = Math.max(0, this.column - 1);
-      else if (character === "\t") this.column = Math.min((this.column | 7) + 1, PAPER_COLUMNS);
+      else if (character === "\t")
+        this.column = Math.min((this.column | 7) + 1, TRANSCRIPT_COLUMNS);
       else if (!UNPRINTABLE.test(character)) this.put(character);
     }
   }
@@ -84,20 +106,29 @@ export class Teletype {
     this.finished.push(element);
   }
 
-  /** Paper cannot be wiped, so CLS leaves a fold in it. */
-  fold(): void {
+  /** CLS draws a rule, so that nothing is lost. */
+  rule(): void {
     const isBlank = this.log.childElementCount === 1 && this.finished.length === 0;
     if (!isBlank || this.cells.length > 0) this.insert(make("hr", ""));
   }
 
-  /** Shows all that has been written. */
+  /** Goes to the end, and stays there. */
+  follow(): void {
+    this.isFollowing = true;
+    this.flush();
+  }
+
+  /** Shows all that has been written, unless that would drop lines from under the reader. */
   flush(): void {
-    for (const line of this.finished.splice(0).slice(-PAPER_LINES)) {
+    this.finished = this.finished.slice(-TRANSCRIPT_LINES);
+    const isFull = this.log.childElementCount + this.finished.length > TRANSCRIPT_LINES;
+    if (isFull && !this.isFollowing) return;
+    for (const line of this.finished.splice(0)) {
       const element = Array.isArray(line) ? make("div", "line", ...render(line)) : line;
       this.spans += element.childElementCount;
       this.current.before(element);
     }
-    let excess = this.log.childElementCount - 1 - PAPER_LINES;
+    let excess = this.log.childElementCount - 1 - TRANSCRIPT_LINES;
     while (excess-- > 0 || this.spans > MOST_SPANS) {
       this.spans -= this.log.firstElementChild?.childElementCount ?? 0;
       this.log.firstElementChild?.remove();
@@ -105,15 +136,15 @@ export class Teletype {
     this.current.replaceChildren(...render(this.cells));
     const columns = Math.min(Math.max(this.widest + 1, FEWEST_COLUMNS), MOST_COLUMNS);
     this.element.style.setProperty("--columns", String(columns));
-    this.scrollToEnd();
+    this.keepAtEnd();
   }
 
-  scrollToEnd(): void {
-    this.element.scrollTop = this.element.scrollHeight;
+  private keepAtEnd(): void {
+    if (this.isFollowing) this.element.scrollTop = this.element.scrollHeight;
   }
 
   private put(character: string): void {
-    if (this.column >= PAPER_COLUMNS) this.endLine();
+    if (this.column >= TRANSCRIPT_COLUMNS) this.endLine();
     while (this.cells.length < this.column) this.cells.push({ character: " ", pen: PLAIN });
     this.cells[this.column++] = { character, pen: this.pen };
     if (character !== " ") this.widest = Math.max(this.widest, this.column);
