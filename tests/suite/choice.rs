@@ -4,7 +4,7 @@ use language::detect::with_declaration;
 use language::dialects::Dialect;
 
 use crate::dialects::numbered;
-use crate::support::basic;
+use crate::support::{Folder, basic};
 
 #[test]
 fn the_flag_can_name_whatever_was_chosen() {
@@ -136,6 +136,30 @@ fn one_note_says_what_was_assumed_of_rnd() {
 }
 
 #[test]
+fn a_remark_or_dead_code_changes_no_meaning() {
+    let listing = "10 TI=5:PRINT TIMER;123456789;1E-3:GOTO 90\n90 END\n";
+    for added in [
+        "",
+        "20 ' A\n30 ' B",
+        "20 CLS",
+        "20 A#=1:B#=2",
+        "100 DEFDBL Z",
+        "20 D=RND(6)",
+    ] {
+        let run = basic(&[], format!("{listing}{added}"), "");
+        assert_eq!(
+            (&*run.stdout, &*run.stderr),
+            (" 5  1.23457E+08  1E-03 \n", ""),
+            "{added}"
+        );
+    }
+    assert_eq!(
+        basic(&[], "10 TI$=\"TITLE\":PRINT TI$", "").stdout,
+        "TITLE\n"
+    );
+}
+
+#[test]
 fn a_line_in_lower_case_leaves_replies_in_capitals() {
     let folds = |lines: &str| {
         let listing = numbered(&format!("INPUT A$:PRINT A$\n{lines}"));
@@ -153,4 +177,48 @@ fn a_line_in_lower_case_leaves_replies_in_capitals() {
     assert!(!folds(
         "IF A$=\"YES\" THEN END\nPRINT \"One\"\nPRINT \"Two\""
     ));
+}
+
+#[test]
+fn save_keeps_the_dialect() {
+    let folder = Folder::new();
+    // Applesoft's `10 PRINT 1=1`.
+    folder.write("a.bas", b"\x0A\x08\x0A\0\xBA1\xD01\0\0\0");
+    folder.run(&[], "LOAD a\nSAVE b\n");
+    assert_eq!(folder.read("b.bas"), "1 REM DIALECT APPLE\n10 PRINT 1=1\n");
+    for name in ["a.bas", "b.bas"] {
+        assert_eq!(folder.run(&[name], "").stdout, "1\n");
+    }
+    folder.run(&["--dialect", "hp"], "10 PRINT 1\nSAVE c\n");
+    assert_eq!(folder.read("c.bas"), "1 REM DIALECT HP\n10 PRINT 1\n");
+}
+
+#[test]
+fn a_machine_that_is_missing_is_named() {
+    for (lines, machine) in [
+        (
+            "DIM A$(9):A$=\"ABC\":PRINT A$(1,2)\nGRAPHICS 0:PLOT 1,1",
+            "Atari",
+        ),
+        ("MODE 7:PRINT TAB(1,2)\nREPEAT\nUNTIL A", "BBC"),
+        ("LET A=2**3\nPRINT AT 10,5;A\nPLOT 1,1", "Sinclair"),
+        ("CALL CLEAR\nPRINT \"A\"&\"B\"", "TI BASIC"),
+        ("CLS 3:PRINT@32,\"A\"", "the Color Computer"),
+        ("CALL -936\nIF A#1 THEN 10", "Apple's Integer"),
+    ] {
+        let said = basic(&["check"], numbered(lines), "");
+        let said = said.stdout + &said.stderr;
+        assert!(said.contains(&format!("is for {machine}")), "{said}");
+        assert!(
+            ["apple", "hp", "dec"]
+                .iter()
+                .all(|name| !said.contains(&format!("as {name}"))),
+            "{said}"
+        );
+    }
+    assert!(
+        !basic(&[], "10 HOME:MODE1=2:PRINT \"GRAPHICS 0\"", "")
+            .stderr
+            .contains("is for")
+    );
 }

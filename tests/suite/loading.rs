@@ -79,8 +79,8 @@ fn nothing_is_dropped_in_silence() {
 
 #[test]
 fn what_is_no_listing_is_refused_in_one_line() {
-    let tokenised = basic(&[], b"\xff\x7a\x12\x0a\x00\x91 \"HI\"\x00\x00\x00", "");
-    assert!(tokenised.stderr.contains("tokenised GW-BASIC"));
+    let tokenised = basic(&[], b"\xfe\xca\x1a\x2b", "");
+    assert!(tokenised.stderr.contains("protected"));
     let folder = Folder::new();
     for run in [
         tokenised,

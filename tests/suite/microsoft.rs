@@ -209,8 +209,8 @@ fn applesoft() {
 
 #[test]
 fn petcat_escapes_draw_on_the_screen() {
-    let listing = "print \"gone{clr}{2 down}{red}b{home}a{space*2}{none}\"";
-    assert_eq!(exact("pet", listing, ""), "a  {none}\n\nb\n");
+    let listing = "print \"gone{clr}{2 down}{red}b{home}a{space*2}x\"";
+    assert_eq!(exact("pet", listing, ""), "A  X\n\nB\n");
 }
 
 #[test]

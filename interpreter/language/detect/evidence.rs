@@ -109,7 +109,7 @@ pub const PHRASES: &[Sign] = &[
 ];
 
 // Forms and habits, which the files beside this one find.
-pub const TOKENISED: Sign = ("MBASIC's tokens", B80, STRONG);
+pub const PETCAT: Sign = ("the form that petcat writes", PET, STRONG);
 pub const CODE_PAGE: Sign = ("the PC's characters", B80, STRONG);
 pub const LONG_RECORD: Sign = ("a record of 256 bytes", TRS, STRONG);
 pub const INTEGER_SUFFIX: Sign = ("% integers", B80 | TRS | DEC | APPLE | PET, WEAK);

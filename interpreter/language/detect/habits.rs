@@ -9,10 +9,10 @@ use super::reading::{brackets, has_comma, lines, own_names, parts_statements, pl
 use crate::dialects::builtin::Builtin;
 use crate::dialects::spelling::{B80, DEC};
 use crate::resolve::Program;
+use crate::resolve::dead_code::DeadCode;
 use crate::source::Span;
 use crate::source::petscii;
 use crate::syntax::ast::{ExprKind, Kind, Relation, Statement};
-use crate::syntax::dead_code::DeadCode;
 use crate::syntax::keywords::strip_spelling;
 use crate::syntax::literal::is_blank;
 use crate::syntax::token::{Lexeme, Token};
@@ -23,9 +23,9 @@ const MOST_OF_A_KIND: usize = 3;
 pub fn clues(ms: &Program, calls: &[Call], dead: &DeadCode) -> Vec<Clue> {
     let mut clues = written_clues(ms, dead);
     if let Some(first) = ms.listing.lines.first()
-        && ms.listing.source.is_tokenised
+        && petscii::is_from_petcat(&ms.listing.source.text)
     {
-        clues.push(Clue::new(first.span, TOKENISED));
+        clues.push(Clue::new(first.span, PETCAT));
     }
     if let Some(first) = ms.listing.lines.first()
         && ms.listing.source.is_from_pc

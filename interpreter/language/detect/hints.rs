@@ -44,7 +44,7 @@ pub fn explained(fault: &Diagnostic, program: &Program) -> Diagnostic {
     if let Some(cure) = cure(statement, &fault, program) {
         return fault.with_help(cure);
     }
-    if program.rules.resolving.refuses_faults {
+    if !program.rules.resolving.suggests_dialects {
         return fault;
     }
     if fault.code != "structure" {

@@ -12,6 +12,7 @@ mod evidence;
 mod faults;
 mod habits;
 pub mod hints;
+mod other_machines;
 mod random;
 pub mod reading;
 mod variants;
@@ -26,9 +27,9 @@ use crate::dialects::builtin::Builtin;
 use crate::dialects::errors::FOR_WITHOUT_NEXT;
 use crate::dialects::spelling::{B80, bit};
 use crate::resolve::Program;
+use crate::resolve::dead_code::DeadCode;
 use crate::resolve::program::{Kind, Statement};
 use crate::source::{Source, Span};
-use crate::syntax::dead_code::DeadCode;
 use crate::syntax::token::Token;
 pub use declaration::with_declaration;
 use evidence::{Clue, DIE, Reason, STRONG};
@@ -71,9 +72,19 @@ fn read(source: &Rc<Source>, dialect: Dialect) -> Program {
 
 /// The listing in the dialect that its text suggests, given what `ms` makes of it.
 fn detected(ms: Program) -> Program {
-    let dead = DeadCode::new(&ms.listing, &ms.tree);
+    let dead = DeadCode::new(&ms.tree, &ms.listing, &ms.rules);
     let calls = random::calls(&ms, &dead);
-    let (mut program, mut reason) = best_reading(ms, &calls, &dead);
+    let mut other_machine = None;
+    let (mut program, mut reason) = match (ms.listing.source.machine, ms.listing.lines.first()) {
+        (Some(dialect), Some(first)) => {
+            let (span, what) = (first.span, "its machine's tokens".into());
+            (
+                reading(&ms, usize::MAX, dialect).0,
+                Some(Reason { span, what }),
+            )
+        }
+        _ => best_reading(ms, &calls, &dead, &mut other_machine),
+    };
     let is_settled = reason.as_ref().is_some_and(|reason| reason.what != DIE.0);
     let by_form = variants::by_form(&program).map(|(variant, why)| (variant, Some(why)));
     if let Some((variant, why)) = by_form.or_else(|| variants::by_habit(&program, &calls)) {
@@ -84,7 +95,10 @@ fn detected(ms: Program) -> Program {
         reason,
         random::assumption(&program, &calls, is_settled),
     );
-    program.listing.problems.extend(note);
+    program
+        .listing
+        .problems
+        .extend(other_machine.into_iter().chain(note));
     doubts::warn_of_shared_names(&mut program);
     doubts::warn_of_backslash(&mut program);
     program
@@ -114,7 +128,13 @@ fn note(
 /// Whether a dialect reads every line, and then its evidence less the lines that it cannot read.
 type Rank = (bool, usize);
 
-fn best_reading(ms: Program, calls: &[Call], dead: &DeadCode) -> (Program, Option<Reason>) {
+/// `other_machine` gets a warning if the listing is for a machine that retrobasic lacks.
+fn best_reading(
+    ms: Program,
+    calls: &[Call],
+    dead: &DeadCode,
+    other_machine: &mut Option<Diagnostic>,
+) -> (Program, Option<Reason>) {
     if !ms.refusals().is_empty() {
         return (ms, None);
     }
@@ -123,7 +143,12 @@ fn best_reading(ms: Program, calls: &[Call], dead: &DeadCode) -> (Program, Optio
     if clues.is_empty() && unread.is_empty() {
         return (ms, None);
     }
-    let order = preferences(&ms, calls);
+    *other_machine = other_machines::warning(&ms);
+    let mut order = preferences(&ms, calls).to_vec();
+    if other_machine.is_some() {
+        // These have some forms of such a machine's, with other meanings.
+        order.retain(|dialect| !matches!(dialect, Dialect::Apple | Dialect::Hp | Dialect::Dec));
+    }
     if !unread.is_empty() {
         clues.extend(clues::clues(&ms, &unread, &order));
     }
@@ -185,7 +210,7 @@ fn reading(ms: &Program, unread_by_ms: usize, dialect: Dialect) -> (Program, BTr
         (program, unread)
     };
     let (program, unread) = with_unread(dialect);
-    if dialect != Dialect::Basic80 || ms.listing.source.is_tokenised {
+    if dialect != Dialect::Basic80 {
         return (program, unread);
     }
     // Only version 5 needed spaces between words, and paired each FOR with one NEXT.

@@ -7,9 +7,9 @@ use crate::diagnostic::excerpt;
 use crate::dialects::Dialect;
 use crate::dialects::builtin::Builtin;
 use crate::resolve::Program;
+use crate::resolve::dead_code::DeadCode;
 use crate::source::Span;
 use crate::syntax::ast::{ExprKind, Kind};
-use crate::syntax::dead_code::DeadCode;
 use crate::syntax::names::Name;
 use crate::syntax::token::{Lexeme, Token};
 

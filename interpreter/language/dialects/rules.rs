@@ -39,7 +39,9 @@ pub struct Syntax {
     pub suffixes: &'static [char],
     /// `&HFF`, `&O17` and `1D20`.
     pub microsoft_numerals: bool,
-    /// A number of more than seven digits is a double, even in a program with no other doubles.
+    /// `\n` and `\t` between words are spaces, as some detokenisers write them.
+    pub skips_escaped_spaces: bool,
+    /// A number of more than seven digits is a double, even in a statement with no other double.
     pub long_numerals_are_double: bool,
     /// `ASC(*)` and `#"*"` are the number 42.
     pub character_literals: bool,
@@ -79,8 +81,12 @@ pub struct Resolving {
     pub significant_letters: usize,
     /// A faulty program does not start. If not, a fault is an error when it is reached.
     pub refuses_faults: bool,
+    /// A fault may come with the advice to try another dialect.
+    pub suggests_dialects: bool,
     /// A name that is read but never set gets a warning before the run.
     pub warns_of_unset_names: bool,
+    /// Another dialect's function, such as `CINT(x)`, is a fault. If not, it is an array.
+    pub refuses_foreign_functions: bool,
     /// An IF with nothing after its THEN lasts until END IF.
     pub block_if: bool,
     /// A false `IF .. THEN 100` goes on with the next statement, not with the next line.
@@ -105,6 +111,8 @@ pub struct Resolving {
     pub stacks_loops: bool,
     /// A FOR with no NEXT below it is a fault.
     pub for_needs_next: bool,
+    /// A NEXT with no FOR above it is a fault.
+    pub next_needs_for: bool,
     /// A second NEXT for one FOR is a fault.
     pub for_has_one_next: bool,
     /// A NEXT for any but the innermost block is a fault.
@@ -247,6 +255,8 @@ pub struct Printing {
     pub first_position: usize,
     /// TAB rounds its column to the nearest. If not, it rounds down.
     pub rounds_tab: bool,
+    /// TAB takes any column. If not, one below 0 or past the longest string is an error.
+    pub tab_takes_any_column: bool,
     /// TAB to a column already passed starts a new line. If not, it does nothing.
     pub tab_goes_to_next_line: bool,
     pub tab_past_margin: TabPastMargin,
@@ -327,6 +337,8 @@ pub struct Replies {
     pub redo: Redo,
     pub empty: EmptyReply,
     pub colon_ends_reply: bool,
+    /// A bad number still sets its variable, from the digits that it starts with.
+    pub keeps_leading_digits: bool,
     /// A string must be quoted unless it is only letters, digits, spaces, signs and points.
     pub plain_strings_only: bool,
     /// An INPUT of one string takes the whole reply, commas and all.

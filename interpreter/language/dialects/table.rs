@@ -46,6 +46,7 @@ const MS: Rules = Rules {
         name_marks: &['_'],
         suffixes: &['$', '%', '!', '#'],
         microsoft_numerals: true,
+        skips_escaped_spaces: true,
         long_numerals_are_double: false,
         character_literals: false,
         doubled_quotes: false,
@@ -67,7 +68,9 @@ const MS: Rules = Rules {
     resolving: Resolving {
         significant_letters: 2,
         refuses_faults: false,
+        suggests_dialects: true,
         warns_of_unset_names: false,
+        refuses_foreign_functions: false,
         block_if: false,
         jump_ends_if: false,
         end_takes_status: false,
@@ -80,6 +83,7 @@ const MS: Rules = Rules {
         for_tests_first: false,
         stacks_loops: true,
         for_needs_next: false,
+        next_needs_for: false,
         for_has_one_next: false,
         loops_must_nest: false,
         next_closes_while: false,
@@ -129,6 +133,7 @@ const MS: Rules = Rules {
         first_column: 0,
         first_position: 0,
         rounds_tab: false,
+        tab_takes_any_column: false,
         tab_goes_to_next_line: false,
         tab_past_margin: TabPastMargin::RunsOn,
         warns_of_low_tab: false,
@@ -148,6 +153,7 @@ const MS: Rules = Rules {
         redo: Redo::Says("?REDO FROM START"),
         empty: EmptyReply::KeepsValues,
         colon_ends_reply: true,
+        keeps_leading_digits: true,
         plain_strings_only: false,
         lone_string_takes_line: false,
         takes_variables: false,
@@ -177,6 +183,7 @@ const BASIC80: Rules = Rules {
         ..MS.syntax
     },
     resolving: Resolving {
+        next_needs_for: true,
         significant_letters: 40,
         for_tests_first: true,
         for_needs_next: true,
@@ -205,6 +212,7 @@ const BASIC80: Rules = Rules {
         ..MS.printing
     },
     replies: Replies {
+        keeps_leading_digits: false,
         more: None,
         extra: None,
         redo: Redo::Says("?Redo from start"),
@@ -260,6 +268,7 @@ const TRS80: Rules = Rules {
 /// Microsoft's BASIC for the 6502 has 40-bit floats. Doubles hold them, and nine digits print.
 const PET: Rules = Rules {
     syntax: Syntax {
+        skips_escaped_spaces: false,
         suffixes: &['$', '%'],
         microsoft_numerals: false,
         apostrophe: Apostrophe::Nothing,
@@ -314,6 +323,7 @@ const APPLE: Rules = Rules {
         ..PET.printing
     },
     replies: Replies {
+        keeps_leading_digits: false,
         prompt: "?",
         prompt_replaces_mark: true,
         more: Some("??"),
@@ -333,6 +343,7 @@ const APPLE: Rules = Rules {
 /// What the dialects that are not Microsoft's have in common.
 const DARTMOUTH: Rules = Rules {
     syntax: Syntax {
+        skips_escaped_spaces: false,
         spaces_inside_names: false,
         suffixes: &['$'],
         microsoft_numerals: false,
@@ -344,6 +355,7 @@ const DARTMOUTH: Rules = Rules {
         ..MS.syntax
     },
     resolving: Resolving {
+        next_needs_for: true,
         significant_letters: usize::MAX,
         dim_declares: true,
         def_declares: true,
@@ -369,6 +381,7 @@ const DARTMOUTH: Rules = Rules {
         ..MS.printing
     },
     replies: Replies {
+        keeps_leading_digits: false,
         empty: EmptyReply::IsEmptyString,
         colon_ends_reply: false,
         ..MS.replies
@@ -387,6 +400,8 @@ const EXTENDED: Rules = Rules {
         ..DARTMOUTH.syntax
     },
     resolving: Resolving {
+        suggests_dialects: false,
+        refuses_foreign_functions: true,
         refuses_faults: true,
         warns_of_unset_names: true,
         block_if: true,
@@ -448,6 +463,7 @@ const HP: Rules = Rules {
         ..DARTMOUTH.running
     },
     printing: Printing {
+        tab_takes_any_column: true,
         numbers: NumberStyle::Fields,
         zone_width: 15,
         narrowest_zone: 0,
@@ -503,6 +519,7 @@ const DEC: Rules = Rules {
         ..DARTMOUTH.running
     },
     printing: Printing {
+        tab_takes_any_column: true,
         pictures: Pictures::Dec,
         ..DARTMOUTH.printing
     },
@@ -530,6 +547,7 @@ const ECMA55: Rules = Rules {
         ..DARTMOUTH.syntax
     },
     resolving: Resolving {
+        suggests_dialects: false,
         refuses_faults: true,
         for_needs_next: true,
         def_has_dynamic_scope: false,
@@ -544,6 +562,7 @@ const ECMA55: Rules = Rules {
         ..DARTMOUTH.running
     },
     printing: Printing {
+        tab_takes_any_column: true,
         digits: 7,
         numbers: NumberStyle::Standard,
         zone_width: 16,

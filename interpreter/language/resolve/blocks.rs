@@ -332,7 +332,7 @@ impl Layout {
         let error = |code: &'static str, message: &str| {
             Err(Box::new(Diagnostic::error(code, span, message)))
         };
-        if opener.is_none() && self.rules.resolving.for_tests_first {
+        if opener.is_none() && self.rules.resolving.next_needs_for {
             return error("next-without-for", "this NEXT has no FOR above it");
         }
         // An IF or a WHILE may overlap a FOR, as programs have always been free to do.

@@ -8,6 +8,7 @@ use crate::source::Span;
 use crate::syntax::ast;
 use crate::syntax::keywords::leading_word;
 use crate::syntax::names::Name;
+use crate::syntax::token::Token;
 
 impl Resolver<'_> {
     /// Any expression, even a movement such as TAB.
@@ -117,8 +118,8 @@ impl Resolver<'_> {
     fn numeral(&self, value: f64, suffix: Option<Type>, span: Span) -> Expr {
         let ty = match suffix {
             Some(ty) => ty,
-            None if (self.rules.syntax.long_numerals_are_double || self.has_doubles)
-                && has_many_digits(self.listing.source.slice(span)) =>
+            None if has_many_digits(self.listing.source.slice(span))
+                && (self.rules.syntax.long_numerals_are_double || self.names_a_double()) =>
             {
                 Type::Double
             }
@@ -136,6 +137,13 @@ impl Resolver<'_> {
                 kind: ExprKind::Builtin(Builtin::Overflow, Vec::new()),
             },
         }
+    }
+
+    /// Whether the statement has a variable that could hold all the digits of a long numeral.
+    fn names_a_double(&self) -> bool {
+        self.tree.tokens_in(self.span).iter().any(|lexeme| {
+            matches!(lexeme.token, Token::Name(name) | Token::FnName(name) if self.symbols.key(name, false).ty == Type::Double)
+        })
     }
 
     fn string(&self, text: &str, span: Span) -> Expr {

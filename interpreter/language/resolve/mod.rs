@@ -7,6 +7,7 @@ mod assignment;
 mod blocks;
 mod call;
 mod capitals;
+pub mod dead_code;
 mod default_types;
 mod expression;
 mod load;

@@ -73,7 +73,7 @@ impl<'a> Resolver<'a> {
             listing,
             rules,
             layout: Layout::new(&rules),
-            unset_words: unset_words(tree, &symbols, &rules),
+            unset_words: unset_words(tree, listing, &symbols, &rules),
             symbols,
             routines: Vec::new(),
             declarations: Vec::new(),

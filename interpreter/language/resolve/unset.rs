@@ -4,6 +4,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::dead_code::DeadCode;
 use super::program::RoutineId;
 use super::symbols::Symbols;
 use crate::dialects::Rules;
@@ -11,8 +12,9 @@ use crate::dialects::builtin::{Builtin, DRAWS, READS};
 use crate::dialects::spelling::Found;
 use crate::syntax::Tree;
 use crate::syntax::ast::{Kind, Place, RoutineWord, Shorthand};
+use crate::syntax::listing::Listing;
 use crate::syntax::names::Name;
-use crate::syntax::token::Token;
+use crate::syntax::token::{Lexeme, Token};
 use crate::syntax::vocabulary::{self, words};
 
 #[derive(Clone, Copy)]
@@ -39,13 +41,13 @@ impl UnsetWords {
     }
 }
 
-pub fn unset_words(tree: &Tree, symbols: &Symbols, rules: &Rules) -> UnsetWords {
+pub fn unset_words(tree: &Tree, listing: &Listing, symbols: &Symbols, rules: &Rules) -> UnsetWords {
     let mut meanings: HashMap<Word, Meaning> = HashMap::new();
     // Where words are whole, another dialect's CINT( is read as a name too.
     let is_free = |word: &vocabulary::Word| match word.spelling.found {
         Found::Unset => true,
         Found::BeforeBracket => {
-            rules.resolving.warns_of_unset_names && !word.spelling.is_in(rules.dialect)
+            rules.resolving.refuses_foreign_functions && !word.spelling.is_in(rules.dialect)
         }
         _ => false,
     };
@@ -80,10 +82,13 @@ pub fn unset_words(tree: &Tree, symbols: &Symbols, rules: &Rules) -> UnsetWords 
         Token::Command(builtin) => builtin.has(DRAWS),
         _ => matches!(
             token,
-            Token::OnError | Token::DefType(_) | Token::Comment | Token::Using | Token::OpenFile
+            Token::OnError | Token::DefType(_) | Token::Using | Token::OpenFile
         ),
     };
-    let stems_count = !tree.tokens.iter().any(|lexeme| is_later(lexeme.token));
+    let dead = DeadCode::new(tree, listing, rules);
+    let is_live_and_later = |lexeme: &Lexeme| is_later(lexeme.token) && !dead.contains(lexeme.span);
+    let stems_count =
+        rules.resolving.significant_letters == 2 && !tree.tokens.iter().any(is_live_and_later);
     let words: HashSet<Name> = meanings.keys().map(|&(name, _)| name).collect();
     let mut stems = HashSet::new();
     let (mut taken, mut procedure, mut routines) = (HashSet::new(), None, 0);
@@ -98,6 +103,9 @@ pub fn unset_words(tree: &Tree, symbols: &Symbols, rules: &Rules) -> UnsetWords 
             Kind::EndRoutine(_) => procedure = None,
             _ => {}
         }
+        if dead.contains(statement.span) {
+            continue;
+        }
         let mut tokens = tree.tokens_in(statement.span).iter();
         let has_word =
             tokens.any(|lexeme| matches!(lexeme.token, Token::Name(name) if words.contains(&name)));
@@ -110,10 +118,7 @@ pub fn unset_words(tree: &Tree, symbols: &Symbols, rules: &Rules) -> UnsetWords 
                 Kind::Shared(_) => taken.extend([(procedure, word), (None, word)]),
                 _ => _ = taken.insert((procedure, word)),
             }
-            if stems_count
-                && !rules.syntax.whole_words
-                && !(has_word && matches!(statement.kind, Kind::Let(..)))
-            {
+            if stems_count && !(has_word && matches!(statement.kind, Kind::Let(..))) {
                 stems.insert(symbols.key(place.name, is_array));
             }
         });

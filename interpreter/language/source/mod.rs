@@ -2,11 +2,13 @@
 //!
 //! The text is kept as it was saved, so that tools can rewrite a part and leave the rest alone.
 
+pub mod blocks;
 pub mod code_page;
 pub mod petscii;
 pub mod tokenised;
 
 use crate::diagnostic::Diagnostic;
+use crate::dialects::Dialect;
 use crate::limits;
 pub use crate::span::Span;
 
@@ -19,6 +21,8 @@ pub struct Source {
     pub warnings: Vec<Diagnostic>,
     /// The file held tokens, and the text is what LIST makes of them.
     pub is_tokenised: bool,
+    /// The dialect whose tokens they were.
+    pub machine: Option<Dialect>,
     /// The file was in code page 437.
     pub is_from_pc: bool,
 }
@@ -34,7 +38,7 @@ impl Source {
                 limits::FILE_BYTES >> 20
             ));
         }
-        let listed = tokenised::listing(bytes)?;
+        let (listed, machine) = tokenised::listing(name, bytes)?.unzip();
         let bytes = listed.as_ref().map_or(bytes, String::as_bytes);
         let (mut text, encoding, damaged) = encoding_rs::UTF_8.decode(bytes);
         let is_from_pc = damaged && encoding == encoding_rs::UTF_8 && code_page::draws_boxes(bytes);
@@ -88,6 +92,7 @@ impl Source {
             rows,
             warnings,
             is_tokenised: listed.is_some(),
+            machine,
             is_from_pc,
         })
     }

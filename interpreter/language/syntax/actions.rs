@@ -2,13 +2,11 @@
 
 use super::ast::*;
 use super::keywords::strip_spelling;
-use super::literal::{is_blank, split_items};
+use super::literal::{is_blank, machine_codes, split_items};
 use super::names::Name;
 use crate::dialects::Rules;
 use crate::dialects::builtin::Builtin;
-use crate::dialects::rules::Characters;
 use crate::source::Span;
-use crate::source::petscii;
 
 pub fn span(start: u32, end: u32) -> Span {
     Span { start, end }
@@ -93,9 +91,7 @@ pub fn data(source: &str, token: Span, rules: &Rules) -> Kind {
     let offset = token.end as usize - text.len();
     let (items, _) = split_items(text, &[], rules);
     let data = items.into_iter().map(|mut item| {
-        if rules.display.characters == Characters::Pet {
-            item.text = petscii::unescaped(&item.text);
-        }
+        item.text = machine_codes(item.text, rules);
         let span = Span::new(offset + item.range.start, offset + item.range.end);
         Datum { span, item }
     });

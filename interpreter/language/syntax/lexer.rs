@@ -62,7 +62,7 @@ fn relation(text: &str) -> Token {
 
 /// The length of the `\n` and `\t` that some detokenisers write for a line feed and a tab. After a
 /// value, one alone is a division.
-fn escaped_blanks(text: &str, previous: Option<Token>) -> Option<usize> {
+fn escaped_spaces(text: &str, previous: Option<Token>) -> Option<usize> {
     let escapes = text
         .as_bytes()
         .chunks(2)
@@ -127,8 +127,8 @@ impl Lexer {
             let start = logos.span().start;
             let (rest, matched) = (&text[start..], logos.slice());
             if matched == "\\"
-                && self.rules.syntax.microsoft_numerals
-                && let Some(length) = escaped_blanks(rest, context.previous)
+                && self.rules.syntax.skips_escaped_spaces
+                && let Some(length) = escaped_spaces(rest, context.previous)
             {
                 logos.bump(length - matched.len());
                 continue;

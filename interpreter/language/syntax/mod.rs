@@ -6,7 +6,6 @@ pub mod ast;
 mod clauses;
 mod complaints;
 mod continuation;
-pub mod dead_code;
 pub mod foreign;
 pub mod keywords;
 mod labels;

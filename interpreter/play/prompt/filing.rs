@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use language::detect::with_declaration;
 use language::diagnostic::printable;
 
 use super::state::{Done, Prompt};
@@ -26,10 +27,13 @@ impl Prompt<'_> {
         }
         self.show_warnings(&program);
         let (mut workspace, listing) = (Workspace::of(&program), &program.listing);
+        // Neither tokens nor a code page will be left in the text to show the dialect.
+        if listing.source.is_tokenised || listing.source.is_from_pc {
+            workspace.dialect = Some(program.rules.dialect);
+        }
         workspace.on_disk = if !is_file {
             OnDisk::Nothing
         } else if program.listing.source.is_tokenised {
-            workspace.dialect = Some(program.rules.dialect);
             OnDisk::Unlike("is tokenised, and would become text")
         } else if !program.listing.source.warnings.is_empty() {
             OnDisk::Unlike("has bytes that could not be loaded")
@@ -54,16 +58,17 @@ impl Prompt<'_> {
         {
             return Ok(());
         }
-        let bytes = self.workspace.text().into_bytes();
-        self.host.write_listing(&path, &bytes)?;
-        self.host.say(&format!("saved {name}"));
-        if let Some(dialect) = self.workspace.dialect
-            && messages::parse(&name, &bytes, None)?.rules.dialect != dialect
-        {
-            let dialect = dialect.rules().name;
-            self.host
-                .say(&format!("as text, it needs --dialect {dialect}"));
+        let (text, mut added) = (self.workspace.text(), String::new());
+        let written = match self.dialect.or(self.workspace.dialect) {
+            Some(_) => with_declaration(&text, self.program()?.rules.dialect),
+            None => text.clone(),
+        };
+        if written != text {
+            added += ", with a REM DIALECT so that it runs as it does here";
         }
+        let bytes = written.into_bytes();
+        self.host.write_listing(&path, &bytes)?;
+        self.host.say(&format!("saved {name}{added}"));
         self.workspace.path = Some(path);
         self.workspace.on_disk = OnDisk::Same(bytes);
         self.workspace.is_changed = false;

@@ -1,6 +1,7 @@
 //! The TRS-80's and the PET's own character codes, and the TRS-80's blocks.
 
 use language::dialects::rules::Characters;
+use language::source::{blocks, petscii};
 
 use super::screen::Cell;
 use crate::compile::code::Operand;
@@ -8,31 +9,19 @@ use crate::real::Real;
 use crate::state::Vm;
 use crate::step::Step;
 
-/// The code of the empty block. The six bits below it are pixels, two to a row from the top left.
-const BLOCKS: u8 = 128;
-
-/// Unicode's sextants are in the same order, but leave out the four that it already had.
-fn block(pixels: u8) -> char {
-    match pixels {
-        0 => ' ',
-        21 => '▌',
-        42 => '▐',
-        63 => '█',
-        _ => char::from_u32(0x1fb00 + u32::from(pixels - 1 - pixels / 21)).unwrap_or(' '),
-    }
-}
+const BLOCKS: u8 = blocks::FIRST;
 
 /// What a byte in the TRS-80's video memory shows.
 pub fn video_glyph(code: u8) -> char {
     match code {
         ..32 => char::from(code + 64),
-        BLOCKS.. => block(code & 63),
+        BLOCKS.. => blocks::glyph(code & 63),
         _ => char::from(code),
     }
 }
 
 pub fn code_of_glyph(glyph: char) -> u8 {
-    let pixels = (1..64).find(|&pixels| block(pixels) == glyph);
+    let pixels = (1..64).find(|&pixels| blocks::glyph(pixels) == glyph);
     pixels.map_or(u8::try_from(glyph).unwrap_or(b' '), |pixels| {
         BLOCKS + pixels
     })
@@ -59,11 +48,14 @@ impl<N: Real> Vm<N> {
                 self.devices.pen.reverse = code == '\x12' && self.devices.screen.is_some();
                 return Ok(());
             }
-            (false, 128..192) => block(code as u8 & 63),
+            (false, 128..192) => blocks::glyph(code as u8 & 63),
             (false, blanks @ 192..256) => {
                 return self.print(|printer, _| printer.spaces(blanks as usize - 192));
             }
             (_, ..32) | (true, 128..160) => return Ok(()),
+            (true, ..256) => {
+                petscii::glyph(petscii::screen_code(code as u8).unwrap_or(b' '), false)
+            }
             _ => code,
         };
         self.print(|printer, style| printer.characters([glyph].into_iter(), style))
@@ -144,7 +136,7 @@ impl<N: Real> Vm<N> {
 
     pub fn set_pixel(&mut self, args: &[Operand], is_on: bool) -> Step {
         let (cell, bit, pixels) = self.pixel(args)?;
-        cell.character = block(if is_on { pixels | bit } else { pixels & !bit });
+        cell.character = blocks::glyph(if is_on { pixels | bit } else { pixels & !bit });
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! OPEN, CLOSE and the other statements for files, which the driver carries out.
 
+use language::detect::with_declaration;
 use language::diagnostic::excerpt;
 use language::dialects::rules::Disk;
 use language::limits;
@@ -94,10 +95,8 @@ impl<N: Real> Vm<N> {
         if !name.contains('.') {
             name += ".BAS";
         }
-        self.perform(
-            FileAction::Replace(self.code.program.listing.source.text.clone().into()),
-            &name,
-        )
+        let text = with_declaration(&self.code.program.listing.source.text, self.rules.dialect);
+        self.perform(FileAction::Replace(text.into()), &name)
     }
 
     /// The name without the drive that the old disk systems put in it.

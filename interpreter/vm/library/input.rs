@@ -110,10 +110,7 @@ impl<N: Real> Vm<N> {
             let Some(value) = self.reply_value(item, is_text) else {
                 // Microsoft's BASIC has set the variable by the time it sees what follows the digits.
                 let digits = number_prefix(&item.text, &self.rules).0;
-                if style.empty == EmptyReply::KeepsValues
-                    && !is_text
-                    && digits.abs() <= self.largest()
-                {
+                if style.keeps_leading_digits && !is_text && digits.abs() <= self.largest() {
                     self.keep(Value::Number(digits));
                 }
                 let kind = if is_text { "a string" } else { "a number" };

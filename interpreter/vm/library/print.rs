@@ -177,7 +177,7 @@ impl<N: Real> Vm<N> {
     pub fn tab(&mut self, amount: Operand) -> Step {
         let (style, value) = (self.rules.printing, self.number(amount));
         let wanted = Real::floor(if style.rounds_tab { value + 0.5 } else { value });
-        if !style.warns_of_low_tab && !self.rules.running.clamps_positions {
+        if !style.tab_takes_any_column {
             self.count(amount, "the column of TAB")?;
         } else if style.warns_of_low_tab && wanted < style.first_column as f64 {
             self.warn(
