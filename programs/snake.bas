@@ -26,6 +26,9 @@ build_walls
 head_row = 10: head_col = 5: across = 1: growth = 2
 add_head
 drop_food
+draw
+announce "Press any key to start"
+obey INKEY$(-1)
 DO WHILE ending$ = ""
   draw
   wait_a_tick
@@ -33,6 +36,7 @@ DO WHILE ending$ = ""
 LOOP
 IF score > best THEN best = score: save_best
 draw
+IF ending$ <> "Bye!" ANDALSO wants_another() THEN RUN
 END
 
 ' A cell is two columns wide, which looks square.
@@ -151,3 +155,19 @@ failed:
   ON ERROR GOTO 0
   ending$ = ending$ + " (Best not saved.)"
 END SUB
+
+' Writes over the middle of the top wall.
+SUB announce(message$)
+  COLOR: CURSOR 1, COLS - LEN(message$) \ 2: PRINT " "; message$; " ";
+END SUB
+
+' Only an answer counts, as the player may still be steering.
+FUNCTION wants_another()
+  DIM key$
+  announce "Another game? (y/n)"
+  DO
+    key$ = LCASE$(INKEY$(-1))
+  LOOP UNTIL key$ = "y" OR key$ = "n" OR key$ = "q"
+  draw
+  RETURN key$ = "y"
+END FUNCTION

@@ -11,6 +11,7 @@ use play::pipe::VirtualClock;
 use play::prompt::Typed;
 use play::run::Run;
 use play::{Halt, Steps, World};
+use unicode_width::UnicodeWidthStr;
 use vm::event::{Answer, Effect, Request};
 use vm::screen::Screen;
 
@@ -30,6 +31,10 @@ pub struct Console {
     editor: Option<Editor>,
     /// Only when both stdin and stdout are a terminal.
     terminal: Option<Terminal>,
+    /// How many cells have been printed since the last line end.
+    column: usize,
+    /// Messages wait while a program has the screen, so that they do not land on top of it.
+    held_warnings: Vec<String>,
     clock: VirtualClock,
     has_virtual_clock: bool,
     started: Instant,
@@ -71,6 +76,8 @@ impl Console {
             keyboard: Keyboard::new(),
             editor: None,
             terminal: None,
+            column: 0,
+            held_warnings: Vec::new(),
             clock: VirtualClock::default(),
             has_virtual_clock: false,
             started: Instant::now(),
@@ -175,15 +182,19 @@ impl Console {
         {
             let typed = editor.read(&mut self.keyboard, &question, "");
             return match typed.map_err(Halt::Failed)? {
-                Typed::Line(reply) => Ok(Answer::Line(reply)),
+                Typed::Line(reply) => {
+                    editor.remember(&reply);
+                    Ok(Answer::Line(reply))
+                }
                 Typed::Cancelled => Err(Halt::Interrupted),
                 Typed::Ended => Err(Halt::InputEnded),
             };
         }
         if let Some(terminal) = &mut self.terminal
-            && (terminal.gives_only_keys() || screen.is_some() || line_end.is_empty())
+            && (terminal.edits_replies() || screen.is_some() || line_end.is_empty())
         {
-            return terminal.edit_line(&mut self.keyboard, limit, line_end, screen);
+            let column = std::mem::take(&mut self.column);
+            return terminal.edit_line(&mut self.keyboard, limit, (column, line_end), screen);
         }
         let is_typed = io::stdin().is_terminal();
         let deadline = if is_typed {
@@ -240,6 +251,15 @@ impl World for Console {
         if let Some(editor) = &mut self.editor {
             editor.note_output(text);
         }
+        if self.terminal.is_some() {
+            let last_line = text.rsplit(['\r', '\n']).next().unwrap_or_default();
+            let before = if last_line.len() < text.len() {
+                0
+            } else {
+                self.column
+            };
+            self.column = before + last_line.width();
+        }
         if self.characters.is_none() {
             return send(text).map_err(output_failure);
         }
@@ -252,7 +272,12 @@ impl World for Console {
     }
 
     fn warn(&mut self, line: &str) {
-        say(line);
+        const MOST_HELD: usize = 1_000;
+        if !(terminal::is_on_screen() && io::stderr().is_terminal()) {
+            say(line);
+        } else if self.held_warnings.len() < MOST_HELD {
+            self.held_warnings.push(line.into());
+        }
     }
 
     fn answer(&mut self, request: &Request, screen: Option<&Screen>) -> Result<Answer, Halt> {
@@ -262,10 +287,15 @@ impl World for Console {
             (Request::Key(limit), Some(terminal)) => {
                 terminal.key(&mut self.keyboard, *limit, screen)?
             }
-            (Request::Key(limit), None) => {
-                let key = self.keyboard.piped_key().map_err(input_failure)?;
-                self.clock.wait_for(key, *limit)?
+            (Request::Key(limit), None) => self
+                .clock
+                .key(*limit, || self.keyboard.piped_key().map_err(input_failure))?,
+            (Request::KeyDown(key), Some(terminal)) => {
+                terminal.key_down(&mut self.keyboard, key, screen)?
             }
+            (Request::KeyDown(key), None) => self
+                .clock
+                .key_down(key, || self.keyboard.piped_key().map_err(input_failure))?,
             (Request::Size, Some(terminal)) => terminal.tell_size(),
             (Request::Size, None) => Answer::Size(SCREEN_SIZE.0, SCREEN_SIZE.1),
             (Request::Clock, _) if self.has_virtual_clock => Answer::Clock(self.clock.read()),
@@ -303,7 +333,7 @@ impl World for Console {
 
     fn poll(&mut self, screen: Option<&Screen>) -> Result<(), Halt> {
         match &mut self.terminal {
-            Some(terminal) => terminal.poll(screen),
+            Some(terminal) => terminal.poll(&mut self.keyboard, screen),
             None if SIGNALS.should_stop() => Err(Halt::Interrupted),
             None => Ok(()),
         }
@@ -319,10 +349,12 @@ impl World for Console {
             // As a terminal does, Ctrl-C drops what was pasted after RUN.
             self.keyboard.discard();
         }
-        match (&mut self.terminal, screen) {
-            (Some(terminal), _) => terminal.finish(screen),
+        let finished = match (&mut self.terminal, screen) {
+            (Some(terminal), _) => terminal.finish(&mut self.keyboard, screen),
             (None, Some(screen)) => send(screen.text()).map_err(output_failure),
             (None, None) => Ok(()),
-        }
+        };
+        self.held_warnings.drain(..).for_each(|line| say(&line));
+        finished
     }
 }

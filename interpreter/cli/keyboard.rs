@@ -6,11 +6,11 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 use std::time::{Duration, Instant};
 
-use play::keys::{KeySource, read_key};
+use play::keys::{HeldKeys, Input, KeySource, read_input, read_key};
 use play::pipe::read_line;
 
 use super::signals::SIGNALS;
-use super::system;
+use super::{system, terminal};
 
 /// How long the rest of a key's bytes may take over a slow line. Escape alone is this much late.
 const REST_OF_KEY: Duration = Duration::from_millis(100);
@@ -19,6 +19,12 @@ pub struct Keyboard {
     bytes: BufReader<Stdin>,
     /// What the line editor read beyond the line that was wanted, as when many are pasted.
     ahead: VecDeque<char>,
+    /// Keys that were taken in for KEYDOWN, and that INKEY$ has yet to give.
+    unread: VecDeque<String>,
+    held: HeldKeys,
+    started: Instant,
+    /// The replies that have been typed, oldest first.
+    pub replies: Vec<String>,
 }
 
 struct Stdin {
@@ -30,6 +36,10 @@ impl Keyboard {
         Self {
             bytes: BufReader::new(Stdin { deadline: None }),
             ahead: VecDeque::new(),
+            unread: VecDeque::new(),
+            held: HeldKeys::default(),
+            started: Instant::now(),
+            replies: Vec::new(),
         }
     }
 
@@ -47,14 +57,60 @@ impl Keyboard {
 
     /// The next key at a terminal in raw mode, or `None` if the terminal has gone.
     pub fn typed_key(&mut self, deadline: Option<Instant>) -> io::Result<Option<String>> {
-        match (self.ahead.pop_front(), system::KEY_EVENTS) {
-            (Some('\n'), _) => Ok(Some("\r".into())),
-            (Some(character), _) => Ok(Some(character.into())),
-            (None, Some(next_event)) => wait(deadline, next_event).map(Some),
-            (None, None) => {
-                self.bytes.get_mut().deadline = deadline;
-                read_key(&mut self.bytes)
+        match self.ahead.pop_front() {
+            Some('\n') => Ok(Some("\r".into())),
+            Some(character) => Ok(Some(character.into())),
+            None if self.unread.is_empty() => self.next_key(deadline),
+            None => Ok(self.unread.pop_front()),
+        }
+    }
+
+    fn next_key(&mut self, deadline: Option<Instant>) -> io::Result<Option<String>> {
+        self.bytes.get_mut().deadline = deadline;
+        let input = match system::KEY_EVENTS {
+            Some(next_event) => Some(wait(deadline, next_event)?),
+            None => read_input(&mut self.bytes)?,
+        };
+        let Some(input) = input else { return Ok(None) };
+        self.held.note(&input, self.started.elapsed().as_secs_f64());
+        if input == Input::CanTellReleases {
+            terminal::start_telling_releases();
+        }
+        // In the kitty protocol the terminal leaves Ctrl-C and Ctrl-Z to us.
+        if matches!(&input, Input::Down { typed, .. } if SIGNALS.raise_for_key(typed)) {
+            return Ok(Some(String::new()));
+        }
+        Ok(Some(input.typed()))
+    }
+
+    /// Reads keys until the deadline, and keeps them. It fails as any wait does.
+    pub fn take_in(&mut self, deadline: Option<Instant>) -> io::Error {
+        const MOST_UNREAD: usize = 256;
+        loop {
+            match self.next_key(deadline) {
+                Ok(Some(key)) if key.is_empty() || self.unread.len() == MOST_UNREAD => {}
+                Ok(Some(key)) => self.unread.push_back(key),
+                Ok(None) => return io::ErrorKind::UnexpectedEof.into(),
+                Err(error) => return error,
             }
+        }
+    }
+
+    pub fn keys_down(&mut self) -> Vec<&str> {
+        self.held.down(self.started.elapsed().as_secs_f64())
+    }
+
+    /// Forgets what the terminal has said of releases. Windows always tells them.
+    pub fn start_holding(&mut self) {
+        self.held.start_again();
+        if system::KEY_EVENTS.is_some() {
+            self.held.note(&Input::CanTellReleases, 0.0);
+        }
+    }
+
+    pub fn remember(&mut self, reply: &str) {
+        if !reply.is_empty() && self.replies.last().is_none_or(|last| last != reply) {
+            self.replies.push(reply.into());
         }
     }
 
@@ -85,9 +141,17 @@ impl Keyboard {
         lines.iter().for_each(|line| self.keep_ahead(line));
     }
 
+    /// Drops what has been typed, but still notes which keys went down and up.
+    pub fn discard_keys(&mut self) {
+        self.take_in(Some(Instant::now()));
+        self.ahead.clear();
+        self.unread.clear();
+    }
+
     /// Drops all that has been typed and not yet used.
     pub fn discard(&mut self) {
         self.ahead.clear();
+        self.unread.clear();
         self.bytes.consume(self.bytes.buffer().len());
         system::discard_input();
     }

@@ -55,7 +55,8 @@ impl Painter {
                     self.move_to((row, column), &mut out);
                     put(cell, &mut self.pen, &mut out);
                     // Terminals disagree about the widths of other characters.
-                    self.cursor = cell.character.is_ascii().then_some((row, column + 1));
+                    let is_narrow = matches!(cell.character, '\0'..='~' | '▀' | '▄' | '█');
+                    self.cursor = is_narrow.then_some((row, column + 1));
                 }
             }
         }
@@ -89,7 +90,10 @@ impl Painter {
     }
 }
 
+static HAS_COLOUR: LazyLock<bool> = LazyLock::new(colour_allowed);
+
 fn put(cell: Cell, pen: &mut Pen, out: &mut String) {
+    let cell = if *HAS_COLOUR { cell } else { cell.shape() };
     if std::mem::replace(pen, cell.pen) != cell.pen {
         out.push_str(&pen_codes(cell.pen));
     }
@@ -100,7 +104,7 @@ fn put(cell: Cell, pen: &mut Pen, out: &mut String) {
 
 pub fn pen_codes(pen: Pen) -> String {
     let mut style = Style::new();
-    if colour_allowed() {
+    if *HAS_COLOUR {
         style = style.fg_color(pen.text.map(nearest));
         style = style.bg_color(pen.background.map(nearest));
     }

@@ -100,6 +100,16 @@ impl Signals {
         self.redraw.swap(false, Relaxed)
     }
 
+    /// Does what a terminal does for Ctrl-C or Ctrl-Z, and gives whether the key was one of them.
+    pub fn raise_for_key(&self, key: &str) -> bool {
+        let signal = match key {
+            "\x03" => Some(SIGINT),
+            "\x1a" => system::suspend_signal(),
+            _ => None,
+        };
+        signal.is_some_and(|signal| low_level::raise(signal).is_ok())
+    }
+
     /// Returns after `fg`.
     pub fn suspend_now(&self) {
         if let Some(signal) = system::suspend_signal() {

@@ -1,5 +1,7 @@
 //! A real terminal: taking it over for keys and for the screen, and always giving it back.
 
+mod reply;
+
 use std::io;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -10,11 +12,11 @@ use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType, DisableLineWrap, EnableLineWrap};
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{execute, queue};
-use language::diagnostic::is_unprintable;
 use language::dialects::rules::SCREEN_SIZE;
 use language::limits;
 use play::Halt;
-use unicode_width::UnicodeWidthStr;
+use play::keys::kitty;
+use play::pipe::key_down_answer;
 use vm::event::{Answer, Effect};
 use vm::screen::{Pen, Screen};
 
@@ -30,6 +32,7 @@ const LONGEST_UNPAINTED: Duration = Duration::from_millis(50);
 /// Static, so that a panic can undo them.
 static IS_RAW: AtomicBool = AtomicBool::new(false);
 static IS_ON_SCREEN: AtomicBool = AtomicBool::new(false);
+static TELLS_RELEASES: AtomicBool = AtomicBool::new(false);
 
 pub struct Terminal {
     /// `None` when what the terminal shows is not known.
@@ -40,6 +43,8 @@ pub struct Terminal {
     /// When a wait for a key that a resize cut short is to end.
     resumed_wait: Option<Option<Instant>>,
     is_coloured: bool,
+    /// The program uses KEYDOWN, and the terminal has been asked whether it can tell releases.
+    follows_held_keys: bool,
     /// A dumb terminal gets each new screen as plain lines. This is the last that it got.
     printed: Option<String>,
 }
@@ -51,6 +56,10 @@ pub fn size() -> (usize, usize) {
         Ok((columns @ 1.., rows @ 1..)) => (side(rows), side(columns)),
         _ => SCREEN_SIZE,
     }
+}
+
+pub fn is_on_screen() -> bool {
+    IS_ON_SCREEN.load(Relaxed)
 }
 
 pub fn is_raw() -> bool {
@@ -75,7 +84,21 @@ fn take_keys() -> io::Result<()> {
     system::soften_raw_mode()
 }
 
+/// Call this as soon as the terminal has said that it can, so that no release is missed.
+pub fn start_telling_releases() {
+    if is_raw() && !TELLS_RELEASES.swap(true, Relaxed) {
+        _ = send(kitty::START);
+    }
+}
+
+fn stop_telling_releases() {
+    if TELLS_RELEASES.swap(false, Relaxed) {
+        _ = send(kitty::STOP);
+    }
+}
+
 fn restore() {
+    stop_telling_releases();
     if IS_ON_SCREEN.swap(false, Relaxed) {
         let pen = painter::pen_codes(Pen::default());
         _ = execute!(
@@ -97,19 +120,6 @@ fn gone(_: io::Error) -> Halt {
     Halt::InputEnded
 }
 
-/// How much of a line is left after a key that erases, if it is one.
-fn left_after(key: char, line: &str) -> Option<usize> {
-    const BACKSPACE: char = '\x08';
-    const CTRL_U: char = '\x15';
-    const CTRL_W: char = '\x17';
-    match key {
-        BACKSPACE => line.char_indices().next_back().map(|(at, _)| at),
-        CTRL_U => Some(0),
-        CTRL_W => Some(line.trim_end().trim_end_matches(|c| c != ' ').len()),
-        _ => None,
-    }
-}
-
 impl Terminal {
     pub fn new() -> Self {
         Self {
@@ -118,13 +128,14 @@ impl Terminal {
             size: size(),
             resumed_wait: None,
             is_coloured: false,
+            follows_held_keys: false,
             printed: is_dumb().then(String::new),
         }
     }
 
-    /// Whether a line must be put together from keys, as the terminal will not do it.
-    pub fn gives_only_keys(&self) -> bool {
-        is_raw() || system::KEY_EVENTS.is_some()
+    /// Whether a reply is put together from keys. A dumb terminal does it better by itself.
+    pub fn edits_replies(&self) -> bool {
+        self.printed.is_none() || is_raw() || system::KEY_EVENTS.is_some()
     }
 
     fn paint(&mut self, screen: Option<&Screen>) -> Result<(), Halt> {
@@ -141,6 +152,9 @@ impl Terminal {
         }
         let mut out = String::new();
         if !IS_ON_SCREEN.swap(true, Relaxed) {
+            // Each of a terminal's two screens has its own keyboard mode.
+            stop_telling_releases();
+            self.follows_held_keys = false;
             queue!(io::stdout(), EnterAlternateScreen, DisableLineWrap).map_err(gone)?;
             self.painter = None;
         }
@@ -156,13 +170,18 @@ impl Terminal {
     }
 
     /// Deals with signals, and shows the screen of a program that is long in waiting.
-    pub fn poll(&mut self, screen: Option<&Screen>) -> Result<(), Halt> {
+    pub fn poll(&mut self, keyboard: &mut Keyboard, screen: Option<&Screen>) -> Result<(), Halt> {
+        if TELLS_RELEASES.load(Relaxed) {
+            // Ctrl-C is among the keys.
+            keyboard.take_in(Some(Instant::now()));
+        }
         if SIGNALS.should_stop() {
             return Err(Halt::Interrupted);
         }
         if is_raw() && SIGNALS.take_suspend() {
             restore();
             SIGNALS.suspend_now();
+            self.follows_held_keys = false;
             take_keys().map_err(gone)?;
         }
         if SIGNALS.take_redraw() {
@@ -222,54 +241,46 @@ impl Terminal {
             }
             Err(error) if error.kind() == io::ErrorKind::TimedOut => Ok(Some(Answer::Nothing)),
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                self.poll(screen).map(|()| None)
+                self.poll(keyboard, screen).map(|()| None)
             }
             Ok(None) | Err(_) => Err(Halt::InputEnded),
         }
     }
 
-    /// INPUT while the terminal is not doing its own editing. Enter is echoed as `line_end`.
-    pub fn edit_line(
+    pub fn key_down(
         &mut self,
         keyboard: &mut Keyboard,
-        limit: Option<f64>,
-        line_end: &str,
-        mut screen: Option<&Screen>,
+        key: &str,
+        screen: Option<&Screen>,
     ) -> Result<Answer, Halt> {
-        const CTRL_D: char = '\x04';
-        if self.printed.is_some() {
-            // The reply is typed under the screen, which is not printed again for each key.
-            self.paint(screen.take())?;
+        take_keys().map_err(gone)?;
+        if !is_on_screen() {
+            self.paint(screen)?;
         }
-        let (mut line, deadline) = (String::new(), limit.and_then(deadline_in));
-        let echo = |text: &str| match screen {
-            None => send(text).map_err(gone),
-            Some(_) => Ok(()),
-        };
-        loop {
-            let preview = screen.cloned().map(|mut preview| {
-                preview.shows_cursor = true;
-                preview.write(&line, Pen::default());
-                preview
-            });
-            let key = match self.try_key(keyboard, deadline, preview.as_ref())? {
-                Some(Answer::Key(key)) => key,
-                Some(timeout) => return Ok(timeout),
-                None => continue,
-            };
-            match *key.chars().collect::<Vec<char>>() {
-                ['\r'] => return echo(line_end).map(|()| Answer::Line(line)),
-                [CTRL_D] if line.is_empty() => return Err(Halt::InputEnded),
-                [typed] if !is_unprintable(typed) && line.len() < limits::REPLY_BYTES => {
-                    line.push(typed);
-                    echo(&key)?;
-                }
-                [control] => {
-                    let erased = line.split_off(left_after(control, &line).unwrap_or(line.len()));
-                    echo(&"\x08 \x08".repeat(erased.width()))?;
-                }
-                _ => {}
+        if !std::mem::replace(&mut self.follows_held_keys, true) {
+            keyboard.start_holding();
+            if self.printed.is_none() && system::KEY_EVENTS.is_none() {
+                send(kitty::QUESTION).map_err(gone)?;
             }
+        }
+        self.sleep_until(keyboard, Some(Instant::now()))?;
+        Ok(key_down_answer(key, keyboard.keys_down()))
+    }
+
+    /// Returns whether it slept to the deadline. Held keys are followed meanwhile, to time them.
+    fn sleep_until(
+        &mut self,
+        keyboard: &mut Keyboard,
+        deadline: Option<Instant>,
+    ) -> Result<bool, Halt> {
+        if !self.follows_held_keys {
+            return Ok(sleep_until(deadline));
+        }
+        let cause = keyboard.take_in(deadline);
+        match cause.kind() {
+            io::ErrorKind::TimedOut => Ok(true),
+            io::ErrorKind::WouldBlock => Ok(false),
+            _ => Err(gone(cause)),
         }
     }
 
@@ -283,11 +294,12 @@ impl Terminal {
             Effect::Sleep(seconds) => {
                 let deadline = deadline_in(seconds);
                 self.paint(screen)?;
-                while !sleep_until(deadline) {
-                    self.poll(screen)?;
+                while !self.sleep_until(keyboard, deadline)? {
+                    self.poll(keyboard, screen)?;
                 }
                 self.painted_at = Instant::now();
             }
+            Effect::DiscardKeys if is_raw() => keyboard.discard_keys(),
             Effect::DiscardKeys => keyboard.discard(),
             Effect::Bell => send("\x07").map_err(gone)?,
             Effect::Clear | Effect::Pen(_) if self.printed.is_some() => {}
@@ -303,7 +315,13 @@ impl Terminal {
     }
 
     /// Gives the terminal back, and leaves the last screen on it as text.
-    pub fn finish(&mut self, screen: Option<&Screen>) -> Result<(), Halt> {
+    pub fn finish(&mut self, keyboard: &mut Keyboard, screen: Option<&Screen>) -> Result<(), Halt> {
+        if self.follows_held_keys {
+            // Repeats, releases and the terminal's answer would be litter in the shell.
+            stop_telling_releases();
+            keyboard.take_in(deadline_in(0.03));
+            keyboard.discard();
+        }
         restore();
         let mut out = screen.map(painter::as_lines).unwrap_or_default();
         if self.printed.as_ref() == Some(&out) {

@@ -4,6 +4,7 @@ use std::io::{self, BufRead, Read};
 
 use language::limits;
 use vm::event::Answer;
+use vm::library::held::key_called;
 
 use super::world::Halt;
 
@@ -33,12 +34,29 @@ pub struct VirtualClock {
     now: u64,
     last_read: Option<u64>,
     input_ended: Option<u64>,
+    /// The key from the input that is down until the program next sleeps.
+    held: Option<HeldKey>,
 }
+
+struct HeldKey {
+    key: String,
+    /// INKEY$ has not given it.
+    is_unread: bool,
+    polls: usize,
+}
+
+/// A program that polls the keys this often with no wait between has had a frame all the same.
+pub const POLLS_IN_FRAME: usize = 200;
 
 const MICROSECONDS: f64 = 1e6;
 
 impl VirtualClock {
     pub fn sleep(&mut self, seconds: f64) {
+        self.held = None;
+        self.pass(seconds);
+    }
+
+    fn pass(&mut self, seconds: f64) {
         self.now = self
             .now
             .saturating_add((seconds * MICROSECONDS).round() as u64);
@@ -47,10 +65,54 @@ impl VirtualClock {
     pub fn read(&mut self) -> f64 {
         // A loop that watches the clock must see it move.
         if self.last_read == Some(self.now) {
-            self.sleep(0.001);
+            self.pass(0.001);
         }
         self.last_read = Some(self.now);
         self.now as f64 / MICROSECONDS
+    }
+
+    /// INKEY$, with `read` giving the next key in the input.
+    pub fn key(
+        &mut self,
+        limit: Option<f64>,
+        read: impl FnOnce() -> Result<Option<String>, Halt>,
+    ) -> Result<Answer, Halt> {
+        let key = match self.held.take().filter(|held| held.is_unread) {
+            Some(held) => Some(held.key),
+            None => read()?,
+        };
+        self.held = key.clone().map(|key| HeldKey {
+            key,
+            is_unread: false,
+            polls: 0,
+        });
+        self.wait_for(key, limit)
+    }
+
+    /// KEYDOWN. Each key in the input is down for one frame.
+    pub fn key_down(
+        &mut self,
+        wanted: &str,
+        read: impl FnOnce() -> Result<Option<String>, Halt>,
+    ) -> Result<Answer, Halt> {
+        let held = match self.held.take().filter(|held| held.polls < POLLS_IN_FRAME) {
+            Some(held) => held,
+            None => match self.wait_for(read()?, Some(0.0))? {
+                Answer::Key(key) => HeldKey {
+                    key,
+                    is_unread: true,
+                    polls: 0,
+                },
+                _ => HeldKey {
+                    key: String::new(),
+                    is_unread: false,
+                    polls: 0,
+                },
+            },
+        };
+        let held = self.held.insert(held);
+        held.polls += 1;
+        Ok(key_down_answer(wanted, key_called(&held.key).as_deref()))
     }
 
     /// Answers a wait of up to `limit` seconds, given the next key in the input.
@@ -63,7 +125,14 @@ impl VirtualClock {
                 return Err(Halt::InputEnded);
             }
         }
-        self.sleep(limit.map_or(0.0, |seconds| seconds.max(POLL_SECONDS)));
+        self.pass(limit.map_or(0.0, |seconds| seconds.max(POLL_SECONDS)));
         Ok(key.map_or(Answer::Nothing, Answer::Key))
     }
+}
+
+/// `down` has the keys that are held, with the latest last.
+pub fn key_down_answer<'a>(wanted: &str, down: impl IntoIterator<Item = &'a str>) -> Answer {
+    let fits = |key: &&str| !key.is_empty() && (wanted.is_empty() || *key == wanted);
+    let key = down.into_iter().filter(fits).last();
+    key.map_or(Answer::Nothing, |key| Answer::Key(key.into()))
 }

@@ -57,7 +57,10 @@ impl World for Scripted<'_> {
             }
             Request::Key(limit) => self
                 .clock
-                .wait_for(read_key(&mut self.input).map_err(failed)?, *limit)?,
+                .key(*limit, || read_key(&mut self.input).map_err(failed))?,
+            Request::KeyDown(key) => self
+                .clock
+                .key_down(key, || read_key(&mut self.input).map_err(failed))?,
             Request::Clock => Answer::Clock(self.clock.read()),
             Request::Date | Request::LocalDate => Answer::Date(self.clock.read()),
             Request::Size => Answer::Size(SCREEN_SIZE.0, SCREEN_SIZE.1),

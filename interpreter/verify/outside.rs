@@ -19,6 +19,7 @@ impl Outside {
     pub fn answer(&mut self, request: &Request) -> Option<Answer> {
         Some(match request {
             Request::Line(_) | Request::Phrase | Request::Key(_) => return None,
+            Request::KeyDown(_) => Answer::Nothing,
             Request::Clock => Answer::Clock(self.clock.read()),
             Request::Date | Request::LocalDate => Answer::Date(self.clock.read()),
             Request::Size => Answer::Size(SCREEN_SIZE.0, SCREEN_SIZE.1),

@@ -154,6 +154,7 @@ impl<N: Real> Vm<N> {
             Beep => tell(Event::Effect(Effect::Bell)),
             DiscardKeys => tell(Event::Effect(Effect::DiscardKeys)),
             Inkey => text!(self.inkey(x)?),
+            KeyDown => number!(self.key_down(args[0])?),
             InputText => text!(self.input_text(args[0], args.get(1).copied())?),
             Cls => self.clear_screen(),
             Color => self.color(args),
@@ -174,6 +175,13 @@ impl<N: Real> Vm<N> {
             Point => number!(self.point(args)?),
             ScreenHeight => number!(self.size()?.0 as f64),
             ScreenWidth => number!(self.size()?.1 as f64),
+
+            // Pixels.
+            Pset => self.pset(args),
+            PixelAt => number!(self.pixel_at(args)?),
+            DrawLine => self.draw_line(args),
+            DrawBox => self.draw_box(args),
+            DrawSprite => self.draw_sprite(args),
 
             // The user.
             Arg => text!(self.argument(args[0])?),

@@ -62,6 +62,8 @@ pub enum Request {
     /// A reply whose line end is not echoed, so that the program's line goes on after it.
     Phrase,
     Key(Option<f64>),
+    /// Answered with the key if it is held, and else with nothing. "" is any key, the latest first.
+    KeyDown(String),
     Clock,
     Date,
     /// As `Date`, but moved by the offset of the user's time zone.

@@ -132,6 +132,7 @@ impl Session {
             Request::Line(seconds) => return line(*seconds),
             Request::Phrase => return line(None),
             Request::Key(seconds) => return json!({ "kind": "key", "seconds": seconds }),
+            Request::KeyDown(key) => return json!({ "kind": "keydown", "key": key }),
             Request::Clock => return json!({ "kind": "clock" }),
             Request::Date => return json!({ "kind": "date", "isLocal": false }),
             Request::LocalDate => return json!({ "kind": "date", "isLocal": true }),

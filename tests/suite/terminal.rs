@@ -1,6 +1,8 @@
 //! The binary in a real pseudo-terminal, read through a terminal emulator.
 #![cfg(unix)]
 
+mod keys;
+
 use std::io::{Read, Write};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};

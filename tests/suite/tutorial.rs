@@ -47,7 +47,17 @@ const EAT: &str = "..................j......h..q";
 
 #[test]
 fn each_step_runs() {
-    let keys = ["", "lljq", "..hk.q", "..k", "...j.q", EAT, EAT, "q"];
+    let keys = [
+        "",
+        "lljq",
+        "..hk.q",
+        "..k",
+        "...j.q",
+        EAT,
+        EAT,
+        "q",
+        "k..........ny",
+    ];
     assert_eq!(steps().len(), keys.len());
     for (index, (step, keys)) in steps().iter().zip(keys).enumerate() {
         let run = Folder::new()
@@ -88,14 +98,17 @@ fn the_shell_test_passes() {
 fn snake_keeps_its_best_score_and_dies_on_its_tail() {
     let folder = Folder::new();
     let play = |keys: &str| folder.run(&["--seed", "1", "snake"], keys).stdout;
-    assert!(play(&EAT.replace('q', "klj")).contains("Score: 1  Best: 1  Game over!"));
-    assert!(play("hq").contains("Score: 0  Best: 1  Bye!"));
+    assert!(
+        play(&format!(".{}n", EAT.replace('q', "klj"))).contains("Score: 1  Best: 1  Game over!")
+    );
+    assert!(play("").contains("Press any key to start"));
+    assert!(play("k..........jy.q").contains("Score: 0  Best: 1  Bye!"));
 }
 
 #[test]
 fn the_debugging_session_works() {
     let typed =
-        blocks("session").concat() + "...CALLS\nPRINT length; board(10, 7)\nLIST add_head\n";
+        blocks("session").concat() + "....CALLS\nPRINT length; board(10, 7)\nLIST add_head\n";
     let run = Folder::new().write("snake.bas", FINISHED).run(&[], &typed);
     for part in ["call of ADVANCE", " 2  2 \n", "SUB add_head"] {
         assert!(run.stdout.contains(part), "{part}: {run:?}");
@@ -125,5 +138,5 @@ fn play(keys: &str) -> std::io::Result<String> {
 
 #[test]
 fn the_wall_ends_the_game() {
-    insta::assert_snapshot!(play("...k").unwrap());
+    insta::assert_snapshot!(play("....k..........n").unwrap());
 }

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use play::keys::Input;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags};
 use rustix::process;
@@ -63,8 +64,8 @@ pub fn enforce(signals: &[i32], is_editing: Arc<AtomicBool>) -> io::Result<()> {
 
 // The keyboard
 
-/// Waits up to so long for a key. One that has no name is "".
-pub type KeyEvents = fn(Duration) -> io::Result<Option<String>>;
+/// Waits up to so long for something from the keyboard.
+pub type KeyEvents = fn(Duration) -> io::Result<Option<Input>>;
 
 /// Here a terminal sends bytes, and the decoder for pipes reads them. crossterm's would take an
 /// arrow that arrives in two parts for three keys, and lose the key after a byte that is not UTF-8.

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use crossterm_winapi::{ConsoleMode, Handle};
+use play::keys::Input;
 
 // Signals
 
@@ -31,14 +32,25 @@ pub fn enforce(_: &[i32], _: Arc<AtomicBool>) -> io::Result<()> {
 
 // The keyboard
 
-pub type KeyEvents = fn(Duration) -> io::Result<Option<String>>;
+pub type KeyEvents = fn(Duration) -> io::Result<Option<Input>>;
 
 pub const KEY_EVENTS: Option<KeyEvents> = Some(|pause| {
     if !event::poll(pause)? {
         return Ok(None);
     }
-    let press = event::read()?.as_key_press_event();
-    Ok(Some(press.map(key_name).unwrap_or_default()))
+    let held = |key: KeyEvent| match key.code {
+        KeyCode::Char(character) => character.to_lowercase().collect(),
+        _ => key_name(key),
+    };
+    Ok(Some(match event::read()? {
+        Event::Key(key) if key.is_release() => Input::Up(held(key)),
+        Event::Key(key) => Input::Down {
+            key: held(key),
+            typed: key_name(key),
+        },
+        Event::FocusLost => Input::LostFocus,
+        _ => Input::Typed(String::new()),
+    }))
 });
 
 fn key_name(key: KeyEvent) -> String {

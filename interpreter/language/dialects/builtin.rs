@@ -254,6 +254,7 @@ builtins! {
     DiscardKeys("") -> Nothing, ACTS, "discard_keys", "CLEAR KEYS" Head EXT;
     Htab("i") -> Nothing, DRAWS, "htab", "HTAB" Head APPLE;
     Inkey("|n") -> Text, WAITS, "inkey", "INKEY$" Unset MOST;
+    KeyDown("s") -> Whole, WAITS | FAILS, "key_down", "KEYDOWN" Unset EXT;
     /// So many keys, or so many characters of a file.
     InputText("i|ii") -> Text, WAITS | FAILS, "input_text", "INPUT$" BeforeBracket B80;
     /// GW-BASIC's, whose arguments may be left out.
@@ -275,6 +276,13 @@ builtins! {
     ScreenHeight("") -> Whole, READS, "screen_height", "SCREENHEIGHT" Unset MOST;
     ScreenWidth("") -> Whole, READS, "screen_width", "SCREENWIDTH" Unset MOST;
     Vtab("i") -> Nothing, POSITIONS, "vtab", "VTAB" Head APPLE;
+
+    // Pixels, two to a character. The last argument is the colour.
+    Pset("nn|nni") -> Nothing, POSITIONS, "pset", "PSET" Head EXT;
+    PixelAt("nn") -> Whole, POSITIONS | READS, "pixel_at", "POINT" Unset EXT;
+    DrawLine("nnnn|nnnni") -> Nothing, POSITIONS, "draw_line", "LINE" Head EXT;
+    DrawBox("nnnn|nnnni") -> Nothing, POSITIONS, "draw_box", "BOX" Head EXT;
+    DrawSprite("nns|nnsi") -> Nothing, POSITIONS, "draw_sprite", "SPRITE" Head EXT;
 
     // The user.
     Arg("i") -> Text, READS | FAILS, "argument", "ARG$" Unset EXT;

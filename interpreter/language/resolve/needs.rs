@@ -30,7 +30,7 @@ impl Needs {
         let waits = builtins.iter().any(|builtin| builtin.has(WAITS));
         let (clears, keys) = (
             builtins.contains(&Builtin::Cls),
-            program.uses(Builtin::Inkey),
+            program.uses(Builtin::Inkey) || program.uses(Builtin::KeyDown),
         );
         Self {
             screen: positions || (clears && keys),

@@ -16,6 +16,21 @@ pub enum Colour {
     Rgb(u8, u8, u8),
 }
 
+impl Colour {
+    /// RGB gives this, plus a byte each of red, green and blue.
+    pub const FIRST_RGB: u32 = 1 << 24;
+
+    /// As a program writes it.
+    pub fn number(self) -> f64 {
+        match self {
+            Self::Numbered(number) => number.into(),
+            Self::Rgb(red, green, blue) => {
+                (Self::FIRST_RGB + u32::from_be_bytes([0, red, green, blue])).into()
+            }
+        }
+    }
+}
+
 /// A colour of `None` is the terminal's own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Pen {
@@ -227,7 +242,7 @@ impl Screen {
 
     pub fn text(&self) -> String {
         let rows = self.trimmed().into_iter();
-        rows.flat_map(|row| row.iter().map(|cell| cell.character).chain(['\n']))
+        rows.flat_map(|row| row.iter().map(|cell| cell.shape().character).chain(['\n']))
             .filter(|&c| c != RIGHT_HALF)
             .collect()
     }

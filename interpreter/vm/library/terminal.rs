@@ -10,9 +10,6 @@ use crate::real::Real;
 use crate::state::Vm;
 use crate::step::{Step, fault, tell, unexpected};
 
-/// RGB gives this, plus a byte each of red, green and blue.
-const FIRST_RGB: usize = 1 << 24;
-
 impl<N: Real> Vm<N> {
     /// Rows and columns.
     pub fn size(&mut self) -> Step<(usize, usize)> {
@@ -200,10 +197,10 @@ impl<N: Real> Vm<N> {
         for &part in parts {
             bytes = bytes << 8 | self.ranged(part, "red, green or blue", 0, 255)?;
         }
-        Ok((FIRST_RGB + bytes) as f64)
+        Ok((Colour::FIRST_RGB as usize + bytes) as f64)
     }
 
-    fn colour(&self, operand: Operand) -> Step<Option<Colour>> {
+    pub fn colour(&self, operand: Operand) -> Step<Option<Colour>> {
         let number = self.number(operand);
         if number == -1.0 {
             return Ok(None);

@@ -1,5 +1,6 @@
 //! The extended dialect, without a terminal.
 
+mod action;
 mod basics;
 mod control;
 mod manual;

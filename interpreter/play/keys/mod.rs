@@ -1,6 +1,38 @@
 //! The keys that INKEY$ gives, from the bytes that a terminal sends or a script holds.
 
+mod held;
+pub mod kitty;
+mod line;
+pub mod script;
+
 use std::io::{self, BufRead};
+
+pub use held::HeldKeys;
+pub use line::Line;
+
+/// What a keyboard sends.
+#[derive(Debug, PartialEq)]
+pub enum Input {
+    /// As INKEY$ names it. A key with no name is "".
+    Typed(String),
+    /// A press or a repeat, with the key as KEYDOWN names it and what it types.
+    Down {
+        key: String,
+        typed: String,
+    },
+    Up(String),
+    LostFocus,
+    CanTellReleases,
+}
+
+impl Input {
+    pub fn typed(self) -> String {
+        match self {
+            Self::Typed(typed) | Self::Down { typed, .. } => typed,
+            Self::Up(_) | Self::LostFocus | Self::CanTellReleases => String::new(),
+        }
+    }
+}
 
 /// The keys that have names, and the sequences that xterm, rxvt and the Linux console send for
 /// them after Escape. A modifier, as in `[1;5A`, is ignored.
@@ -31,7 +63,7 @@ pub const NAMED: [(&str, &[&str]); 22] = [
 
 const ESCAPE: u8 = 0x1b;
 /// No key sends more bytes than this.
-const LONGEST_SEQUENCE: usize = 32;
+const LONGEST_SEQUENCE: usize = 64;
 
 /// Bytes that may arrive over time.
 pub trait KeyBytes: BufRead {
@@ -60,14 +92,18 @@ impl KeyBytes for &[u8] {
 
 /// The next key as INKEY$ names it, or `None` at the end of the input. A key with no name is "".
 pub fn read_key(input: &mut impl KeyBytes) -> io::Result<Option<String>> {
+    Ok(read_input(input)?.map(Input::typed))
+}
+
+pub fn read_input(input: &mut impl KeyBytes) -> io::Result<Option<Input>> {
     let (first, length) = match *input.fill_buf()? {
         [] => return Ok(None),
         [b'\r', b'\n', ..] => (b'\r', 2),
         [first, ..] => (first, 1),
     };
     input.consume(length);
-    Ok(Some(match first {
-        ESCAPE => after_escape(input).into(),
+    Ok(Some(Input::Typed(match first {
+        ESCAPE => return Ok(Some(after_escape(input))),
         b'\n' => "\r".into(),
         0x7f => "\x08".into(),
         _ => {
@@ -80,7 +116,7 @@ pub fn read_key(input: &mut impl KeyBytes) -> io::Result<Option<String>> {
             }
             String::from_utf8(bytes).unwrap_or(char::REPLACEMENT_CHARACTER.into())
         }
-    }))
+    })))
 }
 
 fn take_if(input: &mut impl KeyBytes, test: impl Fn(u8) -> bool) -> Option<u8> {
@@ -90,9 +126,9 @@ fn take_if(input: &mut impl KeyBytes, test: impl Fn(u8) -> bool) -> Option<u8> {
 }
 
 /// Reads all of a sequence, known or not, so that no part of it is taken for a letter.
-fn after_escape(input: &mut impl KeyBytes) -> &'static str {
+fn after_escape(input: &mut impl KeyBytes) -> Input {
     let Some(opener) = take_if(input, |byte| matches!(byte, b'[' | b'O')) else {
-        return "\x1b";
+        return Input::Typed("\x1b".into());
     };
     let mut opener = String::from(char::from(opener));
     if opener == "[" && take_if(input, |byte| byte == b'[').is_some() {
@@ -105,17 +141,24 @@ fn after_escape(input: &mut impl KeyBytes) -> &'static str {
             // rxvt ends a shifted key so, where the standard would have more to come.
             Some(b'$') if parameters.parse::<u8>().is_ok() => break '~',
             Some(byte) if parameters.len() < LONGEST_SEQUENCE => parameters.push(byte.into()),
-            _ => return "",
+            _ => return Input::Typed(String::new()),
         }
     };
     let number = parameters.split(';').next().unwrap_or_default();
     let sequence = match last {
+        'u' if parameters.starts_with('?') => return Input::CanTellReleases,
+        'u' => return kitty::input(&parameters, None),
+        'O' if opener == "[" && parameters.is_empty() => return Input::LostFocus,
         '~' => format!("{opener}{number}~"),
         _ if number.bytes().all(|byte| byte.is_ascii_digit()) => format!("{opener}{last}"),
-        _ => return "",
+        _ => String::new(),
     };
     let key = NAMED.iter().find(|(_, sent)| sent.contains(&&*sequence));
-    key.map_or("", |(name, _)| name)
+    let name = key.map_or("", |(name, _)| name);
+    if parameters.contains(':') {
+        return kitty::input(&parameters, Some(name));
+    }
+    Input::Typed(name.into())
 }
 
 #[cfg(test)]
@@ -140,6 +183,16 @@ mod tests {
             assert_eq!(keys(&[b"\x1b", sequence, b"a"].concat()), ["", "a"]);
         }
         assert_eq!(keys(b"\x1b[1\x1b[A"), ["", "UP"]);
+    }
+
+    #[test]
+    fn the_kitty_protocol_types_what_the_older_one_does() {
+        let sent = b"\x1b[97;;97u\x1b[97;1:3u\x1b[49:33;2;33u\x1b[57441;2u\x1b[13u\x1b[127u\
+                     \x1b[1089::99;5u\x1b[1;1:2D\x1b[3;1:3~\x1b[57414u";
+        assert_eq!(
+            keys(sent),
+            ["a", "", "!", "", "\r", "\x08", "\x03", "LEFT", "", "\r"]
+        );
     }
 
     #[test]
