@@ -20,7 +20,9 @@ pub enum Origin {
 }
 
 /// One of the three vectors holds the cells, with the last subscript changing fastest.
+/// Its size is a power of two, so that finding one takes no multiplication.
 #[derive(Default)]
+#[repr(align(128))]
 pub struct Array<N> {
     /// How many values each subscript can take. Empty until the array is made.
     pub extents: Vec<usize>,

@@ -59,7 +59,6 @@ impl<N: Real> Vm<N> {
         let mut run = Run {
             cells: &self.fast.cells,
             entries: &self.fast.entries,
-            choices: &self.code.choices,
             rules: &self.rules,
             data: &self.code.program.data,
             data_numbers: &self.fast.data_numbers,

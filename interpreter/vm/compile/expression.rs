@@ -1,9 +1,9 @@
-//! Compiles expressions and conditions.
+//! Compiles expressions.
 
-use language::resolve::program::{Expr, ExprKind, Operator, Relation, RoutineId, Type};
+use language::resolve::program::{Expr, ExprKind, Operator, RoutineId, Type};
 use language::source::Span;
 
-use super::code::{Address, CallSite, List, Op, Operand, Reg};
+use super::code::{CallSite, List, Op, Operand, Reg};
 use super::compiler::Compiler;
 use super::registers::Mark;
 
@@ -264,14 +264,6 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn compared(&mut self, left: &Expr, right: &Expr, span: Span) -> (Operand, Operand) {
-        let (a, b) = (self.value(left), self.value(right));
-        if self.options.comparisons {
-            self.emit(Op::Compared(a, b), span);
-        }
-        (a, b)
-    }
-
     fn truth_by_branching(&mut self, expr: &Expr) -> Operand {
         let (to, past) = (self.registers.temporary(false), self.new_label());
         self.value_into(&Expr::number(0.0, expr.ty, expr.span), to);
@@ -352,85 +344,5 @@ impl<'a> Compiler<'a> {
         self.bindings.truncate(outer_bindings);
         self.registers.release(mark);
         to
-    }
-
-    /// Jumps to `target` if the truth of `condition` is `when`.
-    pub fn branch(&mut self, condition: &Expr, when: bool, target: Address) {
-        let (mark, span) = (self.registers.mark(), condition.span);
-        match &condition.kind {
-            ExprKind::Compare(relation, left, right) => {
-                let (a, b) = self.compared(left, right, span);
-                match (
-                    if when {
-                        Some(*relation)
-                    } else {
-                        relation.opposite()
-                    },
-                    a,
-                ) {
-                    (Some(relation), Operand::Text(a)) => self.emit(
-                        Op::JumpIfTexts {
-                            relation,
-                            a,
-                            b: b.slot(),
-                            target,
-                        },
-                        span,
-                    ),
-                    (Some(relation), a) => self.emit(
-                        Op::JumpIf {
-                            relation,
-                            a: a.reg(),
-                            b: b.reg(),
-                            target,
-                        },
-                        span,
-                    ),
-                    (None, _) => {}
-                }
-            }
-            ExprKind::Not(inner) if inner.is_truth() => self.branch(inner, !when, target),
-            ExprKind::Binary(operator, left, right) if may_stop_early(*operator, left, right) => {
-                let deciding = matches!(operator, Operator::Or | Operator::OrElse);
-                let past = self.new_label();
-                self.branch(left, deciding, if when == deciding { target } else { past });
-                self.branch(right, when, target);
-                self.place(past);
-            }
-            _ => {
-                let relation = if when {
-                    Relation::NotEqual
-                } else {
-                    Relation::Equal
-                };
-                let (a, b) = self.compared(condition, &Expr::number(0.0, condition.ty, span), span);
-                self.emit(
-                    Op::JumpIf {
-                        relation,
-                        a: a.reg(),
-                        b: b.reg(),
-                        target,
-                    },
-                    span,
-                );
-            }
-        }
-        self.registers.release(mark);
-    }
-}
-
-/// AND and OR work out both sides, but skipping one that can do nothing does not show.
-fn may_stop_early(operator: Operator, left: &Expr, right: &Expr) -> bool {
-    let could_fail = |part: &Expr| match &part.kind {
-        ExprKind::Number(_) | ExprKind::Text(_) | ExprKind::Variable(_) => false,
-        ExprKind::Convert(inner) => inner.ty > part.ty,
-        _ => !part.is_truth(),
-    };
-    match operator {
-        Operator::AndAlso | Operator::OrElse => true,
-        Operator::And | Operator::Or => {
-            right.is_truth() && !right.contains(could_fail) && left.is_truth()
-        }
-        _ => false,
     }
 }

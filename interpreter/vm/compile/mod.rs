@@ -2,6 +2,7 @@
 
 pub mod code;
 mod compiler;
+mod condition;
 pub mod disassemble;
 mod expression;
 mod registers;

@@ -41,12 +41,11 @@ impl<N: Real> Run<'_, N> {
         go_to(op.target, x)
     }
 
-    /// `target` is the first of `a` choices, and `b` says whether to call the one chosen.
+    /// `target` is the first of `a` jumps, and `b` says whether to call the one chosen.
     #[inline(always)]
     pub fn on(&mut self, op: &Operands, x: N) -> Flow<N> {
         let choice = x.index(1).filter(|&choice| choice < op.a.into())?;
-        let address = *self.choices.get(op.target as usize + choice)?;
-        let target = *self.entries.get(address as usize)?;
+        let target = self.cells.get(op.target as usize + choice)?.operands.target;
         if op.b != 0 {
             self.push(Frame::Gosub {
                 resume: op.origin + 1,

@@ -3,6 +3,8 @@
 //! It may hold infinity or NaN, which arithmetic passes on, so one `check` serves a whole
 //! expression. The translator puts that before any primitive that would hide them.
 
+use std::hint::select_unpredictable;
+
 use super::run::{Flow, Operands, Run, go_on};
 use crate::array::Array;
 use crate::real::Real;
@@ -61,7 +63,7 @@ values! { run, op, x;
     // `b` is the relation, as one bit each for less, equal and greater.
     compare => {
         let case = u8::from(x >= run.r(op.a)) + u8::from(x > run.r(op.a));
-        N::from_f64(f64::from(op.b >> case & 1) * run.rules.resolving.truth + 0.0)
+        select_unpredictable(op.b >> case & 1 != 0, N::from_f64(run.rules.resolving.truth), N::ZERO)
     },
 
     floor => x.floor(),

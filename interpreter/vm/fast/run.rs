@@ -12,7 +12,11 @@ use crate::real::Real;
 
 /// So many jumps are taken before the handlers return. Where calls do not become jumps, each one
 /// takes room on the stack until then.
-pub const JUMPS_PER_SLICE: i64 = if cfg!(tail_calls) { 512 } else { 1 };
+pub const JUMPS_PER_SLICE: i64 = match (cfg!(trace_primitives), cfg!(tail_calls)) {
+    (true, _) => 1,
+    (_, true) => 512,
+    _ => 6,
+};
 
 #[derive(Default)]
 pub struct Fast<N> {
@@ -34,13 +38,14 @@ pub const NO_ENTRY: u32 = u32::MAX;
 /// The origin of the cells that end a call. They are between two instructions, so no run stops there.
 pub const RETURNING: Address = Address::MAX;
 
-/// Runs the cells at the front of the slice and all that follow, given the accumulator. It returns
-/// the instruction to go on from.
-pub type Handler<N> = for<'a> fn(&mut Run<'a, N>, &'a [Cell<N>], N) -> Address;
+/// Runs the cells at the front of the slice and all that follow, given the accumulator and the jumps
+/// that are left. It returns the instruction to go on from.
+pub type Handler<N> = for<'a> fn(&mut Run<'a, N>, &'a [Cell<N>], N, i64) -> Address;
 
-/// One primitive.
+/// One primitive. Its size is a power of two, as each jump waits for its target to be scaled.
+#[repr(align(32))]
 pub struct Cell<N> {
-    /// The longest superinstruction that starts here.
+    /// It performs this primitive, and perhaps some of those that follow.
     pub handler: Handler<N>,
     pub operands: Operands,
 }
@@ -85,12 +90,12 @@ pub struct View {
 pub struct Run<'a, N> {
     pub cells: &'a [Cell<N>],
     pub entries: &'a [u32],
-    pub choices: &'a [Address],
     pub rules: &'a Rules,
     pub data: &'a [Datum],
     pub data_numbers: &'a [N],
     pub next_datum: &'a mut usize,
     pub lowest_subscript: u64,
+    /// Set when the handlers return.
     pub jumps_left: i64,
     /// The cell and the accumulator with which the next slice starts.
     pub paused: Option<(u32, N)>,
@@ -154,31 +159,32 @@ impl<N: Real> Run<'_, N> {
                 &self.cells[cell as usize..],
                 JUMPS_PER_SLICE.min(*fuel).max(1),
             );
-            self.jumps_left = slice;
-            let address = (cells[0].handler)(self, cells, x);
+            let address = (cells[0].handler)(self, cells, x, slice);
+            #[cfg(trace_primitives)]
+            println!();
             (*pc, *fuel) = (address as usize, *fuel - (slice - self.jumps_left));
             next = self.paused.take_if(|_| *fuel > 0 || address == RETURNING);
         }
     }
 
     #[inline(always)]
-    pub fn jump_to(&mut self, target: u32, x: N) -> Address {
+    pub fn jump_to(&mut self, target: u32, x: N, jumps_left: i64) -> Address {
         let Some(first) = self.cells.get(target as usize) else {
             return lost();
         };
-        self.jumps_left -= 1;
-        if self.jumps_left == 0 {
+        if jumps_left == 1 {
             self.paused = Some((target, x));
-            return stop_at(&first.operands);
+            return self.stop_at(&first.operands, 0);
         }
-        (first.handler)(self, &self.cells[target as usize..], x)
+        (first.handler)(self, &self.cells[target as usize..], x, jumps_left - 1)
     }
-}
 
-#[inline(always)]
-pub fn stop_at(operands: &Operands) -> Address {
-    cold_path();
-    operands.origin
+    #[inline(always)]
+    pub fn stop_at(&mut self, operands: &Operands, jumps_left: i64) -> Address {
+        cold_path();
+        self.jumps_left = jumps_left;
+        operands.origin
+    }
 }
 
 /// Tells the optimiser that a path is rare.

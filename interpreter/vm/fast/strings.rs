@@ -65,7 +65,7 @@ values! { run, op, x;
     },
 
     // These set `S[a]`.
-    store_text => run.build(op.a, None, None, x)?,
+    store_text => run.copy_to(None, op.a.into(), x)?,
     join_before => run.build(op.a, None, Some(op.b), x)?,
     join_after => run.build(op.a, Some(op.b), None, x)?,
     append => run.extend(op, x)?,
@@ -109,9 +109,23 @@ values! { run, op, x;
         x
     },
 
-    // An element becomes `S[c]`.
-    set_text_at => run.set_element(run.in_text_list(op, x)?, op.c, x)?,
-    set_text2_at => run.set_element(run.in_text_table(op, x)?, op.c, x)?,
+    // An element becomes the view.
+    set_text_at => {
+        let (array, index) = run.in_text_list(op, x)?;
+        run.copy_to(Some(array), index, x)?
+    },
+    // An element changes places with the one in view, which is in the same array.
+    swap_text_at => {
+        let (array, index) = run.in_text_list(op, x)?;
+        let texts = &mut run.arrays.globals.get_mut(array as usize)?.texts;
+        let [first, second] = texts.get_disjoint_mut([index, run.view.index]).ok()?;
+        swap(first, second);
+        x
+    },
+    set_text2_at => {
+        let (array, index) = run.in_text_table(op, x)?;
+        run.copy_to(Some(array), index, x)?
+    },
 }
 
 impl<N: Real> Run<'_, N> {
@@ -130,6 +144,17 @@ impl<N: Real> Run<'_, N> {
             go_on(x)
         } else {
             go_to(op.target, x)
+        }
+    }
+
+    /// `c` is the relation, as one bit each for less, equal and greater.
+    #[inline(always)]
+    pub fn if_ordered(&mut self, op: &Operands, x: N) -> Flow<N> {
+        let (text, other) = self.both(op)?;
+        if op.c >> (text.cmp(other) as i8 + 1) & 1 != 0 {
+            go_to(op.target, x)
+        } else {
+            go_on(x)
         }
     }
 
@@ -186,19 +211,37 @@ impl<N: Real> Run<'_, N> {
         Some((binding as u32, index))
     }
 
+    /// Makes a register or an element a copy of the view.
     #[inline(always)]
-    fn set_element(&mut self, (array, index): (u32, usize), from: u16, x: N) -> Option<N> {
-        let from = self
-            .texts
-            .get(usize::from(from))
-            .filter(|text| text.len() <= LONGEST)?;
-        let to = self
-            .arrays
-            .globals
-            .get_mut(array as usize)?
-            .texts
-            .get_mut(index)?;
-        prepare(to, from.len(), self.memory)?;
+    fn copy_to(&mut self, array: Option<u32>, index: usize, x: N) -> Option<N> {
+        let View { start, length, .. } = self.view;
+        let (globals, from) = (&mut *self.arrays.globals, self.view.index);
+        let cells = |array: u32| array as usize;
+        let (from, to) = match (self.view.array.map(cells), array.map(cells)) {
+            _ if length > LONGEST => return None,
+            (None, None) if from == index => return self.build(index as u16, None, None, x),
+            (None, None) => self.texts.get_disjoint_mut([from, index]).ok()?.into(),
+            (None, Some(b)) => (
+                self.texts.get_mut(from)?,
+                globals.get_mut(b)?.texts.get_mut(index)?,
+            ),
+            (Some(a), None) => (
+                globals.get_mut(a)?.texts.get_mut(from)?,
+                self.texts.get_mut(index)?,
+            ),
+            (Some(a), Some(b)) if a == b => globals
+                .get_mut(a)?
+                .texts
+                .get_disjoint_mut([from, index])
+                .ok()?
+                .into(),
+            (Some(a), Some(b)) => {
+                let [a, b] = globals.get_disjoint_mut([a, b]).ok()?;
+                (a.texts.get_mut(from)?, b.texts.get_mut(index)?)
+            }
+        };
+        let from = from.get(start..)?.get(..length)?;
+        prepare(to, length, self.memory)?;
         push_all(to, from);
         Some(x)
     }

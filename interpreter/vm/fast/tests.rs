@@ -24,6 +24,7 @@ const NUMBERS: &str = "a+b; a-b; a*b; a/b; a/2; (a)*(b); (-a); (a<b); (a AND b);
     a-INT(a/b)*b; FNA(a); FNB(INT(a/b)); INT(RND(1)*3)";
 const STATEMENTS: &str = "X=a; Y=a; X=a+b:Y=X*X; A(I)=a; A(a)=X; B(I,2)=a; PRINT a; \
     IF a<b THEN t; IF a=b THEN t; IF A(I+J)>=a THEN t; X=X+1:IF X>a THEN t; Y=Y+a:GOTO t; \
+    IF X>a AND NOT(A(b)=0 OR Y=2) THEN t; \
     ON a GOTO t,900; GOSUB 950; ON a GOSUB 950,960; FOR I=1 TO 3:A(I)=a:NEXT I; \
     FOR I=X TO a STEP Y:A(I)=J:NEXT I; FOR J=3 TO 1 STEP -1:X=X+J:NEXT J; \
     FOR I=1 TO 4:I=I+1:NEXT I; FOR I=0 TO a:B(I,J)=X:NEXT I; FOR J=1 TO a:NEXT J; \
@@ -32,6 +33,8 @@ const UNPAIRED_LOOPS: &str = "FOR J=1 TO 2; NEXT J";
 const STRINGS: &str = "S$; T$; \"\"; \"12\"; V$(I); V$(I+1); W$(I,J); CHR$(65+a); MID$(S$,I,1); \
     MID$(T$,J+1); MID$(V$(J),a,b); LEFT$(S$,a); RIGHT$(T$,J); S$+T$; MID$(S$,J,1)+S$";
 const STRING_STATEMENTS: &str = "S$=s; T$=T$+s; S$=s+u; V$(a)=s; W$(I,J)=s; IF s=u THEN t; \
+    T$=V$(I):V$(I)=V$(J):V$(J)=T$; S$=V$(I+1):V$(I+1)=V$(J-Y):V$(J-Y)=S$; \
+    T$=V$(a):V$(a)=V$(b):V$(b)=T$; T$=V$(I):V$(I)=V$(J):V$(I+1)=T$; IF s<u OR A(a)=b THEN t; \
     IF s<>u THEN t; IF s>u THEN t; X=(s<=u); X=LEN(s)+ASC(u); Y=VAL(s); READ S$,V$(I)";
 const LATER_NUMBERS: &str = "(a MOD b); ((a)\\(b)); (a XOR b); FIX(a); INSTR(S$,T$); \
     INSTR(a,S$,V$(I))";
@@ -39,7 +42,7 @@ const TYPED_NUMBERS: &str = "K%; D#; CINT(a); K%+1; K%*K%";
 const TYPED_STATEMENTS: &str = "K%=a; D#=a; IF s=LEFT$(S$,D#+1) THEN t; FOR K%=32765 TO a+32765:X=X+1:NEXT; \
     FOR Y=0 TO 1 STEP .3:X=X+Y:NEXT";
 const EXTENDED_NUMBERS: &str = "MIN(a,b); ROUND(a); DEEP(a,b); TOTAL(A(),a); (a ANDALSO b)";
-const EXTENDED_STATEMENTS: &str = "SWAP A(I),X; SWAP X,Y; S$=s+WORD$(a); TURN A(),a,b; \
+const EXTENDED_STATEMENTS: &str = "SWAP A(I),X; SWAP V$(I),V$(a); SWAP X,Y; S$=s+WORD$(a); TURN A(),a,b; \
     S$=s+MIX$(u,S$,a)+T$; V$(I)=MIX$(s,u,2); X=LEN(MIX$(s,MIX$(u,T$,1),a)); \
     DO:X=X+1:LOOP UNTIL X>3; SELECT CASE a:CASE 1,b:Y=5:CASE IS>2:Y=6:END SELECT";
 const PROCEDURES: &str = "FUNCTION DEEP(N,M)
@@ -99,7 +102,7 @@ fn program(dialect: Dialect) -> impl Strategy<Value = (Dialect, String)> {
     prop::collection::vec(line, 1..10).prop_map(move |lines| {
         let mut text = "1 DEF FNA(P)=A(P)+P\n2 DEF FNB(P)=1-P*2+P\n3 I=1:J=2:X=3:Y=2\n".to_string();
         if dialect != Dialect::Hp {
-            text += "4 S$=\"ABCAB\":T$=\"AB\":V$(1)=T$:V$(2)=\"B\"\n";
+            text += "4 S$=\"ABCAB\":T$=\"AB\":V$(1)=T$:V$(2)=\"B\"\n905 PRINT V$(0),V$(1),V$(2),V$(3)\n";
         }
         for (at, (form, a, b, (s, u), ahead)) in lines.iter().enumerate() {
             let target = if at + ahead < lines.len() {

@@ -7,7 +7,7 @@ use language::resolve::program::{Datum, Operator, Type};
 use crate::compile::code::{Address, Code, Op, Operand, Reg};
 use crate::fast::run::{Cell, Fast, NO_ENTRY, Operands, RETURNING};
 use crate::fast::superinstructions::Primitive::{self, *};
-use crate::fast::superinstructions::{handler_for, loop_handler_for};
+use crate::fast::superinstructions::{handlers_for, loop_handler_for};
 use crate::real::Real;
 
 // The compiler never uses the last few hundred registers.
@@ -16,7 +16,7 @@ pub const ONE: Reg = ZERO - 1;
 /// From here down.
 pub const SPARE: Reg = ONE - 1;
 /// There is a jump after so many primitives, which bounds the depth of the handlers' calls.
-const LONGEST_RUN: usize = 200;
+const LONGEST_RUN: usize = 80;
 
 /// Operands in the order `a`, `b`, `c`, `d`.
 pub fn with<const COUNT: usize>(values: [u16; COUNT]) -> Operands {
@@ -51,7 +51,7 @@ pub struct Builder<'a> {
     /// The cells whose `target` is still an instruction's address.
     jumps: Vec<u32>,
     /// For each instruction, whether control can reach it other than from the one before.
-    is_target: Vec<bool>,
+    pub is_target: Vec<bool>,
     /// The value of each constant's register.
     constants: Vec<f64>,
 
@@ -305,9 +305,10 @@ impl<'a> Builder<'a> {
             origin: self.origin,
             ..operands
         });
-        self.run_length = match primitive {
-            give_up | jump | on | gosub | go_back | leave => 0,
-            _ => self.run_length + 1,
+        self.run_length = if primitive.ends_run() {
+            0
+        } else {
+            self.run_length + 1
         };
     }
 
@@ -317,11 +318,12 @@ impl<'a> Builder<'a> {
     }
 
     pub fn finish<N: Real>(mut self) -> Fast<N> {
-        // Every handler has a cell after its own.
-        let count = self.primitives.len();
+        // Every handler has a cell after its own. No row has anything after `give_up`.
         self.emit(give_up, Operands::default());
-        let mut loops = Vec::new();
+        self.emit(give_up, Operands::default());
+        let (mut loops, mut jumps) = (Vec::new(), vec![false; self.primitives.len()]);
         for &cell in &self.jumps {
+            jumps[cell as usize] = true;
             let Operands { a, target, .. } = self.operands[cell as usize];
             let mut entry = self.entries[target as usize] as usize;
             // A loop brings its counter in the accumulator.
@@ -337,11 +339,10 @@ impl<'a> Builder<'a> {
                 loops.push((entry, distance + 1));
             }
         }
-        let cell = |(at, &operands): (usize, &Operands)| Cell {
-            handler: handler_for(&self.primitives[at..count]),
-            operands,
-        };
-        let mut cells: Vec<Cell<N>> = self.operands.iter().enumerate().map(cell).collect();
+        let cells = handlers_for(&self.primitives, &jumps)
+            .into_iter()
+            .zip(self.operands);
+        let mut cells = Vec::from_iter(cells.map(|(handler, operands)| Cell { handler, operands }));
         for (start, size) in loops {
             if let Some(handler) = loop_handler_for(&self.primitives[start..][..size]) {
                 cells[start].handler = handler;

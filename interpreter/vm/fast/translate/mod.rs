@@ -2,6 +2,7 @@
 
 mod accumulator;
 mod calls;
+mod swap;
 
 pub use accumulator::ONE;
 use language::dialects::builtin::Builtin;
@@ -17,11 +18,15 @@ use accumulator::{Builder, ZERO, narrow, numbered, with};
 
 pub fn translate<N: Real>(code: &Code) -> Fast<N> {
     let mut builder = Builder::new(code);
-    for (at, &op) in code.ops.iter().enumerate() {
+    let mut at = 0;
+    while let Some(&op) = code.ops.get(at) {
         builder.move_to(at);
-        if builder.instruction(op).is_none() {
+        if let Some(last) = builder.swap() {
+            at = last;
+        } else if builder.instruction(op).is_none() {
             builder.leave_to_execute();
         }
+        at += 1;
     }
     builder.finish()
 }
@@ -94,8 +99,8 @@ impl Builder<'_> {
                     Relation::Equal => self.emit_jump(if_same, other, target),
                     Relation::NotEqual => self.emit_jump(if_different, other, target),
                     _ => {
-                        self.emit(order, other);
-                        self.emit_jump(branch_on(relation), with([ZERO]), target);
+                        let c = relation as u16;
+                        self.emit_jump(if_ordered, Operands { c, ..other }, target);
                     }
                 }
             }
@@ -106,14 +111,18 @@ impl Builder<'_> {
                 count,
             } => {
                 self.take_stored(selector);
-                let operands = with([count, calls.into()]);
+                let (a, b) = (count, calls.into());
                 self.emit(
                     on,
                     Operands {
-                        target: first,
-                        ..operands
+                        a,
+                        b,
+                        ..numbered(self.next_cell() + 1)
                     },
                 );
+                for &choice in &self.code.choices[first as usize..][..count.into()] {
+                    self.emit_jump(jump, Operands::default(), choice);
+                }
             }
             Op::Gosub(target) => self.transfer(gosub, target),
             Op::Return => self.plain(go_back, Operands::default()),
@@ -324,7 +333,7 @@ impl Builder<'_> {
     }
 
     /// Starts an instruction that takes both a string and a number.
-    fn view_with(&mut self, text: u16, number: Reg) {
+    pub fn view_with(&mut self, text: u16, number: Reg) {
         self.begin(&[Text(text.into()), Number(number)]);
         if !self.holds(Text(text.into())) {
             self.emit(view, with([text]));
@@ -361,8 +370,12 @@ impl Builder<'_> {
     fn set(&mut self, from: Operand, array: SymbolId, subscripts: &[Operand]) -> Option<()> {
         let is_global = self.is_global(array);
         let (primitive, taken, [b, c]) = match (from, subscripts) {
-            (Text(slot), &[i]) => (set_text_at, i, [0, narrow(slot)?]),
-            (Text(slot), &[i, j]) => (set_text2_at, j, [i.reg(), narrow(slot)?]),
+            (Text(slot), &[first, .., last] | &[first @ last]) if subscripts.len() < 3 => {
+                self.view_with(narrow(slot)?, last.reg());
+                let primitive = [set_text_at, set_text2_at][subscripts.len() - 1];
+                self.emit(primitive, with([array.0, first.reg()]));
+                return Some(());
+            }
             (Number(value), &[i]) if is_global && !self.holds(from) => (set_at, i, [value, 0]),
             (Number(_), [i]) => (if is_global { set } else { set_local }, from, [i.reg(), 0]),
             (Number(_), [i, j]) => (
