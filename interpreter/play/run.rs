@@ -393,6 +393,24 @@ impl Run {
             .partition_point(|&start| start <= position)
             .saturating_sub(1)
     }
+
+    /// While tracing, it also queues a line for each random number that is drawn.
+    fn run_machine(&mut self, budget: i64) -> Event {
+        if !self.watch.trace {
+            return self.machine.run(budget);
+        }
+        let recorded = self.machine.devices().random.log.replace(Vec::new());
+        let event = self.machine.run(budget);
+        let log = &mut self.machine.devices().random.log;
+        let drawn = log.take().unwrap_or_default();
+        self.queue.extend(
+            drawn
+                .iter()
+                .map(|&number| Event::Trace(format!("    RND drew {}", number as f32))),
+        );
+        *log = recorded.map(|old| [old, drawn].concat());
+        event
+    }
 }
 
 /// The command whose ending says whether a condition holds.
@@ -415,13 +433,18 @@ impl Steps for Run {
             self.machine.devices().tracing = self.watch.is_active()
                 || self.step_depth.is_some()
                 || self.stopped_before.is_some();
-            match self.machine.run(budget) {
+            match self.run_machine(budget) {
                 Event::Statement(statement) => self.before_statement(statement),
                 Event::Assigned(text) if self.watch.trace => {
-                    return Event::Trace(format!("    {}", printable(&text)));
+                    self.queue
+                        .push_back(Event::Trace(format!("    {}", printable(&text))));
                 }
                 Event::Assigned(_) => {}
-                Event::Ended(ending) => return Event::Ended(self.end(ending)),
+                Event::Ended(ending) => {
+                    let ending = self.end(ending);
+                    self.queue.push_back(Event::Ended(ending));
+                    break;
+                }
                 event => return event,
             }
             if !self.machine.devices().printer.text.is_empty() {

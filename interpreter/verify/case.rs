@@ -1,45 +1,59 @@
 //! A play, with what a port must do in it.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::OnceLock;
+use std::sync::Arc;
 
 use vm::compile::code::Code;
 
-use super::compare::{Aspect, Ignore, Parting, parting, whole};
-use super::dice::spare_numbers;
-use super::play::Play;
-use super::printers::Printers;
+use super::compare::{Aspect, Ignore, Mismatch, Symbol, mismatch, shape, tokens, whole};
+use super::files;
+pub use super::files::file_key;
+use super::play::{Play, stdin_of};
+use super::random::spare_numbers;
 use super::transcript::{End, Transcript};
 use super::view::{Echo, View};
 
 /// A port that draws too many numbers should show a difference, and not just run out.
 const SPARE_NUMBERS: usize = 1024;
 
+/// The listing in its own arithmetic, and with 64-bit floats if its own are narrower.
+pub struct Codes {
+    pub own: Rc<Code>,
+    pub wide: Option<Rc<Code>>,
+}
+
+#[derive(Clone)]
 pub struct Case {
     pub play: Play,
     pub ignore: Ignore,
-    /// What the listing does. If 64-bit floats are allowed and make a difference, there are two.
-    pub answers: Vec<Expected>,
+    /// The port's stdin, and its random numbers.
+    pub input: String,
+    pub numbers: Vec<f64>,
+    pub expected: Arc<Expected>,
+    /// What 64-bit floats give, if a port may print that instead.
+    pub wide: Option<Arc<Expected>>,
 }
 
 pub struct Expected {
     pub transcript: Transcript,
     views: Vec<View>,
-    /// Which of the codes gave it.
-    width: usize,
-    printers: OnceLock<Printers>,
 }
 
 /// What a port did.
-pub struct Run {
+#[derive(Clone)]
+pub struct PortRun {
     pub output: String,
-    /// The end of what it wrote on stderr.
+    /// What matters of its stderr.
     pub errors: String,
     pub exit: Exit,
     /// It ended, but processes that it had started did not.
     pub left_children: bool,
-    /// How many random numbers a hook gave it. Those that it read for itself are not counted.
-    pub drawn: usize,
+    /// For each random number that a hook gave it, its file and line. Those that it read for
+    /// itself are not here.
+    pub draws: Vec<String>,
+    /// The files that it made, by their [`file_key`].
+    pub files: BTreeMap<String, Vec<u8>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,52 +64,39 @@ pub enum Exit {
     Hung(f64),
     /// It was stopped for printing far more than the listing.
     Flooded,
-    /// It was stopped because it had printed all that was due.
+    /// It was stopped because it had printed all that was expected.
     Dismissed,
 }
 
 /// Runs a port on each case. After one on which it hangs, it may leave out the rest.
-pub type Port<'a> = dyn FnMut(&[Case]) -> Result<Vec<Run>, String> + 'a;
+pub type Port<'a> = dyn FnMut(&[Case]) -> Result<Vec<PortRun>, String> + 'a;
 
 impl Case {
-    /// `codes` are the listing, and then perhaps the same with 64-bit floats.
-    pub fn new(codes: &[Rc<Code>], play: Play, mut ignore: Ignore) -> Self {
-        let mut answers: Vec<Expected> = Vec::new();
-        for (width, code) in codes.iter().enumerate() {
-            let transcript = Transcript::of(code, &play);
-            if transcript.is_screen {
-                ignore = ignore.without(Aspect::Spacing);
-            }
-            if !answers
-                .iter()
-                .any(|a| a.transcript.output == transcript.output)
-            {
-                answers.push(Expected {
-                    views: View::all(&transcript),
-                    transcript,
-                    width,
-                    printers: OnceLock::new(),
-                });
-            }
+    pub fn new(codes: &Codes, play: Play, mut ignore: Ignore) -> Self {
+        let transcript = Transcript::traced(&codes.own, &play);
+        if transcript.is_screen {
+            ignore = ignore.without(Aspect::Spacing);
         }
+        let wide = codes
+            .wide
+            .as_ref()
+            .filter(|_| ignore.has(Aspect::NumberForm));
+        let wide = wide.map(|code| Transcript::of(code, &play));
+        let wide = wide.filter(|wide| only_digits_differ(&transcript, wide));
+        let numbers = play.numbers.iter().copied().chain(spare_numbers());
         Self {
+            input: stdin_of(&play.replies),
+            numbers: numbers.take(transcript.drawn + SPARE_NUMBERS).collect(),
+            expected: Expected::new(transcript),
+            wide: wide.map(Expected::new),
             play,
             ignore,
-            answers,
         }
     }
 
     /// In the dialect's own arithmetic.
     pub fn transcript(&self) -> &Transcript {
-        &self.answers[0].transcript
-    }
-
-    /// The random numbers for the port.
-    pub fn numbers(&self) -> Vec<f64> {
-        let drawn = self.answers.iter().map(|answer| answer.transcript.drawn);
-        let count = drawn.max().unwrap_or(0) + SPARE_NUMBERS;
-        let given = self.play.numbers.iter().copied();
-        given.chain(spare_numbers()).take(count).collect()
+        &self.expected.transcript
     }
 
     /// A port that prints more than this is flooding.
@@ -103,41 +104,64 @@ impl Case {
         4 * self.transcript().output.len() + (256 << 10)
     }
 
-    pub fn passes(&self, run: &Run, mut ignore: Ignore) -> bool {
+    /// Whether a run agrees, word for word.
+    pub fn passes(&self, run: &PortRun, mut ignore: Ignore) -> bool {
         if self.transcript().is_screen {
             ignore = ignore.without(Aspect::Spacing);
         }
-        let passes = |answer: &Expected| match answer.parting(&run.output, ignore) {
-            None => answer.is_open(ignore) || answer.ends_like(run.exit),
-            Some(at) => answer.is_open(ignore) && at.expected == answer.transcript.output.len(),
+        let passes = |expected: &Arc<Expected>| match expected.mismatch(&run.output, ignore) {
+            None => expected.is_open(ignore) || expected.ends_like(run.exit),
+            Some(at) => expected.is_open(ignore) && at.expected == expected.transcript.output.len(),
         };
-        !run.left_children && self.answers.iter().any(passes)
+        let agrees = passes(&self.expected) || self.wide.as_ref().is_some_and(passes);
+        agrees && !run.left_children && files::difference(self, run, Mismatch::default()).is_none()
     }
 
     /// Whether a port that is still running has printed all that it need.
     pub fn is_satisfied_by(&self, output: &str) -> bool {
-        let [answer] = &self.answers[..] else {
-            return false;
-        };
-        let is_past_end = |at: Parting| at.expected == answer.transcript.output.len();
-        answer.is_open(self.ignore) && answer.parting(output, self.ignore).is_none_or(is_past_end)
+        let is_past_end = |at: Mismatch| at.expected == self.transcript().output.len();
+        self.expected.is_open(self.ignore)
+            && self
+                .expected
+                .mismatch(output, self.ignore)
+                .is_none_or(is_past_end)
     }
 }
 
+/// Whether 64-bit floats change the listing's numbers and nothing else. If it also takes other
+/// steps, as a loop that counts in tenths may, the numbers must be within one part in a thousand.
+fn only_digits_differ(own: &Transcript, wide: &Transcript) -> bool {
+    if own.output == wide.output || own.end != wide.end || own.drawn != wide.drawn {
+        return false;
+    }
+    let (a, b) = (tokens(&own.output), tokens(&wide.output));
+    let is_near = |symbols| match symbols {
+        (Symbol::Number(a), Symbol::Number(b)) => (a - b).abs() <= a.abs() / 1000.0,
+        _ => true,
+    };
+    let mut pairs = a.iter().zip(&b).map(|(a, b)| (a.symbol, b.symbol));
+    shape(&a) == shape(&b) && (own.steps == wide.steps || pairs.all(is_near))
+}
+
 impl Expected {
+    pub fn new(transcript: Transcript) -> Arc<Self> {
+        let views = View::all(&transcript);
+        Arc::new(Self { transcript, views })
+    }
+
     pub fn view(&self, echo: Echo) -> &View {
         let view = self.views.iter().find(|view| view.echo == echo);
         view.unwrap_or(&self.views[0])
     }
 
     /// Where a port's output leaves the transcript, in the view that it follows furthest.
-    pub fn parting(&self, output: &str, ignore: Ignore) -> Option<Parting> {
+    pub fn mismatch(&self, output: &str, ignore: Ignore) -> Option<Mismatch> {
         let mut furthest = None;
         for view in &self.views {
             if view.echo == Echo::Shown || ignore.has(Aspect::Echo) {
-                let at = parting(whole(&view.text), whole(output), ignore)?;
+                let at = mismatch(whole(&view.text), whole(output), ignore)?;
                 let expected = view.original(at.expected);
-                furthest = furthest.max(Some(Parting { expected, ..at }));
+                furthest = furthest.max(Some(Mismatch { expected, ..at }));
             }
         }
         furthest
@@ -147,7 +171,7 @@ impl Expected {
     /// affair. Only one that is held to every byte must fail where the listing does.
     pub fn is_open(&self, ignore: Ignore) -> bool {
         match self.transcript.end {
-            End::Cut => true,
+            End::Waiting | End::Cut => true,
             End::Failed(_) => ignore != Ignore::default(),
             End::Exited(_) | End::KeysEnded => false,
         }
@@ -171,19 +195,13 @@ impl Expected {
             (Exit::Status(0), End::Failed(_)) if has_printed_all => {
                 "The listing stops with an error here, but the port exited with status 0.".into()
             }
-            (Exit::Status(status), End::Exited(due @ 1..)) if has_printed_all => {
-                format!("The port exited with status {status}, and the listing with {due}.")
+            (Exit::Status(status), End::Exited(expected @ 1..)) if has_printed_all => {
+                format!("The port exited with status {status}, and the listing with {expected}.")
             }
             (Exit::Status(0) | Exit::Dismissed, _) => "The port ended too soon.".into(),
             (Exit::Status(status), _) => {
                 format!("The port crashed: it exited with status {status}.")
             }
         }
-    }
-
-    /// The statement that prints the byte at `offset`, or past the end the last one to run.
-    pub fn printer_of(&self, offset: usize, codes: &[Rc<Code>], play: &Play) -> Option<usize> {
-        let trace = || Transcript::printers(&codes[self.width], play);
-        self.printers.get_or_init(trace).at(offset)
     }
 }

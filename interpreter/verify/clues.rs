@@ -1,6 +1,4 @@
 //! What the text of a listing says about the replies that it expects.
-//!
-//! This is the only file of `verify` that reads statements and expressions.
 
 use std::ops::Range;
 
@@ -62,6 +60,17 @@ pub fn first_use_of_files(program: &Program) -> Option<usize> {
     use Builtin::*;
     let opens = |kind: &Kind| matches!(kind, Kind::Command(Open | Kill | Rename, _));
     program.statements.iter().position(|s| opens(&s.kind))
+}
+
+/// The first TAB or SPC whose argument is computed.
+pub fn first_plot(program: &Program) -> Option<usize> {
+    let mut first = None;
+    program.walk(|at, expr| {
+        if expr.is_layout() && expr.contains(|part| variable(part).is_some()) {
+            first.get_or_insert(at);
+        }
+    });
+    first
 }
 
 pub fn first_use_of_keys(program: &Program) -> Option<usize> {

@@ -10,15 +10,18 @@ pub enum Aspect {
     Punctuation,
     Echo,
     NumberForm,
+    /// It is no matter for [`mismatch`], but for a glossary.
+    Wording,
 }
 
 impl Aspect {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Case,
         Self::Spacing,
         Self::Punctuation,
         Self::Echo,
         Self::NumberForm,
+        Self::Wording,
     ];
 
     pub fn name(self) -> &'static str {
@@ -28,6 +31,7 @@ impl Aspect {
             Self::Punctuation => "punctuation",
             Self::Echo => "echo",
             Self::NumberForm => "number-form",
+            Self::Wording => "wording",
         }
     }
 }
@@ -37,15 +41,22 @@ impl Aspect {
 pub struct Ignore(u8);
 
 impl Ignore {
-    pub const ALL: Self = Self((1 << Aspect::ALL.len()) - 1);
-    pub const LOOSE: Self = Self::ALL.without(Aspect::Punctuation);
+    /// All but wording.
+    pub const FORM: Self = Self((1 << Aspect::Wording as u8) - 1);
+    pub const LOOSE: Self = Self::FORM.without(Aspect::Punctuation);
 
     pub fn has(self, aspect: Aspect) -> bool {
         self.0 & (1 << aspect as u8) != 0
     }
 
+    /// Other words bring their own case, spacing and so on.
     pub fn with(self, aspect: Aspect) -> Self {
-        Self(self.0 | (1 << aspect as u8))
+        let implied = if aspect == Aspect::Wording {
+            Self::FORM.0
+        } else {
+            0
+        };
+        Self(self.0 | implied | (1 << aspect as u8))
     }
 
     pub const fn without(self, aspect: Aspect) -> Self {
@@ -58,7 +69,7 @@ impl Ignore {
 
     /// The least that must be ignored as well for `passes` to hold, if anything will do.
     pub fn least_for(self, passes: impl Fn(Self) -> bool) -> Option<Self> {
-        let mut least = Self::ALL;
+        let mut least = Self::FORM;
         if !passes(least) {
             return None;
         }
@@ -72,8 +83,8 @@ impl Ignore {
 }
 
 /// Where two outputs part, as an offset in each. An offset at the end means that one ran out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Parting {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Mismatch {
     pub expected: usize,
     pub actual: usize,
 }
@@ -85,7 +96,7 @@ pub fn whole(text: &str) -> Part<'_> {
     (text, 0..text.len())
 }
 
-pub fn parting(expected: Part, actual: Part, ignore: Ignore) -> Option<Parting> {
+pub fn mismatch(expected: Part, actual: Part, ignore: Ignore) -> Option<Mismatch> {
     if expected.0[expected.1.clone()] == actual.0[actual.1.clone()] {
         return None;
     }
@@ -96,7 +107,7 @@ pub fn parting(expected: Part, actual: Part, ignore: Ignore) -> Option<Parting> 
             (None, None) => return None,
             (Some((_, a)), Some((_, b))) if a.matches(b, ignore) => {}
             (a, b) => {
-                return Some(Parting {
+                return Some(Mismatch {
                     expected: a.map_or(ends.0, |symbol| symbol.0),
                     actual: b.map_or(ends.1, |symbol| symbol.0),
                 });
@@ -105,21 +116,64 @@ pub fn parting(expected: Part, actual: Part, ignore: Ignore) -> Option<Parting> 
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Symbol {
+/// A number with its sign, or another character that is no space or punctuation, in lower case.
+pub struct Token {
+    pub symbol: Symbol,
+    pub span: Range<usize>,
+}
+
+impl Token {
+    pub fn is_number(&self) -> bool {
+        matches!(self.symbol, Symbol::Number(_))
+    }
+}
+
+/// What is left of a text when all of its form is ignored.
+pub fn tokens(text: &str) -> Vec<Token> {
+    let mut tokens: Vec<Token> = Vec::new();
+    for (at, symbol) in symbols(whole(text), Ignore::FORM) {
+        let (symbol, span) = match symbol {
+            Symbol::Other(c) => (
+                Symbol::Other(c.to_lowercase().next().unwrap_or(c)),
+                at..at + c.len_utf8(),
+            ),
+            Symbol::Number(size) => {
+                let end = at + number_at(text, at).len();
+                match tokens.pop_if(|last| last.symbol == Symbol::Other('-')) {
+                    Some(sign) => (Symbol::Number(-size), sign.span.start..end),
+                    None => (symbol, at..end),
+                }
+            }
+        };
+        tokens.push(Token { symbol, span });
+    }
+    tokens
+}
+
+/// The same for any two texts that differ only in their form and their numbers.
+pub fn shape(tokens: &[Token]) -> String {
+    let character = |token: &Token| match token.symbol {
+        Symbol::Number(_) => '0',
+        Symbol::Other(c) => c,
+    };
+    tokens.iter().map(character).collect()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Symbol {
     Number(f64),
     Other(char),
 }
 
 impl Symbol {
-    fn matches(self, other: Self, ignore: Ignore) -> bool {
+    pub fn matches(self, other: Self, ignore: Ignore) -> bool {
         /// BASIC prints six digits, and 32-bit arithmetic can disturb the last.
         const TOLERANCE: f64 = 1e-5;
         match (self, other) {
             (Self::Number(a), Self::Number(b)) => {
                 // Whole numbers of six digits are printed exactly, so a difference is real.
-                let exact = a.fract() == 0.0 && b.fract() == 0.0 && a < 1e6;
-                a == b || (!exact && (a - b).abs() <= TOLERANCE * a.min(b))
+                let exact = a.fract() == 0.0 && b.fract() == 0.0 && a.abs() < 1e6;
+                a == b || (!exact && (a - b).abs() <= TOLERANCE * a.abs().min(b.abs()))
             }
             (Self::Other(a), Self::Other(b)) if ignore.has(Aspect::Case) => {
                 a.eq_ignore_ascii_case(&b) || a.to_lowercase().eq(b.to_lowercase())
@@ -166,7 +220,7 @@ fn symbols((text, part): Part, ignore: Ignore) -> impl Iterator<Item = (usize, S
 }
 
 /// The length of the sequence that starts `text` and colours or clears a terminal, or 0.
-pub fn escape_length(text: &str) -> usize {
+fn escape_length(text: &str) -> usize {
     let Some(rest) = text.strip_prefix("\x1b[") else {
         return 0;
     };
@@ -178,7 +232,7 @@ pub fn escape_length(text: &str) -> usize {
 }
 
 /// Marks such as `*` and `#` are left out, because pictures and boards are made of them.
-pub fn is_punctuation(c: char) -> bool {
+fn is_punctuation(c: char) -> bool {
     ".,;:!?'\"`()[]-\u{2013}\u{2014}\u{2018}\u{2019}\u{201c}\u{201d}\u{2026}".contains(c)
 }
 
@@ -195,7 +249,7 @@ fn is_in_number(text: &str, at: usize) -> bool {
 }
 
 /// The number without a sign that starts at `at`, or "".
-pub fn number_at(text: &str, at: usize) -> &str {
+fn number_at(text: &str, at: usize) -> &str {
     let is_start = match text.as_bytes().get(at) {
         // The point in `NO.5` or `...5` ends a word.
         Some(b'.') => !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '.'),
@@ -230,7 +284,7 @@ mod tests {
     use super::*;
 
     fn agree(listing: &str, port: &str, ignore: Ignore) -> bool {
-        parting(whole(listing), whole(port), ignore).is_none()
+        mismatch(whole(listing), whole(port), ignore).is_none()
     }
 
     #[test]
@@ -263,7 +317,7 @@ mod tests {
             (" 5 ", "1e+999"),
             ("* *", "*"),
         ] {
-            assert!(!agree(listing, port, Ignore::ALL), "{port}");
+            assert!(!agree(listing, port, Ignore::FORM), "{port}");
         }
     }
 

@@ -1,35 +1,33 @@
 //! Evidence that a port behaves as its listing does. Running the port is left to `cli`.
 //!
 //! 1. `search` makes each `play`, with the help of the listing's `clues`.
-//! 2. The listing gives a `transcript` of it, and the two make a `case`.
+//! 2. The listing gives a `transcript` of it, and the two make a `case` of the test `suite`.
 //! 3. A port passes a case or fails it by `compare`.
-//! 4. For one that fails, `align` finds the place again after each of the `differences`, and
-//!    `blame` says of what kind it is. `findings` gathers them, and has `shrink` shorten the plays.
-//! 5. `exam` does all that for one port, and `report` puts its `verdict` in words.
+//! 4. If it fails any, `wording` learns the port's words for each message, and with those
+//!    `differences` follows each run. `findings` gathers them, and has `shrink` shorten the plays.
+//! 5. `report` puts the `verdict` in words.
 
-mod align;
-mod blame;
 pub mod case;
 mod clues;
 pub mod compare;
 pub mod coverage;
-mod dice;
 mod differences;
-pub mod exam;
 pub mod failure;
+mod files;
 mod findings;
-mod habits;
 mod outside;
 pub mod play;
-mod printers;
+mod random;
 mod randomness;
 pub mod report;
-mod retyped;
 mod screens;
 pub mod search;
 mod shrink;
+pub mod suite;
 #[cfg(test)]
 mod tests;
+mod trace;
 mod transcript;
 pub mod verdict;
 mod view;
+mod wording;

@@ -23,23 +23,21 @@ pub enum Reply {
     Key(String),
 }
 
-impl Play {
-    /// The replies as they go to stdin.
-    pub fn input(&self) -> String {
-        let mut input = String::new();
-        for reply in &self.replies {
-            match reply {
-                Reply::Line(line) => input.extend([line, "\n"]),
-                // A carriage return would take an empty line after it for its own line feed.
-                Reply::Key(key) if key == "\r" => input.push('\n'),
-                Reply::Key(key) => match NAMED.iter().find(|(name, _)| name == key) {
-                    Some((_, sequences)) => input.extend(["\x1b", sequences[0]]),
-                    None => input += key,
-                },
-            }
+/// Replies as they go to stdin.
+pub fn stdin_of<'a>(replies: impl IntoIterator<Item = &'a Reply>) -> String {
+    let mut input = String::new();
+    for reply in replies {
+        match reply {
+            Reply::Line(line) => input.extend([line, "\n"]),
+            // A carriage return would take an empty line after it for its own line feed.
+            Reply::Key(key) if key == "\r" => input.push('\n'),
+            Reply::Key(key) => match NAMED.iter().find(|(name, _)| name == key) {
+                Some((_, sequences)) => input.extend(["\x1b", sequences[0]]),
+                None => input += key,
+            },
         }
-        input
     }
+    input
 }
 
 impl From<Recording> for Play {

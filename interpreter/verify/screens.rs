@@ -2,33 +2,32 @@
 
 use std::ops::Range;
 
-use super::align::Words;
-use super::compare::{Aspect, Ignore, Parting, parting};
-use super::verdict::Kind;
+use super::compare::{Aspect, Ignore, Mismatch, mismatch, shape, tokens};
+use super::verdict::Category;
 
 /// The first difference in each row.
 pub fn differences(
     listing: &str,
     port: &str,
     ignore: Ignore,
-) -> Vec<(Kind, &'static str, Parting)> {
+) -> Vec<(Category, &'static str, Mismatch)> {
     let mut found = Vec::new();
     let (mut row, mut ports) = (row_from(listing, 0), row_from(port, 0));
     loop {
-        let parts = |ignore| parting((listing, row.clone()), (port, ports.clone()), ignore);
+        let parts = |ignore| mismatch((listing, row.clone()), (port, ports.clone()), ignore);
         if let Some(at) = parts(ignore) {
-            let keys = |row: &str| Words::new(row, |_| 0).keys;
+            let keys = |row: &str| shape(&tokens(row));
             let has_same_words = keys(&listing[row.clone()]) == keys(&port[ports.clone()]);
-            let (kind, summary) = if parts(Ignore::ALL.without(Aspect::Spacing)).is_none() {
-                (Kind::Wording, "The last screen differs in form.")
-            } else if has_same_words && parts(Ignore::ALL).is_some() {
-                (Kind::Numbers, "A number on the last screen differs.")
+            let (category, summary) = if parts(Ignore::FORM.without(Aspect::Spacing)).is_none() {
+                (Category::Wording, "The last screen differs in form.")
+            } else if has_same_words && parts(Ignore::FORM).is_some() {
+                (Category::Numbers, "A number on the last screen differs.")
             } else if is_in_word(listing, at.expected) && is_in_word(port, at.actual) {
-                (Kind::Wording, "The words on the last screen differ.")
+                (Category::Wording, "The words on the last screen differ.")
             } else {
-                (Kind::Flow, "The last screen differs.")
+                (Category::Flow, "The last screen differs.")
             };
-            found.push((kind, summary, at));
+            found.push((category, summary, at));
         }
         if row.is_empty() {
             return found;

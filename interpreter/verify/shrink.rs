@@ -1,12 +1,17 @@
 //! Shortens a play, by leaving out turns, for as long as it still shows a fault.
+//!
+//! This is delta debugging, with the listing as a cheap filter. A stretch of turns that begins and
+//! ends at the same question is left out, with the random numbers that it drew. If the replies that
+//! are left still go to their own questions, the port is run on the result. So the guesses 7, 7, 7
+//! and 500 become 500 alone.
 
 use std::ops::Range;
 use std::rc::Rc;
 
 use vm::compile::code::Code;
 
-use super::dice::spare_numbers;
 use super::play::Play;
+use super::random::spare_numbers;
 use super::transcript::{End, Transcript};
 
 /// The most work that may go into finding plays that are worth giving to the port.
@@ -110,7 +115,7 @@ impl Shrinker<'_> {
         };
         kept.map(|q| q.statement)
             .eq(new.questions.iter().map(|q| q.statement))
-            && reached[self.statement]
+            && reached.get(self.statement) == Some(&true)
             && !matches!(new.end, End::Failed(_))
     }
 }

@@ -1,18 +1,23 @@
-//! Whatever a port prints, it passes or is told why not.
+//! Ports that run in this process, so that many can be tried.
+
+use std::ops::RangeInclusive;
 
 use language::detect;
 use language::diagnostic::is_unprintable;
+use language::resolve::Program;
 use language::source::Source;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use super::case::{Case, Exit, Run};
+use super::case::{Case, Exit, Expected, PortRun};
 use super::compare::{Aspect, Ignore};
-use super::exam::{Exam, Plays};
 use super::play::{Play, Reply};
 use super::report::results::Results;
 use super::report::{json, junit, text};
+use super::suite::{Plays, TestSuite};
+use super::transcript::{End, Transcript};
+use super::verdict::Verdict;
 use super::view::Echo;
 
 const LISTINGS: [&str; 2] = [
@@ -62,32 +67,208 @@ proptest! {
     fn a_port_passes_or_is_told_why_not(
         listing in select(&LISTINGS[..]),
         last in select(&["0", "3"][..]),
-        aspects in proptest::sample::subsequence(Aspect::ALL.to_vec(), 0..=5),
+        aspects in proptest::sample::subsequence(Aspect::ALL.to_vec(), 0..=6),
         view in any::<Index>(),
         edits in prop::collection::vec((any::<Index>(), select(&[0, 0, 1, 3, 30][..]), select(&PIECES[..])), 0..5),
     ) {
-        let program = detect::parse(Source::decode("a.bas", listing.as_bytes()).unwrap(), None);
+        let program = parse(listing);
         let replies = ["2", "TEA", last, "É"].map(|reply| Reply::Line(reply.into()));
         let play = Play { replies: replies.into(), ..Play::default() };
         let ignore = aspects.into_iter().fold(Ignore::default(), Ignore::with);
-        let exam = Exam::new(program, Plays::Given(vec![play]), ignore).unwrap();
+        let suite = TestSuite::new(program, Plays::Given(vec![play]), ignore, &[]).unwrap();
         let echo = *view.get(&[Echo::Shown, Echo::Hidden, Echo::LineEnd]);
-        let run = |case: &Case| Run {
-            output: edited(&case.answers[0].view(echo).text, &edits),
+        let run = |case: &Case| PortRun {
+            output: edited(&case.expected.view(echo).text, &edits),
             errors: "\x1b".into(),
             exit: Exit::Status(0),
             left_children: false,
-            drawn: 0,
+            draws: Vec::new(),
+            files: Default::default(),
         };
-        let verdict = exam.examine("port", &mut |cases| Ok(cases.iter().map(run).collect()));
+        let verdict = suite.verify("port", &mut |cases| Ok(cases.iter().map(run).collect()));
 
         prop_assert_eq!(verdict.agrees(), verdict.findings.is_empty());
         if edits.is_empty() && (echo == Echo::Shown || ignore.has(Aspect::Echo)) {
             prop_assert!(verdict.agrees());
         }
-        let results = Results { exam: &exam, verdicts: vec![verdict], min_coverage: 0 };
+        let results = Results { suite: &suite, verdicts: vec![verdict], min_coverage: 0 };
         for report in [text::class, json::report, junit::report] {
             prop_assert!(!report(&results).chars().any(|c| c != '\n' && is_unprintable(c)));
         }
     }
+}
+
+fn parse(listing: &str) -> Program {
+    detect::parse(Source::decode("a.bas", listing.as_bytes()).unwrap(), None)
+}
+
+fn suite(listing: &str, ignore: Ignore, waived: &[RangeInclusive<u32>]) -> TestSuite {
+    let first = if waived.is_empty() { "" } else { "Y " };
+    let play = |replies: &str| Play {
+        replies: replies
+            .split(' ')
+            .map(|reply| Reply::Line(reply.into()))
+            .collect(),
+        ..Play::default()
+    };
+    let plays = ["0", "1 4 9 5 1 0", "11 10 2", "3 3 4 -1", "5 2 2 2 1"]
+        .map(|replies| play(&format!("{first}{replies}")));
+    TestSuite::new(parse(listing), Plays::Given(plays.into()), ignore, waived).unwrap()
+}
+
+/// The verdict on a port in BASIC that does not echo.
+fn verdict(suite: &TestSuite, port: &str) -> Verdict {
+    let plays = Plays::Given(vec![Play::default()]);
+    let port = TestSuite::new(parse(port), plays, Ignore::default(), &[]).unwrap();
+    let run = |case: &Case| {
+        let play = Play {
+            replies: case
+                .input
+                .lines()
+                .map(|line| Reply::Line(line.into()))
+                .collect(),
+            numbers: case.numbers.clone(),
+            ..Play::default()
+        };
+        let did = Expected::new(Transcript::of(&port.codes.own, &play));
+        PortRun {
+            output: did.view(Echo::Hidden).text.clone(),
+            errors: String::new(),
+            exit: Exit::Status(i32::from(did.transcript.end != End::Exited(0))),
+            left_children: false,
+            draws: Vec::new(),
+            files: Default::default(),
+        }
+    };
+    suite.verify("port", &mut |cases| Ok(cases.iter().map(run).collect()))
+}
+
+/// Each edit of the port, with the first difference that it gives, or `pass`.
+fn assert_verdicts(suite: &TestSuite, port: &str, edits: &[(&str, &str, &str)]) {
+    for (old, new, expected) in edits {
+        assert!(port.contains(old), "{old}");
+        let verdict = verdict(suite, &port.replacen(old, new, 1));
+        let first = verdict.findings.first();
+        let found = first.map_or("pass".into(), |it| {
+            format!("{} {}", it.category.name(), it.line)
+        });
+        assert_eq!(found, *expected, "{new}: {}", text::headline(&verdict));
+        assert_eq!(verdict.score == 100, *expected == "pass");
+    }
+}
+
+const SHOP: &str = r#"10 PRINT "WELCOME TO THE SHOP":C=20
+20 PRINT "YOU HAVE";C;"COINS AND";P;"PIES"
+30 INPUT "HOW MANY, UP TO 9";N
+40 IF N<1 THEN 90
+50 IF N*2>C THEN PRINT "YOU CANNOT PAY":GOTO 20
+60 IF N>3 THEN PRINT "TOO HEAVY":GOTO 80
+70 PRINT "TOO LIGHT"
+80 C=C-N*2:P=P+N:GOTO 20
+90 PRINT "COME BACK SOON"
+"#;
+
+const OWN_SHOP: &str = r#"10 C=20
+20 PRINT "Purse:";C;"Basket:";P
+30 INPUT "Buy at most 9";N
+40 IF N<1 THEN 90
+50 IF N*2>C THEN PRINT "No money!":GOTO 20
+60 IF N>3 THEN PRINT "Oof, heavy.":GOTO 80
+70 PRINT "That is light."
+80 C=C-N*2:P=P+N:GOTO 20
+90 END
+"#;
+
+fn wording() -> Ignore {
+    Ignore::default().with(Aspect::Wording)
+}
+
+#[test]
+fn differences_are_sorted_into_their_categories() {
+    let edits = [
+        ("COME BACK SOON", "GOODBYE", "wording 90"),
+        ("YOU CANNOT PAY", "THAT IS TOO DEAR FOR YOU", "wording 50"),
+        ("SHOP\"", "SHOP\":PRINT \"BY ADA\"", "wording 20"),
+        (
+            "SOON\"",
+            "SOON\":PRINT \"THANKS FOR PLAYING\"",
+            "wording 90",
+        ),
+        ("P=P+N", "P=P-N", "numbers 20"),
+        ("PRINT \"TOO HEAVY\":", "", "flow 60"),
+        ("N<1", "N<0", "flow 90"),
+    ];
+    assert_verdicts(&suite(SHOP, Ignore::LOOSE, &[]), SHOP, &edits);
+}
+
+#[test]
+fn a_port_passes_in_its_own_words_unless_they_hide_a_fault() {
+    let edits = [
+        ("10 C", "10 PRINT \"Ada, class 7\":C", "pass"),
+        ("90 END", "90 PRINT \"Thanks for playing!\"", "pass"),
+        ("\"No money!\"", "N;\"is too many\"", "pass"),
+        (
+            "\"Purse:\";C;\"Basket:\";P",
+            "P;\"pies,\";C;\"coins\"",
+            "pass",
+        ),
+        (
+            "\"Purse:\";C;\"Basket:\";P",
+            "P;\"coins,\";C;\"pies\"",
+            "numbers 20",
+        ),
+        (";\"Basket:\";P", "", "numbers 20"),
+        ("most 9", "most 8", "numbers 30"),
+        (">C", ">=C", "flow 60"),
+        ("N>3", "N>4", "flow 60"),
+        ("N>3", "N<=3", "flow 70"),
+        ("That is light.", "Oof, heavy.", "flow 70"),
+        ("heavy.\":GOTO 80", "heavy.\"", "flow 60"),
+        ("PRINT \"No money!\":", "", "flow 50"),
+    ];
+    assert_verdicts(&suite(SHOP, wording(), &[]), OWN_SHOP, &edits);
+}
+
+#[test]
+fn a_loop_that_runs_too_often_is_no_added_text() {
+    let listing = "10 FOR I=1 TO 5:PRINT I*I:NEXT\n20 FOR I=1 TO 5:PRINT \"*\";:NEXT\n";
+    let edits = [
+        ("I*I", "\"Square:\";I*I", "pass"),
+        ("5:PRINT I", "6:PRINT I", "flow 10"),
+        ("5:PRINT \"", "6:PRINT \"", "flow 20"),
+        ("5:PRINT \"", "4:PRINT \"", "flow 20"),
+    ];
+    assert_verdicts(&suite(listing, wording(), &[]), listing, &edits);
+}
+
+#[test]
+fn waived_lines_may_be_changed_or_left_out_with_their_question() {
+    let rules = "5 INPUT \"RULES\";A$:IF A$=\"Y\" THEN PRINT \"BUY\";2*3;\"PIES\"\n";
+    let listing = format!("{rules}{SHOP}");
+    let edits = [
+        (rules, "", "pass"),
+        ("\"BUY\";2*3", "\"Just buy some\"", "pass"),
+        ("TOO LIGHT", "LIGHT", "wording 70"),
+    ];
+    assert_verdicts(&suite(&listing, Ignore::LOOSE, &[5..=5]), &listing, &edits);
+}
+
+#[test]
+fn a_mirrored_coin_gets_a_hint_and_an_unfair_one_does_not() {
+    let listing =
+        "10 INPUT A:PRINT INT(RND(1)*9)\n20 IF RND(1)<.5 THEN PRINT \"HEADS\"\n30 GOTO 10\n";
+    let plays = (0..6).map(|n| Play {
+        replies: vec![Reply::Line("1".into())],
+        numbers: vec![0.3, 0.1 + 0.15 * f64::from(n)],
+        ..Play::default()
+    });
+    let suite = TestSuite::new(
+        parse(listing),
+        Plays::Given(plays.collect()),
+        Ignore::LOOSE,
+        &[],
+    )
+    .unwrap();
+    let hint = |test| verdict(&suite, &listing.replace("<.5", test)).mirrored;
+    assert_eq!([hint(">.5"), hint(">.7")], [Some(20), None]);
 }

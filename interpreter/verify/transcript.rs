@@ -1,5 +1,6 @@
 //! What the listing does in one play: what the interpreter would print in a pipe.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -10,15 +11,19 @@ use vm::compile::code::Code;
 use vm::event::{Answer, Effect, Ending, Event, Request};
 use vm::{Machine, Settings};
 
-use super::dice::spare_numbers;
+use super::clues::first_use_of_files;
 use super::failure::Failure;
+use super::files::file_key;
 use super::outside::Outside;
-use super::play::Play;
-use super::printers::{Printers, Tracer};
+use super::play::{Play, stdin_of};
+use super::random::spare_numbers;
+use super::trace::{Trace, Tracer};
 
 /// A play is compared only up to these.
 const MOST_WORK: u64 = 100_000_000;
 const MOST_BYTES: usize = 4 << 20;
+/// Tracing is slow, so it stops after this many statements.
+const MOST_TRACED: usize = 3_000_000;
 const MOST_SPARE_NUMBERS: usize = 20_000;
 
 pub struct Transcript {
@@ -33,6 +38,14 @@ pub struct Transcript {
     pub reached_last: Vec<bool>,
     pub drawn: usize,
     pub work: u64,
+    /// How many statements ran, and the last of them.
+    pub steps: u64,
+    pub last_statement: usize,
+    /// It is empty unless it was asked for.
+    pub trace: Trace,
+    /// If the listing uses files: each one's key, its bytes and the last statement that named it.
+    pub files: Option<BTreeMap<String, (Vec<u8>, usize)>>,
+    pub has_open_file: bool,
     pub recording: Recording,
 }
 
@@ -50,7 +63,9 @@ pub enum End {
     Failed(Failure),
     /// A screen program's keys ran out, and it showed its last screen.
     KeysEnded,
-    /// The replies or a limit ran out. The program itself would go on.
+    /// The replies ran out.
+    Waiting,
+    /// It came to a limit. The program itself would go on.
     Cut,
 }
 
@@ -62,16 +77,20 @@ pub fn running_statement(machine: &dyn Machine) -> usize {
 }
 
 impl Transcript {
-    /// `code` must be watched.
+    /// `code` must be instrumented.
     pub fn of(code: &Rc<Code>, play: &Play) -> Self {
         Self::run(code, play, None)
     }
 
-    /// Plays again, slowly, to learn which statement prints each byte.
-    pub fn printers(code: &Rc<Code>, play: &Play) -> Printers {
+    /// The same with its trace, which is slower.
+    pub fn traced(code: &Rc<Code>, play: &Play) -> Self {
         let mut tracer = Tracer::default();
-        Self::run(code, play, Some(&mut tracer));
-        tracer.printers
+        let mut this = Self::run(code, play, Some(&mut tracer));
+        this.trace = tracer.trace;
+        if matches!(this.end, End::Exited(_)) {
+            this.trace.path.push(code.program.statements.len() as u32);
+        }
+        this
     }
 
     /// How many replies had been given when the output reached `offset`.
@@ -96,16 +115,38 @@ impl Transcript {
             reached_last: Vec::new(),
             drawn: 0,
             work: 0,
+            steps: 0,
+            last_statement: 0,
+            trace: Trace::default(),
+            files: None,
+            has_open_file: false,
             recording: Recording::new(&settings, None),
         };
         let machine = &mut *vm::new(Rc::clone(code), settings);
         machine.devices().tracing = tracer.is_some();
         machine.devices().random.log = Some(Vec::new());
-        this.end = this.drive(machine, play, tracer.as_deref_mut());
+        let (mut outside, mut users) = (Outside::default(), BTreeMap::new());
+        this.end = this.drive(
+            machine,
+            play,
+            &mut outside,
+            &mut users,
+            tracer.as_deref_mut(),
+        );
+        this.files = first_use_of_files(&code.program).map(|first| {
+            let file = |(name, bytes): (String, _)| {
+                (
+                    file_key(&name),
+                    (bytes, *users.get(&name).unwrap_or(&first)),
+                )
+            };
+            outside.files.store.files.into_iter().map(file).collect()
+        });
 
         let devices = machine.devices();
+        this.has_open_file = devices.has_open_file();
         this.is_screen = devices.screen.is_some();
-        if this.end != End::Cut {
+        if !matches!(this.end, End::Waiting | End::Cut) {
             if let Some(screen) = &devices.screen {
                 if let Some(tracer) = tracer {
                     tracer.show_screen(screen, this.output.len());
@@ -120,7 +161,7 @@ impl Transcript {
         for (all, last) in this.reached.iter_mut().zip(&this.reached_last) {
             *all |= last;
         }
-        (this.drawn, this.work) = (devices.random.taken(), devices.work);
+        (this.drawn, this.work, this.steps) = (devices.random.taken(), devices.work, devices.steps);
         this
     }
 
@@ -128,11 +169,12 @@ impl Transcript {
         &mut self,
         machine: &mut dyn Machine,
         play: &Play,
+        outside: &mut Outside,
+        file_users: &mut BTreeMap<String, usize>,
         mut tracer: Option<&mut Tracer>,
     ) -> End {
-        let input = play.input();
+        let input = stdin_of(&play.replies);
         let mut input = input.as_bytes();
-        let mut outside = Outside::default();
         let mut spare = spare_numbers().take(MOST_SPARE_NUMBERS);
         while machine.devices().work < MOST_WORK && self.output.len() < MOST_BYTES {
             let event = machine.run(20_000);
@@ -145,7 +187,13 @@ impl Transcript {
             devices.printer.text.clear();
             for number in devices.random.log.iter_mut().flat_map(|log| log.drain(..)) {
                 self.recording.add_number(number);
+                tracer.iter_mut().for_each(|tracer| tracer.note_draw());
             }
+            self.last_statement = match event {
+                Event::Statement(next) => next,
+                Event::Ask(_) => statement,
+                _ => self.last_statement,
+            };
             let request = match event {
                 Event::Ask(request) => request,
                 Event::Effect(Effect::Sleep(seconds)) => {
@@ -155,6 +203,7 @@ impl Transcript {
                 Event::Statement(next) => {
                     if let Some(tracer) = &mut tracer {
                         tracer.begin(next, self.output.len(), devices.screen.as_ref());
+                        devices.tracing = tracer.trace.path.len() < MOST_TRACED;
                     }
                     continue;
                 }
@@ -178,6 +227,9 @@ impl Transcript {
                 _ => continue,
             };
 
+            if let Request::File(_, name) = &request {
+                file_users.insert(name.clone(), statement);
+            }
             let answer = match request {
                 Request::Line(_) | Request::Phrase => {
                     read_line(&mut input).ok().flatten().map(Answer::Line)
@@ -191,7 +243,7 @@ impl Transcript {
             let start = self.output.len();
             match &answer {
                 None if devices.screen.is_some() => return End::KeysEnded,
-                None => break,
+                None => return End::Waiting,
                 Some(Answer::Line(line)) if devices.screen.is_none() => {
                     self.output.extend([line, request.line_end()]);
                 }

@@ -5,6 +5,7 @@ use play::recording::Recording;
 use super::compare::Ignore;
 use super::play::Reply;
 
+#[derive(Default)]
 pub struct Verdict {
     /// The port's file or command.
     pub name: String,
@@ -13,10 +14,46 @@ pub struct Verdict {
     pub plays_run: usize,
     pub plays_passed: usize,
     pub randomness: Option<Randomness>,
-    /// Flow first, then numbers, then wording.
+    /// With this line's random numbers mirrored, it would pass.
+    pub mirrored: Option<u32>,
+    /// Causes first, then their effects, then wording.
     pub findings: Vec<Finding>,
     /// With these ignored, it would pass.
     pub remedy: Option<Ignore>,
+    /// Out of 100, which only a port that agrees gets.
+    pub score: usize,
+    /// Where wording is ignored, what was taken for what.
+    pub rewordings: Vec<Rewording>,
+    pub mark: Option<Mark>,
+}
+
+pub struct Rewording {
+    pub line: u32,
+    pub listing: String,
+    pub port: String,
+}
+
+/// A sign that a port is not its author's work.
+#[derive(Clone, Copy)]
+pub enum Mark {
+    Copy,
+    Draft,
+}
+
+/// How many random numbers were drawn at each place, in the order of their first draws.
+pub struct Draws(pub Vec<(String, usize)>);
+
+impl Draws {
+    pub fn new(places: impl Iterator<Item = String>) -> Self {
+        let mut counts: Vec<(String, usize)> = Vec::new();
+        for place in places {
+            match counts.iter_mut().find(|known| known.0 == place) {
+                Some(known) => known.1 += 1,
+                None => counts.push((place, 1)),
+            }
+        }
+        Self(counts)
+    }
 }
 
 /// A reason that a port cannot follow the listing, whatever its logic.
@@ -28,8 +65,8 @@ pub enum Randomness {
     Unused,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Category {
     /// The port does something else.
     Flow,
     Numbers,
@@ -37,7 +74,7 @@ pub enum Kind {
     Wording,
 }
 
-impl Kind {
+impl Category {
     pub const ALL: [Self; 3] = [Self::Flow, Self::Numbers, Self::Wording];
 
     pub fn name(self) -> &'static str {
@@ -51,7 +88,7 @@ impl Kind {
 
 /// One distinct difference, in the shortest play that was found to show it.
 pub struct Finding {
-    pub kind: Kind,
+    pub category: Category,
     /// The BASIC line that printed the listing's side, and its text.
     pub line: u32,
     pub source: String,
@@ -66,14 +103,17 @@ pub struct Finding {
     pub follows: Option<u32>,
     /// The port's stderr, if it ended here.
     pub errors: String,
-    /// How many random numbers the listing and the port drew in this play, if not the same.
-    pub draws: Option<(usize, usize)>,
+    /// The listing's draws in this play and the port's, if their totals differ.
+    pub draws: Option<[Draws; 2]>,
+    /// The line at which 64-bit floats would make the listing differ in the same way.
+    pub rounding_line: Option<u32>,
     /// The first few findings have their plays, for the front end to save.
     pub recording: Option<Recording>,
     pub saved_as: Option<String>,
 }
 
 /// The rows of an output around a difference.
+#[derive(Clone)]
 pub struct Excerpt {
     pub before: Vec<String>,
     pub row: String,
@@ -110,15 +150,10 @@ impl Excerpt {
 }
 
 impl Verdict {
-    pub fn new(name: &str) -> Self {
+    pub fn from_error(error: String) -> Self {
         Self {
-            name: name.into(),
-            error: None,
-            plays_run: 0,
-            plays_passed: 0,
-            randomness: None,
-            findings: Vec::new(),
-            remedy: None,
+            error: Some(error),
+            ..Self::default()
         }
     }
 
@@ -126,7 +161,10 @@ impl Verdict {
         self.error.is_none() && self.plays_passed == self.plays_run
     }
 
-    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(move |f| f.kind == kind)
+    pub fn count(&self, category: Category) -> usize {
+        self.findings
+            .iter()
+            .filter(|found| found.category == category)
+            .count()
     }
 }

@@ -1,6 +1,5 @@
 //! The listing's output as a port may print it: with the replies echoed, or without.
 
-use super::align::Words;
 use super::transcript::Transcript;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,7 +14,7 @@ pub struct View {
     pub echo: Echo,
     pub text: String,
     /// Where the text goes on after each reply: here, and in the transcript.
-    pub resumptions: Vec<(usize, usize)>,
+    resumptions: Vec<(usize, usize)>,
 }
 
 impl View {
@@ -50,12 +49,18 @@ impl View {
         }
     }
 
-    pub fn words(&self) -> Words<'_> {
-        Words::new(&self.text, |offset| self.replies_before(offset))
+    /// The offset in the text for one in the transcript that is not in a hidden reply.
+    pub fn offset_of(&self, original: usize) -> usize {
+        let last = self
+            .resumptions
+            .partition_point(|&(_, at)| at <= original)
+            .checked_sub(1);
+        let (here, there) = last.map_or((0, 0), |last| self.resumptions[last]);
+        here + (original - there)
     }
 
     /// How many replies come before an offset in the text.
-    pub fn replies_before(&self, offset: usize) -> usize {
+    fn replies_before(&self, offset: usize) -> usize {
         self.resumptions.partition_point(|&(at, _)| at <= offset)
     }
 

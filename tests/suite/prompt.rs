@@ -295,7 +295,10 @@ fn a_tokenised_file_is_listed_and_is_not_replaced_unasked() {
     assert_eq!(run.stdout, "10 PRINT AB1\n 1 \n");
     assert!(run.stderr.contains("a.bas is tokenised"), "{}", run.stderr);
     assert_eq!(std::fs::read(folder.path("a.bas")).unwrap(), tokenised);
-    assert_eq!(folder.read("b.bas"), "1 REM DIALECT BASIC80\n5 AB1=1\n10 PRINT AB1\n");
+    assert_eq!(
+        folder.read("b.bas"),
+        "1 REM DIALECT BASIC80\n5 AB1=1\n10 PRINT AB1\n"
+    );
 }
 
 #[test]

@@ -1,29 +1,39 @@
 //! Runs a port within a time limit and an output limit.
 
-use std::ffi::OsString;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read, Write};
 use std::num::NonZero;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, channel, sync_channel};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use verify::case::{Case, Exit, Run};
+use verify::case::{Case, Exit, PortRun, file_key};
+use verify::compare::Aspect;
 
-use super::{guard, hooks};
+use super::submissions::Submission;
+use super::{guard, hooks, scratch};
 use crate::system::family;
 
+/// Of stderr, so much of the start is kept, and so much of the end.
 const ERROR_BYTES_KEPT: usize = 4096;
-/// How often a port that is still running is looked at, to see if it has printed all that is due.
+const ERROR_ROWS_KEPT: usize = 6;
+/// Until it first prints, a port has this many times the time limit.
+const START_ALLOWANCE: f64 = 6.0;
+/// How often a port that is still running is looked at, to see if it has printed all that is expected.
 const GLANCE: Duration = Duration::from_millis(40);
 const MOST_AT_ONCE: usize = 8;
+const DATA: &str = "retrobasic";
 
 pub struct Runner<'a> {
-    pub command: &'a [OsString],
+    pub submission: &'a Submission,
+    pub java_agent: Option<PathBuf>,
+    /// If the listing keeps files, those that it writes.
+    pub file_names: Option<BTreeSet<String>>,
     pub seconds: f64,
-    /// The port is to have this user's name and id, and an empty data folder.
+    /// The port is to have this user's name and id.
     pub user: Option<(&'static str, u32)>,
 }
 
@@ -35,7 +45,7 @@ enum Stream {
 
 impl Runner<'_> {
     /// Runs the cases, a few at a time, up to the first on which the port hangs.
-    pub fn run_all(&self, cases: &[Case], mut count_one: impl FnMut()) -> io::Result<Vec<Run>> {
+    pub fn run_all(&self, cases: &[Case], mut count_one: impl FnMut()) -> io::Result<Vec<PortRun>> {
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
         let (next, gives_up) = (AtomicUsize::new(0), AtomicBool::new(false));
         let (sender, receiver) = channel();
@@ -63,8 +73,23 @@ impl Runner<'_> {
         runs.into_iter().map(|(_, run)| run).collect()
     }
 
-    fn run(&self, case: &Case) -> io::Result<Run> {
+    fn run(&self, case: &Case) -> io::Result<PortRun> {
         let folder = tempfile::Builder::new().prefix("retrobasic-").tempdir()?;
+        let (work, data) = (folder.path().join(guard::WORK), folder.path().join(DATA));
+        let mut given = Vec::new();
+        if self.submission.files.is_some() || self.file_names.is_some() {
+            fs::create_dir(&work)?;
+        }
+        if let Some((source, files)) = &self.submission.files {
+            // A file that was handed in must not pass for one that the port has written.
+            let is_output = |file: &&PathBuf| {
+                self.file_names
+                    .iter()
+                    .any(|names| names.contains(&file_key(&file.to_string_lossy())))
+            };
+            given.extend(files.iter().filter(|file| !is_output(file)).cloned());
+            scratch::copy(&given, source, &work)?;
+        }
         let mut guard = self.start(case, folder.path())?;
         let (sender, receiver) = sync_channel(16);
         forward(guard.stdout.take(), Stream::Output, sender.clone());
@@ -82,29 +107,45 @@ impl Runner<'_> {
             Some(exit) => (exit, false),
             None => guard::read_account(folder.path())?,
         };
-        Ok(Run {
+        Ok(PortRun {
             output: decoded(&output),
-            errors: decoded(&errors),
+            errors: own_errors(&decoded(&errors), &work),
             exit,
             left_children,
-            drawn: hooks::taken(folder.path()),
+            draws: hooks::draws(folder.path()),
+            files: match &self.file_names {
+                Some(_) => scratch::written(&[work, data], &given)?,
+                None => BTreeMap::new(),
+            },
         })
     }
 
     fn start(&self, case: &Case, folder: &Path) -> io::Result<Child> {
-        fs::write(folder.join(guard::INPUT), case.play.input())?;
+        fs::write(folder.join(guard::INPUT), &case.input)?;
         let mut guard = Command::new(env::current_exe()?);
         guard.args(["verify", "--guard"]).arg(folder).arg("--");
         guard
-            .args(self.command)
+            .args(&self.submission.command)
             .args(case.play.arguments.iter().skip(1));
-        hooks::install(&mut guard, folder, &case.numbers())?;
+        hooks::install(
+            &mut guard,
+            folder,
+            &case.numbers,
+            self.java_agent.as_deref(),
+        )?;
         if let Some((name, id)) = self.user {
             guard
                 .env("USER", name)
                 .env("RETROBASIC_UID", id.to_string());
             guard.env("XDG_DATA_HOME", folder);
-            guard.env("RETROBASIC_DATA", folder.join("retrobasic"));
+        }
+        guard.env("RETROBASIC_DATA", folder.join(DATA));
+        // Java looks for its classes in the working folder, which a listing with files changes.
+        if self.file_names.is_some()
+            && self.submission.files.is_none()
+            && env::var_os("CLASSPATH").is_none()
+        {
+            guard.env("CLASSPATH", env::current_dir()?);
         }
         family::detach(&mut guard);
         guard
@@ -123,23 +164,30 @@ impl Runner<'_> {
         output: &mut Vec<u8>,
         errors: &mut Vec<u8>,
     ) -> Option<Exit> {
-        let started = Instant::now();
+        let (mut started, mut seconds) = (Instant::now(), START_ALLOWANCE * self.seconds);
         let (mut glanced, mut seen) = (started, 0);
         loop {
             match receiver.recv_timeout(GLANCE) {
-                Ok((Stream::Output, bytes)) => output.extend(bytes),
+                Ok((Stream::Output, bytes)) => {
+                    if output.is_empty() {
+                        (started, seconds) = (Instant::now(), self.seconds);
+                    }
+                    output.extend(bytes);
+                }
                 Ok((Stream::Errors, bytes)) => errors.extend(bytes),
                 Err(RecvTimeoutError::Disconnected) => return None,
                 Err(RecvTimeoutError::Timeout) => {}
             }
-            errors.drain(..errors.len().saturating_sub(ERROR_BYTES_KEPT));
+            if errors.len() > 2 * ERROR_BYTES_KEPT {
+                errors.drain(ERROR_BYTES_KEPT..errors.len() - ERROR_BYTES_KEPT);
+            }
             if output.len() > case.most_bytes() {
                 output.truncate(case.most_bytes());
                 return Some(Exit::Flooded);
-            } else if started.elapsed().as_secs_f64() > self.seconds {
+            } else if started.elapsed().as_secs_f64() > seconds {
                 // If the guard has gone, the pipes are held by a process that it could not find.
                 let has_gone = guard.try_wait().is_ok_and(|status| status.is_some());
-                return (!has_gone).then_some(Exit::Hung(self.seconds));
+                return (!has_gone).then_some(Exit::Hung((seconds * 1e3).round() / 1e3));
             } else if glanced.elapsed() >= GLANCE {
                 // A port in the middle of printing a number may yet get it wrong.
                 let is_settled =
@@ -154,11 +202,44 @@ impl Runner<'_> {
 }
 
 /// Whether it would be a waste of time to run the port again.
-fn is_last(case: &Case, run: &io::Result<Run>) -> bool {
+fn is_last(case: &Case, run: &io::Result<PortRun>) -> bool {
     match run {
+        // In other words than the listing's, it may have printed all that was expected.
+        Ok(run)
+            if case.ignore.has(Aspect::Wording)
+                && case.expected.is_open(case.ignore)
+                && !run.output.is_empty() =>
+        {
+            false
+        }
         Ok(run) => matches!(run.exit, Exit::Hung(_)) && !case.passes(run, case.ignore),
         Err(_) => true,
     }
+}
+
+/// A crash's message and the port's own lines, without the frames of its language. The message
+/// comes first in some languages and last in others, so a long trace loses its middle.
+fn own_errors(errors: &str, work: &Path) -> String {
+    const NOISE: [&str; 6] = [
+        "Picked up JAVA",
+        "at java.",
+        "at jdk.",
+        "at RetrobasicHook",
+        "Node.js v",
+        "node:internal",
+    ];
+    let is_noise = |row: &str| {
+        let is_frame =
+            row.starts_with("at ") && (row.contains("node:") || row.contains("hook.cjs"));
+        row.is_empty() || is_frame || NOISE.iter().any(|noise| row.starts_with(noise))
+    };
+    let real = work.canonicalize().unwrap_or(work.into()).join("");
+    let errors = errors.replace(&*real.to_string_lossy(), "");
+    let mut rows: Vec<&str> = errors.lines().filter(|row| !is_noise(row.trim())).collect();
+    if rows.len() > 2 * ERROR_ROWS_KEPT + 1 {
+        rows.splice(ERROR_ROWS_KEPT..rows.len() - ERROR_ROWS_KEPT, ["..."]);
+    }
+    rows.join("\n")
 }
 
 /// On Windows, most languages write CR LF for each line end.

@@ -22,8 +22,10 @@ use crate::system::family::{Family, signal_of};
 /// The files in the folder: the port's stdin, and the guard's account of how it ended.
 pub const INPUT: &str = "input";
 const ACCOUNT: &str = "account";
+/// The port's working folder, if there is one.
+pub const WORK: &str = "work";
 
-enum News {
+enum Event {
     PortEnded(io::Result<ExitStatus>),
     Stop,
     VerifyDied,
@@ -34,6 +36,10 @@ pub fn guard(folder: &Path, command: &[OsString]) -> io::Result<()> {
     let (program, arguments) = command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
     let mut port = Command::new(program);
     port.args(arguments).stdin(File::open(folder.join(INPUT))?);
+    if folder.join(WORK).is_dir() {
+        port.current_dir(folder.join(WORK))
+            .env("PWD", folder.join(WORK));
+    }
     let (family, mut child) = match Family::start(&mut port) {
         Ok(started) => started,
         Err(error) => {
@@ -43,19 +49,19 @@ pub fn guard(folder: &Path, command: &[OsString]) -> io::Result<()> {
 
     let (sender, receiver) = channel();
     let other = sender.clone();
-    thread::spawn(move || other.send(News::PortEnded(child.wait())));
+    thread::spawn(move || other.send(Event::PortEnded(child.wait())));
     thread::spawn(move || match io::stdin().read(&mut [0]) {
-        Ok(1) => sender.send(News::Stop),
-        _ => sender.send(News::VerifyDied),
+        Ok(1) => sender.send(Event::Stop),
+        _ => sender.send(Event::VerifyDied),
     });
-    let news = receiver.recv().unwrap_or(News::Stop);
-    let left_children = matches!(news, News::PortEnded(_)) && outlives_port(&family);
+    let event = receiver.recv().unwrap_or(Event::Stop);
+    let left_children = matches!(event, Event::PortEnded(_)) && outlives_port(&family);
     family.kill();
-    let has_died = |news: &News| matches!(news, News::VerifyDied);
-    if has_died(&news) || receiver.try_iter().any(|news| has_died(&news)) {
+    let has_died = |event: &Event| matches!(event, Event::VerifyDied);
+    if has_died(&event) || receiver.try_iter().any(|event| has_died(&event)) {
         return fs::remove_dir_all(folder);
     }
-    let News::PortEnded(status) = news else {
+    let Event::PortEnded(status) = event else {
         return Ok(());
     };
     let status = status?;

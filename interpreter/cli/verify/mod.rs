@@ -3,9 +3,11 @@
 mod child;
 mod guard;
 mod hooks;
+mod languages;
 mod options;
 mod progress;
-mod roster;
+mod scratch;
+mod submissions;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,10 +16,10 @@ use language::diagnostic::printable;
 use language::dialects::Dialect;
 use play::recording::Recording;
 use verify::case::Case;
-use verify::exam::{Exam, Plays};
 use verify::play::Play;
 use verify::report::results::Results;
 use verify::report::{json, junit, text};
+use verify::suite::{Plays, TestSuite};
 use verify::verdict::Verdict;
 
 use super::disk;
@@ -25,18 +27,19 @@ use super::listing::{admit, parse, read_listing, show_warnings};
 use super::output::{Outcome, print, say};
 use super::run::read_recording;
 use child::Runner;
-use options::Format;
+use hooks::JavaAgent;
 pub use options::Verify;
+use options::{FAILED, Format};
 use progress::Progress;
-use roster::{Entry, Roster};
+use submissions::Submission;
 
 pub fn verify(options: &Verify, dialect: Option<Dialect>) -> Outcome {
     if options.guard {
         let guarded = guard::guard(&options.file, &options.command);
         return guarded.map(|()| 0).map_err(|error| disk::reason(&error));
     }
-    let given = options.replay.iter().chain(&options.recordings);
-    let recordings = given
+    let recordings = options
+        .given_plays()
         .map(|path| read_recording(path))
         .collect::<Result<Vec<_>, _>>()?;
     let dialect = dialect.or(recordings.iter().find_map(|recording| recording.dialect));
@@ -47,7 +50,24 @@ pub fn verify(options: &Verify, dialect: Option<Dialect>) -> Outcome {
     let program = parse(&options.file, bytes, dialect)?;
     show_warnings(&program);
     admit(&program)?;
-    let entries = entries(options)?;
+    let ports = submissions::find(options)?;
+    let labels = || {
+        program
+            .listing
+            .lines
+            .iter()
+            .map(|line| program.listing.label(line))
+    };
+    if let Some(lines) = options
+        .waive
+        .iter()
+        .find(|lines| !labels().any(|line| lines.contains(&line)))
+    {
+        return Err(format!(
+            "--waive names {}, and the listing has no such line",
+            lines.start()
+        ));
+    }
 
     let mut progress = Progress::default();
     let plays = if recordings.is_empty() {
@@ -57,9 +77,9 @@ pub fn verify(options: &Verify, dialect: Option<Dialect>) -> Outcome {
     } else {
         Plays::Given(recordings.iter().cloned().map(Play::from).collect())
     };
-    let exam = Exam::new(program, plays, options.ignore())
+    let suite = TestSuite::new(program, plays, options.ignore(), &options.waive)
         .map_err(|failure| text::dead_end(&options.file.to_string_lossy(), &failure))?;
-    let mut verdicts = examine(&exam, &entries, options, &mut progress);
+    let mut verdicts = verify_all(&suite, &ports, options, &mut progress);
     drop(progress);
 
     let is_class = !options.ports.is_empty();
@@ -74,16 +94,16 @@ pub fn verify(options: &Verify, dialect: Option<Dialect>) -> Outcome {
         };
         let complete = |recording: &mut Recording| {
             recording.dialect = dialect;
-            recording.add_listing(exam.program(), bytes.to_vec())
+            recording.add_listing(suite.program(), bytes.to_vec())
         };
         if let Err(why) = save_plays(verdict, &named_after, &options.plays, complete) {
             say(&format!("retrobasic: {}", printable(&why)));
         }
     }
     let results = Results {
-        exam: &exam,
+        suite: &suite,
         verdicts,
-        min_coverage: options.min_coverage.into(),
+        min_coverage: options.min_coverage(suite.is_exhaustive()),
     };
     let report = match options.format {
         Format::Human if is_class => text::class(&results),
@@ -95,55 +115,60 @@ pub fn verify(options: &Verify, dialect: Option<Dialect>) -> Outcome {
     Ok(u8::from(!results.all_pass()))
 }
 
-fn entries(options: &Verify) -> Result<Vec<Entry>, String> {
-    if options.ports.is_empty() {
-        let words: Vec<_> = options
-            .command
-            .iter()
-            .map(|word| word.to_string_lossy())
-            .collect();
-        return Ok(vec![Entry {
-            name: words.join(" "),
-            command: Ok(options.command.clone()),
-        }]);
-    }
-    let roster = Roster {
-        listing: &options.file,
-        template: &options.command,
-        plays: &options.plays,
-    };
-    roster.entries(&options.ports)
-}
-
-fn examine(
-    exam: &Exam,
-    entries: &[Entry],
+/// With no `ports`, the one port is the user's command.
+fn verify_all(
+    suite: &TestSuite,
+    ports: &[PathBuf],
     options: &Verify,
     progress: &mut Progress,
 ) -> Vec<Verdict> {
-    let mut verdicts = Vec::new();
-    for Entry { name, command } in entries {
-        let file = Path::new(name).file_name().unwrap_or_default();
-        let (stage, plays) = (format!("Running {}", file.display()), exam.cases.len());
-        let (before, mut done) = (verdicts.len() * plays, 0);
+    let (mut verdicts, mut java_agent) = (Vec::new(), JavaAgent::default());
+    let (count, plays) = (ports.len().max(1), suite.cases.len());
+    for index in 0..count {
+        let name = match ports.get(index) {
+            Some(port) => port.to_string_lossy().into(),
+            None => {
+                Vec::from_iter(options.command.iter().map(|word| word.to_string_lossy())).join(" ")
+            }
+        };
+        let file = Path::new(&name).file_name().unwrap_or_default();
+        let (stage, mut done) = (format!("Running {}", file.display()), 0);
         let mut count_one = || {
             // The runs that shrink a failing play come on top, and are not known beforehand.
-            let share = (before + plays.min(done)) as f64 / (entries.len() * plays) as f64;
-            progress.show(&stage, share);
+            progress.show(
+                &stage,
+                (index * plays + plays.min(done)) as f64 / (count * plays) as f64,
+            );
             done += 1;
         };
         count_one();
+        let submission = match ports.get(index) {
+            Some(port) => Submission::prepare(port, options, suite.program()),
+            None if suite.file_names().is_some() => {
+                Ok(Submission::of_command(scratch::anchored(&options.command)))
+            }
+            None => Ok(Submission::of_command(options.command.clone())),
+        };
         let mut port = |cases: &[Case]| {
+            let submission = submission.as_ref()?;
             let runner = Runner {
-                command: command.as_ref()?,
+                submission,
+                java_agent: java_agent.jar_for(&submission.command),
+                file_names: suite.file_names(),
                 seconds: options.time_limit,
-                user: exam.user(),
+                user: suite.user(),
             };
             runner
                 .run_all(cases, &mut count_one)
                 .map_err(|error| disk::reason(&error))
         };
-        verdicts.push(exam.examine(name, &mut port));
+        verdicts.push(Verdict {
+            mark: submission
+                .as_ref()
+                .ok()
+                .and_then(|submission| submission.mark),
+            ..suite.verify(&name, &mut port)
+        });
     }
     verdicts
 }
@@ -167,7 +192,7 @@ fn save_plays(
         let text = recording.to_string().into_bytes();
         fs::create_dir_all(folder).map_err(|error| disk::complaint("create", folder, &error))?;
         for number in 1.. {
-            let path = folder.join(format!("{stem}-failed-{number}.play"));
+            let path = folder.join(format!("{stem}{FAILED}{number}.play"));
             if path.symlink_metadata().is_err() {
                 disk::replace(&path, &text)
                     .map_err(|error| disk::complaint("write", &path, &error))?;

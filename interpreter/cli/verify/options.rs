@@ -1,12 +1,16 @@
 //! The arguments of `retrobasic verify`.
 
 use std::ffi::OsString;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, value_parser};
 use verify::compare::{Aspect, Ignore};
 
 use crate::choices;
+
+/// It is in the name of each play that is saved.
+pub const FAILED: &str = "-failed-";
 
 #[derive(Args)]
 pub struct Verify {
@@ -22,9 +26,13 @@ pub struct Verify {
     #[arg(long, value_name = "PATH")]
     pub ports: Vec<PathBuf>,
 
-    /// Fail if the plays reach less than N percent of the listing's lines
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u8).range(..=100))]
-    pub min_coverage: u8,
+    /// Let a port print anything or nothing for these lines, such as 100-190,300
+    #[arg(long, value_name = "LINES", value_delimiter = ',', value_parser = lines)]
+    pub waive: Vec<RangeInclusive<u32>>,
+
+    /// A pass needs plays that cover N percent of the listing's statements and branches [default: 80]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=100))]
+    min_coverage: Option<u8>,
 
     /// How to show the results
     #[arg(long, value_enum, default_value_t = Format::Human)]
@@ -42,7 +50,7 @@ pub struct Verify {
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
 
-    /// A port that takes longer over one play has hung
+    /// A port that takes longer over one play, from its first output, has hung
     #[arg(long, value_name = "SECONDS", default_value_t = 5.0, value_parser = seconds)]
     pub time_limit: f64,
 
@@ -73,6 +81,23 @@ pub enum Format {
 }
 
 impl Verify {
+    pub fn given_plays(&self) -> impl Iterator<Item = &PathBuf> {
+        self.replay.iter().chain(&self.recordings)
+    }
+
+    pub fn min_coverage(&self, is_exhaustive: bool) -> usize {
+        // The plays that `verify` has saved ask only whether those differences are mended.
+        let mut names = self
+            .given_plays()
+            .filter_map(|path| path.file_name())
+            .peekable();
+        let is_recheck =
+            names.peek().is_some() && names.all(|name| name.to_string_lossy().contains(FAILED));
+        self.min_coverage
+            .unwrap_or(if is_recheck || is_exhaustive { 0 } else { 80 })
+            .into()
+    }
+
     pub fn ignore(&self) -> Ignore {
         let first = if self.loose {
             Ignore::LOOSE
@@ -80,6 +105,14 @@ impl Verify {
             Ignore::default()
         };
         self.ignore.iter().copied().fold(first, Ignore::with)
+    }
+}
+
+fn lines(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match (first.trim().parse(), last.trim().parse()) {
+        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
+        _ => Err("expected a line, or a range such as 100-190"),
     }
 }
 

@@ -12,6 +12,16 @@ pub fn report(results: &Results) -> String {
         let name = escaped(&verdict.name);
         let message = escaped(&text::headline(verdict));
         cases += &format!("    <testcase classname=\"{listing}\" name=\"{name}\">");
+        cases += &format!(
+            "<properties><property name=\"score\" value=\"{}\"/>",
+            verdict.score
+        );
+        cases.extend(
+            verdict
+                .mark
+                .map(|mark| format!("<property name=\"mark\" value=\"{}\"/>", text::mark(mark))),
+        );
+        cases += "</properties>";
         if verdict.error.is_some() {
             errors += 1;
             cases += &format!("<error message=\"{message}\"/>");
@@ -21,7 +31,9 @@ pub fn report(results: &Results) -> String {
             cases += &format!("<failure message=\"{message}\">{details}</failure>");
         } else if !results.reached_enough() {
             failures += 1;
-            cases += &format!("<failure message=\"Too few lines were reached.\">{about}</failure>");
+            cases += &format!(
+                "<failure message=\"Unproven: the plays cover too little.\">{about}</failure>"
+            );
         }
         cases += "</testcase>\n";
     }

@@ -1,22 +1,22 @@
 //! What every form of the report says.
 
-use crate::exam::Exam;
+use crate::suite::TestSuite;
 use crate::verdict::Verdict;
 
 pub struct Results<'a> {
-    pub exam: &'a Exam,
+    pub suite: &'a TestSuite,
     pub verdicts: Vec<Verdict>,
-    /// The least share of the lines that must be reached, in percent.
+    /// The least share of the listing that the plays must cover, in percent.
     pub min_coverage: usize,
 }
 
 impl Results<'_> {
     pub fn listing(&self) -> &str {
-        &self.exam.program().listing.source.name
+        &self.suite.program().listing.source.name
     }
 
     pub fn reached_enough(&self) -> bool {
-        self.exam.coverage.percent() >= self.min_coverage
+        self.suite.coverage.percent() >= self.min_coverage
     }
 
     pub fn all_pass(&self) -> bool {
@@ -24,7 +24,7 @@ impl Results<'_> {
     }
 
     pub fn replies(&self) -> usize {
-        self.exam
+        self.suite
             .cases
             .iter()
             .map(|case| case.play.replies.len())

@@ -42,7 +42,7 @@ pub fn own_row(excerpt: &Excerpt, width: usize) -> (String, usize) {
 }
 
 /// A row in at most `width` characters. If it is longer, dots stand before its last `tail`.
-fn clipped(row: &str, width: usize, tail: usize) -> String {
+pub fn clipped(row: &str, width: usize, tail: usize) -> String {
     let row: Vec<char> = row.trim_end().chars().collect();
     if row.len() <= width {
         return printable(&String::from_iter(row));

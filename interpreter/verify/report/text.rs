@@ -3,15 +3,15 @@
 use language::diagnostic::{counted, printable};
 
 use super::results::Results;
-use super::table::{own_row, side_by_side};
+use super::table::{clipped, own_row, side_by_side};
 use crate::compare::{Aspect, Ignore};
-use crate::coverage::Reach;
+use crate::coverage::{Coverage, Reach};
 use crate::failure::Failure;
 use crate::play::Reply;
-use crate::verdict::{Finding, Kind, Randomness, Verdict};
+use crate::verdict::{Category, Draws, Finding, Mark, Randomness, Verdict};
 
 const REPLIES_SHOWN: usize = 20;
-const ERROR_ROWS: usize = 8;
+const PLACES_SHOWN: usize = 8;
 const ROW_WIDTH: usize = 80;
 
 /// The report on one port.
@@ -36,15 +36,19 @@ pub fn class(results: &Results) -> String {
     let lengths = results.verdicts.iter().map(|v| v.name.chars().count());
     let width = lengths.fold("port".len(), usize::max);
     text += &format!(
-        "{:width$}  result    plays  flow  numbers  wording  first\n",
+        "{:width$}  result    score  plays  flow  numbers  wording  first\n",
         "port"
     );
     for verdict in &results.verdicts {
         let (name, outcome) = (printable(&verdict.name), results.outcome(verdict));
-        let plays = format!("{}/{}", verdict.plays_passed, results.exam.cases.len());
-        let [flow, numbers, wording] = Kind::ALL.map(|kind| verdict.of_kind(kind).count());
+        let plays = format!("{}/{}", verdict.plays_passed, results.suite.cases.len());
+        let [flow, numbers, wording] = Category::ALL.map(|category| verdict.count(category));
+        let score = verdict.score;
+        let marked = verdict
+            .mark
+            .map_or(String::new(), |it| format!("[{}] ", mark(it)));
         let row = format!(
-            "{name:width$}  {outcome:8} {plays:>6}  {flow:4}  {numbers:7}  {wording:7}  {}",
+            "{name:width$}  {outcome:8}  {score:5} {plays:>6}  {flow:4}  {numbers:7}  {wording:7}  {marked}{}",
             headline(verdict)
         );
         text.extend([row.trim_end(), "\n"]);
@@ -58,6 +62,13 @@ pub fn class(results: &Results) -> String {
     text + &format!("\n{passed} of {ports} passed, on {}.\n", extent(results)) + &listing(results)
 }
 
+pub fn mark(mark: Mark) -> &'static str {
+    match mark {
+        Mark::Copy => "a copy of the listing",
+        Mark::Draft => "an untouched draft",
+    }
+}
+
 /// The first thing that is wrong with a port, in one line.
 pub fn headline(verdict: &Verdict) -> String {
     let cause = verdict
@@ -65,7 +76,7 @@ pub fn headline(verdict: &Verdict) -> String {
         .iter()
         .find(|found| found.follows.is_none());
     match (&verdict.error, verdict.randomness, cause) {
-        (Some(error), ..) => printable(error),
+        (Some(error), ..) => printable(error.lines().next().unwrap_or_default()),
         (_, Some(Randomness::Varies), _) => "The port's output varies from run to run.".into(),
         (_, Some(Randomness::Unused), _) => "The port never took a random number.".into(),
         (_, None, Some(first)) => format!("Line {}: {}", first.line, first.summary),
@@ -74,16 +85,32 @@ pub fn headline(verdict: &Verdict) -> String {
 }
 
 pub fn port(results: &Results, verdict: &Verdict) -> String {
-    if verdict.error.is_some() {
-        return format!("{}\n\n", headline(verdict));
+    if let Some(error) = &verdict.error {
+        return error
+            .lines()
+            .map(|row| printable(row) + "\n")
+            .collect::<String>()
+            + "\n";
     }
     if verdict.agrees() {
-        let (kind, apart) = match results.exam.ignore {
+        let (kind, apart) = match results.suite.ignore {
             Ignore::LOOSE => ("loose ", String::new()),
             ignore if ignore == Ignore::default() => ("", String::new()),
             ignore => ("", format!(", ignoring {}", names(ignore, ", "))),
         };
-        return format!("No {kind}difference in {}{apart}.\n", extent(results));
+        let mut text = format!("No {kind}difference in {}{apart}.\n", extent(results));
+        if !verdict.rewordings.is_empty() {
+            text += "These were taken to mean the same:\n";
+        }
+        for it in &verdict.rewordings {
+            let [own, port] = [&it.listing, &it.port]
+                .map(|text| clipped(&Vec::from_iter(text.split_whitespace()).join(" "), 34, 10));
+            text.extend([
+                format!("{:>7}  {own:34} | {port}", it.line).trim_end(),
+                "\n",
+            ]);
+        }
+        return text;
     }
     let mut text = String::new();
     if let Some(randomness) = verdict.randomness {
@@ -96,45 +123,47 @@ pub fn port(results: &Results, verdict: &Verdict) -> String {
             }
         };
         text += &format!(
-            "{}\n{cause}\nPython's random, Node's Math.random and Perl's rand are supplied. Any other port must read\nthe file that RETROBASIC_RND names. Until then, the differences below may mean little.\n\n",
+            "{}\n{cause}\nThe usual generators of Python, Java, Node and Perl are supplied. Any other port must read\nthe file that RETROBASIC_RND names. Until then, the differences below may mean little.\n\n",
             headline(verdict)
         );
     }
+    if let Some(line) = verdict.mirrored {
+        text += &format!(
+            "The port agrees if each random number r of line {line} is mirrored, to 1 - r. Its odds are right,\nbut it takes them from the other end: test the number as the listing does.\n\n"
+        );
+    }
     let counts =
-        Kind::ALL.map(|kind| format!("{} of {}", verdict.of_kind(kind).count(), kind.name()));
+        Category::ALL.map(|category| format!("{} of {}", verdict.count(category), category.name()));
     let (failed, run) = (verdict.plays_run - verdict.plays_passed, verdict.plays_run);
     text += &format!(
         "The port differs in {failed} of {}. Differences: {}.\n",
         counted(run, "play"),
         counts.join(", ")
     );
-    if run < results.exam.cases.len() {
-        let all = results.exam.cases.len();
+    if run < results.suite.cases.len() {
+        let all = results.suite.cases.len();
         text +=
             &format!("It ran past the time limit, so the rest of the {all} plays were left out.\n");
     }
     if let Some(remedy) = verdict.remedy {
-        let more = results.exam.ignore.aspects().fold(remedy, Ignore::without);
+        let more = results.suite.ignore.aspects().fold(remedy, Ignore::without);
         let option = match remedy {
             Ignore::LOOSE => "--loose".into(),
             _ => format!("--ignore {}", names(more, ",")),
         };
-        text += &format!("All are of form, and it would pass if you added `{option}`.\n");
+        text +=
+            &format!("Its flow and numbers agree, and it would pass if you added `{option}`.\n");
     }
-    for kind in Kind::ALL {
-        for (index, found) in verdict.of_kind(kind).enumerate() {
-            if index == 0 {
-                text += &format!("\n{}\n", kind.name().to_uppercase());
-            }
-            text += &finding(found);
-        }
+    for alike in verdict.findings.chunk_by(|a, b| a.category == b.category) {
+        text += &format!("\n{}\n", alike[0].category.name().to_uppercase());
+        text.extend(alike.iter().map(finding));
     }
     if verdict
         .findings
         .iter()
         .any(|found| found.saved_as.is_some())
     {
-        text += "\nAdd `--replay FILE` to verify a saved play again, or to watch the listing play it.\n";
+        text += "\nAdd `--replay FILE` to verify a saved play again. `retrobasic --trace --replay FILE` shows each\nstep and each random number of the listing.\n";
     }
     text + "\n"
 }
@@ -149,16 +178,24 @@ fn finding(found: &Finding) -> String {
     if let Some(line) = found.follows {
         text += &format!(" This may follow from the difference at line {line}.");
     }
+    if let Some(line) = found.rounding_line {
+        text += &format!(
+            "\nThe cause is rounding at line {line}: the listing's floats have 32 bits, and with 64 it differs here too."
+        );
+    }
     if found.recording.is_some() {
+        if let Some([listing, port]) = &found.draws {
+            text += &format!(
+                "\nIn this play the listing drew {}.\nThe port drew {}.",
+                draws(listing),
+                draws(port)
+            );
+        }
         text += &format!(
             "\n\n{}\n{}\n",
             side_by_side(&found.listing, &found.port),
             replies(&found.replies)
         );
-        if let Some((listing, port)) = found.draws {
-            let numbers = counted(listing, "random number");
-            text += &format!("In this play the listing drew {numbers}, and the port {port}.\n");
-        }
     } else {
         text += "\n";
         for (side, excerpt) in [("listing", &found.listing), ("port", &found.port)] {
@@ -167,16 +204,37 @@ fn finding(found: &Finding) -> String {
             text.extend([format!("  {side:7} | {row}{note}").trim_end(), "\n"]);
         }
     }
-    let errors: Vec<&str> = found.errors.lines().collect();
-    if !errors.is_empty() && found.follows.is_none() {
-        text += "The port's stderr ends:\n";
-        let last = &errors[errors.len().saturating_sub(ERROR_ROWS)..];
-        text.extend(last.iter().map(|row| format!("    {}\n", printable(row))));
+    if !found.errors.is_empty() && found.follows.is_none() {
+        text += "The port's stderr:\n";
+        text.extend(
+            found
+                .errors
+                .lines()
+                .map(|row| format!("    {}\n", printable(row))),
+        );
     }
     if let Some(path) = &found.saved_as {
         text += &format!("The play is in {}.\n", printable(path));
     }
     text
+}
+
+fn draws(Draws(places): &Draws) -> String {
+    let total = counted(places.iter().map(|place| place.1).sum(), "random number");
+    let each = places
+        .iter()
+        .take(PLACES_SHOWN)
+        .map(|(place, count)| format!("{count} at {}", printable(place)));
+    let more = if places.len() > PLACES_SHOWN {
+        " and others"
+    } else {
+        ""
+    };
+    let colon = if places.is_empty() { "" } else { ": " };
+    format!(
+        "{total}{colon}{}{more}",
+        each.collect::<Vec<_>>().join(", ")
+    )
 }
 
 fn replies(replies: &[Reply]) -> String {
@@ -193,12 +251,18 @@ fn replies(replies: &[Reply]) -> String {
 }
 
 fn names(ignore: Ignore, separator: &str) -> String {
+    if ignore.has(Aspect::Wording) {
+        return Aspect::Wording.name().into();
+    }
     let names: Vec<_> = ignore.aspects().map(Aspect::name).collect();
     names.join(separator)
 }
 
 fn extent(results: &Results) -> String {
-    let (plays, count) = (counted(results.exam.cases.len(), "play"), results.replies());
+    let (plays, count) = (
+        counted(results.suite.cases.len(), "play"),
+        results.replies(),
+    );
     let replies = if count == 1 { "reply" } else { "replies" };
     format!("{plays}, with {count} {replies} in all")
 }
@@ -214,17 +278,31 @@ pub fn dead_end(listing: &str, failure: &Failure) -> String {
 /// What the plays showed of the listing itself.
 pub fn listing(results: &Results) -> String {
     let mut text = String::new();
-    for failure in &results.exam.failures {
+    for failure in &results.suite.failures {
         let Failure { line, message, .. } = failure;
         let replies = replies(&failure.replies);
         text += &format!("The listing itself can fail at line {line}: {message}.\n  {replies}\n");
     }
-    let coverage = &results.exam.coverage;
-    let (reached, lines) = (coverage.reached(), counted(coverage.lines.len(), "line"));
-    text += &format!("Reached {reached} of {lines} ({}%).\n", coverage.percent());
+    let coverage = &results.suite.coverage;
+    let Coverage {
+        statements,
+        branches,
+        ..
+    } = coverage;
+    let all = counted(statements.all, "statement");
+    text += &format!(
+        "Coverage {}%: {} of {all}",
+        coverage.percent(),
+        statements.reached
+    );
+    if branches.all > 0 {
+        text += &format!(", and {} of {} branches", branches.reached, branches.all);
+    }
+    text += ".\n";
     for (title, reach) in [
         ("Never reached", Reach::Never),
         ("Only partly run", Reach::Partly),
+        ("A branch was never taken", Reach::OneWay),
     ] {
         let stretches = coverage.lines.chunk_by(|a, b| a.1 == b.1);
         let ranges: Vec<String> = stretches
@@ -238,9 +316,14 @@ pub fn listing(results: &Results) -> String {
             text += &format!("{title}: {}\n", ranges.join(", "));
         }
     }
+    if let Some(line) = results.suite.uncompared_plot() {
+        text += &format!(
+            "Line {line} computes where to print. That was not compared, as spacing is ignored.\n"
+        );
+    }
     if !results.reached_enough() {
         text += &format!(
-            "That is less than the {}% that --min-coverage asks for.\n",
+            "That is less than the {}% of --min-coverage, so a port that agrees is unproven.\n",
             results.min_coverage
         );
     }

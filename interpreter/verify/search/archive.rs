@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 use super::game::{Game, Moment};
 use super::goals::{Goal, Mark, WAYS};
 use super::player::Player;
-use crate::dice::below;
+use crate::random::below;
 
 const VISITS_KEPT: usize = 8;
 
@@ -62,7 +62,7 @@ impl Archive {
             if !self.routes_seen.put(turn.route) {
                 for &at in &player.routes[turn.route] {
                     // Every route that holds the statement has the same chance of being kept.
-                    let slot = below(&mut player.dice, self.runs[at] + 1);
+                    let slot = below(&mut player.rng, self.runs[at] + 1);
                     self.visit(at, slot, moment());
                 }
             }

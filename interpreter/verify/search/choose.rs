@@ -1,4 +1,7 @@
 //! Picks a few games that between them do all that the archive's do.
+//!
+//! This is set cover, done greedily: it takes the game that adds most for its length, until nothing
+//! is left to add. Of games that run {1, 2}, {2, 3} and {1, 2, 4}, it takes the last and then the second.
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -49,11 +52,11 @@ pub fn choose(archive: &Archive, routes: &[Vec<usize>]) -> Vec<Rc<Game>> {
         (first_route..count, ENOUGH_PLAYS),
     ] {
         while chosen.len() < most {
-            let mut due = FixedBitSet::with_capacity(count);
-            due.insert_range(wanted.clone());
-            due.difference_with(&covered);
+            let mut pending = FixedBitSet::with_capacity(count);
+            pending.insert_range(wanted.clone());
+            pending.difference_with(&covered);
             let worth = |candidate: &Candidate| {
-                let new = candidate.items.intersection_count(&due);
+                let new = candidate.items.intersection_count(&pending);
                 new * 10_000 / (START_TURNS + candidate.game.turns.len())
             };
             match candidates.iter().max_by_key(|candidate| worth(candidate)) {

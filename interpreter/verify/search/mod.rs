@@ -3,6 +3,11 @@
 //! The `player` plays each `game`, inventing `replies`, and marks how near it came to the `goals`.
 //! The `archive` keeps the best games, `moves` makes new ones from them, and at the end `choose`
 //! picks a few. The effort is counted and not timed, so a seed always gives the same plays.
+//!
+//! It is fuzzing that is guided by coverage and by branch distance: how far the two sides of a
+//! comparison are from meeting. Say that `IF Q*3>C` has always failed, and came nearest with Q at 7
+//! and a gap of -39. That game is played again with 9 for the reply, and the gap is -33. The two
+//! points give 20, where the sides are equal, and so 19, 20 and 21 are all tried.
 
 mod archive;
 mod choose;
@@ -18,9 +23,9 @@ use analysis::flow::Flow;
 use rand::{RngExt, SeedableRng};
 use vm::compile::code::Code;
 
-use super::dice::{Dice, below, one_of, pick};
 use super::failure::Failure;
 use super::play::Play;
+use super::random::{Generator, below, one_of, pick};
 use archive::Archive;
 use game::{Moment, Script};
 use goals::Way;
@@ -41,7 +46,7 @@ const ROUND_PATIENCE: u64 = 30_000;
 const EDGE_PATIENCE: u64 = 60_000;
 /// A game goes on for this long after the search left it, so that what it did has time to show.
 const TAIL_TURNS: usize = 30;
-/// Long plays with fair dice, which try a port's tables and counters.
+/// Long plays with fair numbers, which try a port's tables and counters.
 const LONG_PLAYS: usize = 4;
 const LONG_PLAY_TURNS: usize = 1_000;
 
@@ -57,7 +62,7 @@ pub fn search(code: &Rc<Code>, seed: u64, progress: &mut dyn FnMut(f64)) -> Resu
     let count = code.program.statements.len();
     let mut search = Search {
         explorer: Explorer {
-            player: Player::new(code, Dice::seed_from_u64(seed)),
+            player: Player::new(code, Generator::seed_from_u64(seed)),
             archive: Archive::new(count),
         },
         flow: Flow::new(&code.program),
@@ -72,7 +77,7 @@ pub fn search(code: &Rc<Code>, seed: u64, progress: &mut dyn FnMut(f64)) -> Resu
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Aim {
+enum Objective {
     Statements,
     Edges,
 }
@@ -80,7 +85,7 @@ enum Aim {
 struct Search<'a> {
     explorer: Explorer<'a>,
     flow: Flow,
-    /// For each comparison, how often it has been aimed at.
+    /// For each comparison, how often it has been attempted.
     attempts: Vec<usize>,
 }
 
@@ -99,7 +104,7 @@ impl Search<'_> {
         let (mut earlier, mut share) = (Vec::new(), 0.0f64);
         loop {
             let work_before = self.work();
-            let is_advancing = self.step(Aim::Statements);
+            let is_advancing = self.step(Objective::Statements);
             let (work, archive) = (self.work(), &mut self.explorer.archive);
             if archive.reached.len() > reached || is_advancing {
                 (reached, round_limit) = (archive.reached.len(), work + ROUND_PATIENCE * size);
@@ -139,21 +144,21 @@ impl Search<'_> {
             if spent > limit {
                 return;
             }
-            self.step(Aim::Edges);
+            self.step(Objective::Edges);
             share = share.max(spent as f64 / limit as f64);
             progress(share);
         }
     }
 
     /// Plays a game or a few. Says whether one came nearer to a branch that has never been taken.
-    fn step(&mut self, aim: Aim) -> bool {
-        let dice = &mut self.explorer.player.dice;
-        let (mut style, kind) = (Style::any(dice), dice.random_range(0..10));
+    fn step(&mut self, objective: Objective) -> bool {
+        let rng = &mut self.explorer.player.rng;
+        let (mut style, kind) = (Style::any(rng), rng.random_range(0..10));
         if kind < 5
-            && let Some(site) = self.open_site(aim)
+            && let Some(site) = self.open_site(objective)
         {
             style.turns = style.turns.min(10);
-            self.aim_at(site, &style);
+            self.attempt(site, &style);
         } else if kind < 9
             && let Some(moment) = self.rare_moment()
         {
@@ -180,13 +185,13 @@ impl Search<'_> {
 
     /// A turn worth trying again: one that passed a branch never taken, or ran a rare statement.
     fn rare_moment(&mut self) -> Option<Moment> {
-        let (archive, dice) = (&self.explorer.archive, &mut self.explorer.player.dice);
+        let (archive, rng) = (&self.explorer.archive, &mut self.explorer.player.rng);
         let has_new_branch = |&at: &usize| {
             let mut successors = self.flow.successors(at).iter();
             successors.any(|&to| archive.runs.get(to) == Some(&0))
         };
-        let (wants_branch, samples) = (dice.random(), one_of(dice, [2, 8, 32]));
-        let mut statements = std::iter::from_fn(|| pick(dice, &archive.reached).copied());
+        let (wants_branch, samples) = (rng.random(), one_of(rng, [2, 8, 32]));
+        let mut statements = std::iter::from_fn(|| pick(rng, &archive.reached).copied());
         let statement = if wants_branch {
             statements.by_ref().take(100).find(has_new_branch)
         } else {
@@ -194,17 +199,17 @@ impl Search<'_> {
         };
         let statement =
             statement.or_else(|| statements.take(samples).min_by_key(|&at| archive.runs[at]))?;
-        pick(dice, &archive.visits[statement]).cloned()
+        pick(rng, &archive.visits[statement]).cloned()
     }
 
     /// A comparison with a goal that has not been hit, and that has had few attempts.
-    fn open_site(&mut self, aim: Aim) -> Option<usize> {
+    fn open_site(&mut self, objective: Objective) -> Option<usize> {
         const SAMPLES: usize = 64;
         let Explorer { player, archive } = &mut self.explorer;
         self.attempts.resize(player.sites.count, 0);
         let mut best: Option<(usize, usize)> = None;
         for _ in 0..SAMPLES.min(player.sites.count * 2) {
-            let site = below(&mut player.dice, player.sites.count);
+            let site = below(&mut player.rng, player.sites.count);
             let (mut ways, mut hits, mut has_met) = (0, 0, false);
             for record in archive.records_of(site) {
                 ways += 1;
@@ -220,8 +225,8 @@ impl Search<'_> {
                 _ if has_met => 8,
                 _ => 3,
             };
-            // One that has gone both ways hides none, so it can wait until edges are the aim.
-            let can_wait = ways > 1 && aim == Aim::Statements;
+            // One that has gone both ways hides none, so it can wait until edges are the objective.
+            let can_wait = ways > 1 && objective == Objective::Statements;
             let effort = self.attempts[site] * cost * if can_wait { 8 } else { 1 };
             if best.is_none_or(|(least, _)| effort < least) {
                 best = Some((effort, site));
@@ -232,10 +237,10 @@ impl Search<'_> {
         Some(site)
     }
 
-    fn aim_at(&mut self, site: usize, style: &Style) {
+    fn attempt(&mut self, site: usize, style: &Style) {
         let Explorer { player, archive } = &mut self.explorer;
         let records: Vec<_> = archive.records_of(site).collect();
-        let Some(record) = pick(&mut player.dice, &records).map(|&record| record.clone()) else {
+        let Some(record) = pick(&mut player.rng, &records).map(|&record| record.clone()) else {
             return;
         };
         if records.len() == 1 {
@@ -243,7 +248,7 @@ impl Search<'_> {
         }
         if player.sites.words.contains_key(&site) {
             self.explorer.try_words(&record, style);
-        } else if player.dice.random() {
+        } else if player.rng.random() {
             self.explorer.solve(&record, style);
         } else {
             self.explorer.vary(&record.moment, style);

@@ -11,8 +11,8 @@ use super::game::{Game, Moment, Script};
 use super::goals::near_misses;
 use super::player::{Player, Style};
 use super::replies::{LARGEST, is_key, plain_text, scaled};
-use crate::dice::{Dice, FACES, Luck, below, draw, number_of, one_of, pick};
 use crate::play::Reply;
+use crate::random::{Bias, Generator, LEVELS, below, draw, number_of, one_of, pick};
 
 pub struct Explorer<'a> {
     pub player: Player<'a>,
@@ -21,10 +21,10 @@ pub struct Explorer<'a> {
 
 /// A number in a game that can be turned up or down.
 #[derive(Clone, Copy)]
-enum Knob {
+enum Parameter {
     /// One of the values in a reply.
     Value(usize),
-    /// One of the game's random numbers. It is turned by faces of the dice.
+    /// One of the game's random numbers. It is turned by levels.
     Number(usize),
 }
 
@@ -38,16 +38,16 @@ impl Explorer<'_> {
 
     /// Plays a game again, with a change at or before the moment.
     pub fn vary(&mut self, Moment { game, turn }: &Moment, style: &Style) {
-        let dice = &mut self.player.dice;
-        if dice.random_bool(0.25) && game.turns[*turn].drawn > 0 {
-            let script = with_run_of_luck(game, *turn, dice);
+        let rng = &mut self.player.rng;
+        if rng.random_bool(0.25) && game.turns[*turn].drawn > 0 {
+            let script = with_biased_run(game, *turn, rng);
             self.play(script, style);
             return;
         }
-        let changed = turn_before(*turn, dice);
+        let changed = turn_before(*turn, rng);
         let drawn = game.drawn_before(changed)..game.turns[changed].drawn;
         let mut script = game.script(changed, *turn);
-        match dice.random_range(0..11) {
+        match rng.random_range(0..11) {
             // Go on from that turn in another way.
             0 => script = game.script(changed + 1, changed),
             // Another reply, and then anything.
@@ -56,29 +56,29 @@ impl Explorer<'_> {
                 script.numbers.truncate(drawn.start);
             }
             // Another reply or none, and then the same ones.
-            2 if changed > 0 && dice.random_bool(0.4) => _ = script.replies.remove(0),
+            2 if changed > 0 && rng.random_bool(0.4) => _ = script.replies.remove(0),
             2 | 3 if changed > 0 => script.replies[0].1 = None,
             // That reply or a larger or smaller one, each time that its question comes again.
-            7 | 8 if changed > 0 => repeat_reply(&mut script, dice),
+            7 | 8 if changed > 0 => repeat_reply(&mut script, rng),
             // Without the replies after which the same question was asked again.
             10 if changed > 0 => {
                 script.replies.reverse();
                 script.replies.dedup_by_key(|reply| reply.0);
                 script.replies.reverse();
             }
-            // The same replies, with other luck in that turn.
+            // The same replies, with other random numbers in that turn.
             4 | 5 | 9 if !drawn.is_empty() => {
-                for _ in 0..one_of(dice, [1, 1, 2, 4]) {
-                    let at = drawn.start + below(dice, drawn.len());
-                    script.numbers[at] = draw(style.luck, &script.numbers[..at], dice);
-                    if dice.random_bool(0.3) {
+                for _ in 0..one_of(rng, [1, 1, 2, 4]) {
+                    let at = drawn.start + below(rng, drawn.len());
+                    script.numbers[at] = draw(style.bias, &script.numbers[..at], rng);
+                    if rng.random_bool(0.3) {
                         repeat_number(&mut script, game, changed, at);
                     }
                 }
             }
-            // The same replies, with other luck from there on.
+            // The same replies, with other random numbers from there on.
             _ => {
-                let kept = drawn.start + below(dice, drawn.len() + 1);
+                let kept = drawn.start + below(rng, drawn.len() + 1);
                 script.numbers.truncate(kept);
             }
         }
@@ -87,13 +87,13 @@ impl Explorer<'_> {
 
     /// Gives a word that a comparison expects, and its near misses, in place of a reply.
     pub fn try_words(&mut self, record: &Record, style: &Style) {
-        let (Moment { game, turn }, dice) = (&record.moment, &mut self.player.dice);
+        let (Moment { game, turn }, rng) = (&record.moment, &mut self.player.rng);
         let words = &self.player.sites.words[&record.mark.goal.site];
-        let misses = pick(dice, words).map_or(Vec::new(), |word| near_misses(word));
+        let misses = pick(rng, words).map_or(Vec::new(), |word| near_misses(word));
         let old = &game.turns[*turn];
         let mut values: Vec<&str> = old.reply.text().split(',').collect();
-        let at = below(dice, values.len());
-        if !self.player.inventor.takes_text(old.asker, values.len(), at) {
+        let at = below(rng, values.len());
+        if !self.player.replies.takes_text(old.asker, values.len(), at) {
             return;
         }
         for miss in &misses {
@@ -115,20 +115,20 @@ impl Explorer<'_> {
     /// and then tries the numbers on each side of that one.
     pub fn solve(&mut self, record: &Record, style: &Style) {
         const STEPS: usize = 5;
-        let (Moment { game, turn }, dice) = (&record.moment, &mut self.player.dice);
-        let changed = turn_before(*turn, dice);
-        let Some((knob, start)) = choose_knob(game, changed, dice) else {
+        let (Moment { game, turn }, rng) = (&record.moment, &mut self.player.rng);
+        let changed = turn_before(*turn, rng);
+        let Some((parameter, start)) = choose_parameter(game, changed, rng) else {
             return;
         };
-        let stride = match knob {
-            Knob::Value(_) => (start.abs() * one_of(dice, [0.0, 0.05, 0.3])).ceil() + 1.0,
-            Knob::Number(_) => f64::from(FACES / one_of(dice, [3, 10, 100])),
+        let stride = match parameter {
+            Parameter::Value(_) => (start.abs() * one_of(rng, [0.0, 0.05, 0.3])).ceil() + 1.0,
+            Parameter::Number(_) => f64::from(LEVELS / one_of(rng, [3, 10, 100])),
         };
-        let mut next = start + stride * one_of(dice, [-1.0, 1.0]);
+        let mut next = start + stride * one_of(rng, [-1.0, 1.0]);
 
         let mut gap_at = |setting: f64| {
             let mut script = game.script(changed, *turn);
-            turn_knob(&mut script, knob, setting);
+            set_parameter(&mut script, parameter, setting);
             gap_near(&self.play(script, style), record)
         };
         let (mut last, mut last_gap) = (start, record.mark.gap);
@@ -174,10 +174,10 @@ pub fn games_with_fractions(player: &mut Player, archive: &Archive) -> Vec<Game>
     let (olds, limit) = (archive.games(), player.work() + MOST_WORK);
     let (mut games, mut found) = (Vec::new(), HashSet::new());
     for _ in 0..200 {
-        let Some(old) = pick(&mut player.dice, &olds) else {
+        let Some(old) = pick(&mut player.rng, &olds) else {
             break;
         };
-        let turn = below(&mut player.dice, old.turns.len());
+        let turn = below(&mut player.rng, old.turns.len());
         let Ok(whole) = old.turns[turn].reply.text().parse::<u16>() else {
             continue;
         };
@@ -185,7 +185,7 @@ pub fn games_with_fractions(player: &mut Player, archive: &Archive) -> Vec<Game>
             continue;
         }
         let mut script = old.script(turn, old.turns.len() - 1);
-        let cents = 1 + below(&mut player.dice, 99);
+        let cents = 1 + below(&mut player.rng, 99);
         script.replies[0].1 = Some(Reply::Line(format!("{whole}.{cents:02}")));
         let game = player.play(script, &Style::fair(0));
         let before = found.len();
@@ -204,9 +204,9 @@ pub fn games_with_fractions(player: &mut Player, archive: &Archive) -> Vec<Game>
     games
 }
 
-fn repeat_reply(script: &mut Script, dice: &mut Dice) {
+fn repeat_reply(script: &mut Script, rng: &mut Generator) {
     let (asker, first) = script.replies[0].clone();
-    let (factor, is_same) = (one_of(dice, [0.5, 0.9, 1.0, 1.05, 1.2, 2.0]), dice.random());
+    let (factor, is_same) = (one_of(rng, [0.5, 0.9, 1.0, 1.05, 1.2, 2.0]), rng.random());
     for (_, reply) in script.replies.iter_mut().filter(|reply| reply.0 == asker) {
         let model = if is_same { &first } else { &*reply };
         *reply = model.as_ref().map(|model| scaled(model, factor));
@@ -214,11 +214,11 @@ fn repeat_reply(script: &mut Script, dice: &mut Dice) {
 }
 
 /// A game up to turn `last`, in which one kind of draw is very high or very low from some turn on.
-fn with_run_of_luck(game: &Game, last: usize, dice: &mut Dice) -> Script {
-    let at = below(dice, game.turns[last].drawn);
+fn with_biased_run(game: &Game, last: usize, rng: &mut Generator) -> Script {
+    let at = below(rng, game.turns[last].drawn);
     let first = game.turns.partition_point(|turn| turn.drawn <= at);
     let mut script = game.script(first, last);
-    script.numbers[at] = draw(Luck::Extreme, &[], dice);
+    script.numbers[at] = draw(Bias::Extreme, &[], rng);
     repeat_number(&mut script, game, first, at);
     script
 }
@@ -236,37 +236,37 @@ fn repeat_number(script: &mut Script, game: &Game, turn: usize, at: usize) {
 }
 
 /// `turn` or an earlier one. The nearer, the likelier.
-fn turn_before(turn: usize, dice: &mut Dice) -> usize {
-    let furthest = one_of(dice, [0, 1, 3, 10, turn, turn]).min(turn);
-    turn - below(dice, furthest + 1)
+fn turn_before(turn: usize, rng: &mut Generator) -> usize {
+    let furthest = one_of(rng, [0, 1, 3, 10, turn, turn]).min(turn);
+    turn - below(rng, furthest + 1)
 }
 
-/// A knob in one turn, and its setting now.
-fn choose_knob(game: &Game, turn: usize, dice: &mut Dice) -> Option<(Knob, f64)> {
+/// A parameter in one turn, and its setting now.
+fn choose_parameter(game: &Game, turn: usize, rng: &mut Generator) -> Option<(Parameter, f64)> {
     let drawn = game.drawn_before(turn)..game.turns[turn].drawn;
     if let Reply::Line(line) = &game.turns[turn].reply
-        && (drawn.is_empty() || dice.random_bool(0.6))
+        && (drawn.is_empty() || rng.random_bool(0.6))
     {
         let values: Vec<&str> = line.split(',').collect();
-        let at = below(dice, values.len());
+        let at = below(rng, values.len());
         if let Ok(value) = values[at].parse::<f64>()
             && value.abs() < LARGEST
         {
-            return Some((Knob::Value(at), value));
+            return Some((Parameter::Value(at), value));
         }
     }
     if drawn.is_empty() {
         return None;
     }
-    let at = drawn.start + below(dice, drawn.len());
-    let face = (game.numbers[at] * f64::from(FACES)).floor();
-    Some((Knob::Number(at), face))
+    let at = drawn.start + below(rng, drawn.len());
+    let level = (game.numbers[at] * f64::from(LEVELS)).floor();
+    Some((Parameter::Number(at), level))
 }
 
-fn turn_knob(script: &mut Script, knob: Knob, setting: f64) {
-    match knob {
-        Knob::Number(at) => script.numbers[at] = number_of((setting as u32).min(FACES - 1)),
-        Knob::Value(at) => {
+fn set_parameter(script: &mut Script, parameter: Parameter, setting: f64) {
+    match parameter {
+        Parameter::Number(at) => script.numbers[at] = number_of((setting as u32).min(LEVELS - 1)),
+        Parameter::Value(at) => {
             if let (_, Some(Reply::Line(line))) = &mut script.replies[0] {
                 let whole = (setting.clamp(1.0 - LARGEST, LARGEST - 1.0) as i64).to_string();
                 let mut values: Vec<&str> = line.split(',').collect();

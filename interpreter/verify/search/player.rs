@@ -12,11 +12,11 @@ use vm::{Machine, Settings};
 
 use super::game::{Game, Script, Turn};
 use super::goals::Sites;
-use super::replies::{Inventor, Question, Source, scaled};
-use crate::dice::{Dice, Luck, draw, one_of, pick};
+use super::replies::{Question, ReplyGenerator, Source, scaled};
 use crate::failure::Failure;
 use crate::outside::Outside;
 use crate::play::Reply;
+use crate::random::{Bias, Generator, draw, one_of, pick};
 use crate::transcript::running_statement;
 
 // Work is the VM's own count: about one for each instruction, and more for strings and arrays.
@@ -34,10 +34,10 @@ pub const ENDLESS: &str = "it runs on for too long without asking or ending";
 /// One game's way of improvising. Games that each lean one way find more than games that all mix.
 #[derive(Clone)]
 pub struct Style {
-    pub luck: Luck,
+    pub bias: Bias,
     pub sources: Vec<Source>,
     /// The chance of answering a question as last time.
-    pub habit: f64,
+    pub repetition: f64,
     /// The chance of a reply from an earlier game.
     pub memory: f64,
     /// How many replies to give after the script's last.
@@ -45,25 +45,25 @@ pub struct Style {
 }
 
 impl Style {
-    pub fn any(dice: &mut Dice) -> Self {
-        use Luck::*;
-        let weighted = |source| std::iter::repeat_n(source, one_of(dice, [0, 1, 1, 6]));
+    pub fn any(rng: &mut Generator) -> Self {
+        use Bias::*;
+        let weighted = |source| std::iter::repeat_n(source, one_of(rng, [0, 1, 1, 6]));
         let mut sources: Vec<Source> = Source::ALL.into_iter().flat_map(weighted).collect();
         sources.push(Source::Constant);
         Self {
-            luck: one_of(dice, [Fair, Fair, Fair, Low, High, Extreme, Repeating]),
+            bias: one_of(rng, [Fair, Fair, Fair, Low, High, Extreme, Repeating]),
             sources,
-            habit: one_of(dice, [0.0, 0.0, 0.5, 0.9, 1.0]),
-            memory: one_of(dice, [0.0, 0.3, 0.8, 0.95]),
-            turns: one_of(dice, [3, 3, 10, 10, 40, 40, 300]),
+            repetition: one_of(rng, [0.0, 0.0, 0.5, 0.9, 1.0]),
+            memory: one_of(rng, [0.0, 0.3, 0.8, 0.95]),
+            turns: one_of(rng, [3, 3, 10, 10, 40, 40, 300]),
         }
     }
 
     pub fn fair(turns: usize) -> Self {
         Self {
-            luck: Luck::Fair,
+            bias: Bias::Fair,
             sources: Source::ALL.to_vec(),
-            habit: 0.1,
+            repetition: 0.1,
             memory: 0.3,
             turns,
         }
@@ -72,8 +72,8 @@ impl Style {
 
 pub struct Player<'a> {
     code: &'a Rc<Code>,
-    pub inventor: Inventor<'a>,
-    pub dice: Dice,
+    pub replies: ReplyGenerator<'a>,
+    pub rng: Generator,
     pub sites: Sites,
     /// Each different set of statements that a turn has run.
     pub routes: Vec<Vec<usize>>,
@@ -90,7 +90,7 @@ pub struct Player<'a> {
 }
 
 /// A game in progress.
-struct Table {
+struct Session {
     machine: Box<dyn Machine>,
     outside: Outside,
     game: Game,
@@ -105,11 +105,11 @@ enum Stop {
 }
 
 impl<'a> Player<'a> {
-    pub fn new(code: &'a Rc<Code>, dice: Dice) -> Self {
+    pub fn new(code: &'a Rc<Code>, rng: Generator) -> Self {
         Self {
             code,
-            inventor: Inventor::new(&code.program),
-            dice,
+            replies: ReplyGenerator::new(&code.program),
+            rng,
             sites: Sites::default(),
             routes: Vec::new(),
             route_index: HashMap::new(),
@@ -136,7 +136,7 @@ impl<'a> Player<'a> {
     }
 
     pub fn work(&self) -> u64 {
-        self.work + self.inventor.work
+        self.work + self.replies.work
     }
 
     pub fn play(&mut self, script: Script, style: &Style) -> Game {
@@ -145,7 +145,7 @@ impl<'a> Player<'a> {
             arguments: vec![self.code.program.listing.source.name.clone()],
             ..Settings::default()
         };
-        let mut table = Table {
+        let mut session = Session {
             machine: vm::new(Rc::clone(self.code), settings),
             outside: Outside::default(),
             game: Game {
@@ -155,58 +155,60 @@ impl<'a> Player<'a> {
             printed: String::new(),
         };
         let most_turns = script.kept.len().max(1) + script.replies.len() + style.turns;
-        let (mut due, mut habits) = (&script.replies[..], BTreeMap::new());
+        let (mut pending, mut last_turns) = (&script.replies[..], BTreeMap::new());
         let (mut asker, mut reply) = (usize::MAX, Reply::Line(String::new()));
         loop {
-            let kept = script.kept.get(table.game.turns.len());
+            let kept = script.kept.get(session.game.turns.len());
             let heard = kept.is_none().then(|| reply.text().chars().collect());
-            let stop = self.run_turn(&mut table, heard, style.luck);
-            if !self.end_turn(&mut table, &stop, kept, asker, reply) {
+            let stop = self.run_turn(&mut session, heard, style.bias);
+            if !self.end_turn(&mut session, &stop, kept, asker, reply) {
                 break;
             }
             let Stop::Asking(request) = stop else { break };
-            let machine = &mut *table.machine;
-            let is_long = machine.devices().work > PLAY_WORK || table.printed.len() > PLAY_BYTES;
-            if is_long || table.game.turns.len() >= most_turns {
+            let machine = &mut *session.machine;
+            let is_long = machine.devices().work > PLAY_WORK || session.printed.len() > PLAY_BYTES;
+            if is_long || session.game.turns.len() >= most_turns {
                 break;
             }
 
             asker = running_statement(machine);
-            reply = if let Some(kept) = script.kept.get(table.game.turns.len()) {
+            reply = if let Some(kept) = script.kept.get(session.game.turns.len()) {
                 kept.reply.clone()
-            } else if let Some(smaller) = self.second_try(&table.game, due, asker) {
+            } else if let Some(smaller) = self.second_try(&session.game, pending, asker) {
                 smaller
-            } else if let Some(scripted) = take_reply(&mut due, asker) {
+            } else if let Some(scripted) = take_reply(&mut pending, asker) {
                 scripted
             } else {
                 let mut question = Question {
                     statement: asker,
                     wants_key: matches!(request, Request::Key(_)),
-                    printed: &table.printed,
+                    printed: &session.printed,
                     machine,
                 };
-                let mut habit = habits
+                let mut previous = last_turns
                     .get(&asker)
-                    .map(|&turn: &usize| &table.game.turns[turn].reply);
+                    .map(|&turn: &usize| &session.game.turns[turn].reply);
                 // A reply after which the same question came again may have been refused.
-                if habits.get(&asker) == Some(&(table.game.turns.len() - 1)) && style.habit == 1.0 {
-                    habit = None;
+                if last_turns.get(&asker) == Some(&(session.game.turns.len() - 1))
+                    && style.repetition == 1.0
+                {
+                    previous = None;
                 }
-                self.improvise(&mut question, habit, style)
+                self.improvise(&mut question, previous, style)
             };
-            habits.insert(asker, table.game.turns.len());
+            last_turns.insert(asker, session.game.turns.len());
             let text = reply.text().to_string();
-            table.machine.devices().answer = match request {
-                Request::Key(limit) => table.outside.clock.wait_for(Some(text), limit).ok(),
+            session.machine.devices().answer = match request {
+                Request::Key(limit) => session.outside.clock.wait_for(Some(text), limit).ok(),
                 _ => Some(Answer::Line(text)),
             };
         }
 
-        let mut game = table.game;
+        let mut game = session.game;
         self.games += 1;
-        self.has_screen |= table.machine.devices().screen.is_some();
-        self.work += START_COST + self.code.ops.len() as u64 + table.machine.devices().work;
-        self.work += (table.printed.len() / 2 + game.numbers.len()) as u64;
+        self.has_screen |= session.machine.devices().screen.is_some();
+        self.work += START_COST + self.code.ops.len() as u64 + session.machine.devices().work;
+        self.work += (session.printed.len() / 2 + game.numbers.len()) as u64;
         game.numbers.truncate(game.drawn_before(game.turns.len()));
         game
     }
@@ -215,11 +217,11 @@ impl<'a> Player<'a> {
     fn second_try(
         &mut self,
         game: &Game,
-        due: &[(usize, Option<Reply>)],
+        pending: &[(usize, Option<Reply>)],
         asker: usize,
     ) -> Option<Reply> {
         let last = game.turns.last()?;
-        if last.asker != asker || due.first()?.0 == asker {
+        if last.asker != asker || pending.first()?.0 == asker {
             return None;
         }
         let is_amount = last
@@ -227,44 +229,44 @@ impl<'a> Player<'a> {
             .text()
             .parse::<u32>()
             .is_ok_and(|amount| amount > 10);
-        is_amount.then(|| scaled(&last.reply, one_of(&mut self.dice, [0.95, 0.8, 0.5])))
+        is_amount.then(|| scaled(&last.reply, one_of(&mut self.rng, [0.95, 0.8, 0.5])))
     }
 
     fn improvise(
         &mut self,
         question: &mut Question,
-        habit: Option<&Reply>,
+        previous: Option<&Reply>,
         style: &Style,
     ) -> Reply {
-        let dice = &mut self.dice;
-        if let Some(habit) = habit
-            && dice.random_bool(style.habit)
+        let rng = &mut self.rng;
+        if let Some(previous) = previous
+            && rng.random_bool(style.repetition)
         {
-            return habit.clone();
+            return previous.clone();
         }
         if let Some(memories) = self.remembered.get(&question.statement)
-            && dice.random_bool(style.memory)
-            && let Some(memory) = pick(dice, memories)
+            && rng.random_bool(style.memory)
+            && let Some(memory) = pick(rng, memories)
         {
             return memory.clone();
         }
-        self.inventor.reply(question, &style.sources, dice)
+        self.replies.reply(question, &style.sources, rng)
     }
 
     /// Runs until the program wants a reply, dealing it random numbers as it needs them. Its
     /// comparisons are noted if `reply` is given.
-    fn run_turn(&mut self, table: &mut Table, reply: Option<Vec<char>>, luck: Luck) -> Stop {
+    fn run_turn(&mut self, session: &mut Session, reply: Option<Vec<char>>, bias: Bias) -> Stop {
         const DEALT: usize = 64;
-        let (machine, numbers) = (&mut *table.machine, &mut table.game.numbers);
+        let (machine, numbers) = (&mut *session.machine, &mut session.game.numbers);
         let most_work = machine.devices().work + TURN_WORK;
-        let most_bytes = table.printed.len() + PLAY_BYTES;
-        while machine.devices().work < most_work && table.printed.len() < most_bytes {
+        let most_bytes = session.printed.len() + PLAY_BYTES;
+        while machine.devices().work < most_work && session.printed.len() < most_bytes {
             let event = machine.run(2_000);
             let devices = machine.devices();
-            if table.outside.files.keep(devices, &event).is_err() {
+            if session.outside.files.keep(devices, &event).is_err() {
                 break;
             }
-            table.printed += &devices.printer.text;
+            session.printed += &devices.printer.text;
             devices.printer.text.clear();
             if let Some(reply) = &reply {
                 for comparison in &devices.comparisons {
@@ -274,15 +276,15 @@ impl<'a> Player<'a> {
             self.work += 4 + 2 * devices.comparisons.len() as u64;
             devices.comparisons.clear();
             match event {
-                Event::Ask(request) => match table.outside.answer(&request) {
+                Event::Ask(request) => match session.outside.answer(&request) {
                     Some(answer) => devices.answer = Some(answer),
                     None => return Stop::Asking(request),
                 },
-                Event::Effect(Effect::Sleep(seconds)) => table.outside.clock.sleep(seconds),
+                Event::Effect(Effect::Sleep(seconds)) => session.outside.clock.sleep(seconds),
                 Event::Ended(Ending::Failed(error)) if error.code == "out-of-numbers" => {
                     let dealt = numbers.len();
                     for _ in 0..DEALT.max(dealt / 4) {
-                        numbers.push(draw(luck, numbers, &mut self.dice));
+                        numbers.push(draw(bias, numbers, &mut self.rng));
                     }
                     devices.random.supply(&numbers[dealt..]);
                     self.work += TURN_COST;
@@ -299,37 +301,37 @@ impl<'a> Player<'a> {
     /// listing does, so such a turn is left out, unless it is the opening.
     fn end_turn(
         &mut self,
-        table: &mut Table,
+        session: &mut Session,
         stop: &Stop,
         kept: Option<&Rc<Turn>>,
         asker: usize,
         reply: Reply,
     ) -> bool {
         let marks = self.sites.end_turn();
-        let is_opening = table.game.turns.is_empty();
+        let is_opening = session.game.turns.is_empty();
         let error = match stop {
             Stop::Failed(error) => Some(error.clone()),
             // What a program prints before its first question can be compared, however long it is.
-            Stop::Endless if !is_opening || table.printed.is_empty() => {
-                Some(table.machine.report("endless", ENDLESS))
+            Stop::Endless if !is_opening || session.printed.is_empty() => {
+                Some(session.machine.report("endless", ENDLESS))
             }
             Stop::Asking(_) | Stop::Finished | Stop::Endless => None,
         };
         self.has_finished |= matches!(stop, Stop::Finished);
         if let Some(error) = error {
-            let mut replies = table.game.replies();
+            let mut replies = session.game.replies();
             if !is_opening {
                 replies.push(reply.clone());
             }
             let failure = Failure::new(&self.code.program, &error, replies);
-            self.note_failure(running_statement(&*table.machine), failure);
+            self.note_failure(running_statement(&*session.machine), failure);
             if !is_opening {
                 return false;
             }
         }
 
-        let devices = table.machine.devices();
-        table.game.turns.push(match kept {
+        let devices = session.machine.devices();
+        session.game.turns.push(match kept {
             Some(kept) => Rc::clone(kept),
             None => Rc::new(Turn {
                 route: self.note_route(&devices.reached, asker, &reply),
@@ -371,11 +373,11 @@ impl<'a> Player<'a> {
 
 /// The script's reply for this question. A change earlier in the game may have made a few of its
 /// replies needless, and those are passed over.
-fn take_reply(due: &mut &[(usize, Option<Reply>)], asker: usize) -> Option<Reply> {
+fn take_reply(pending: &mut &[(usize, Option<Reply>)], asker: usize) -> Option<Reply> {
     const MOST_SKIPPED: usize = 2;
-    let mut next = due.iter().take(MOST_SKIPPED + 1);
+    let mut next = pending.iter().take(MOST_SKIPPED + 1);
     let at = next.position(|(statement, _)| *statement == asker)?;
-    let reply = due[at].1.clone();
-    *due = &due[at + 1..];
+    let reply = pending[at].1.clone();
+    *pending = &pending[at + 1..];
     reply
 }

@@ -1,6 +1,6 @@
 //! Invents replies that a program is likely to act on.
 //!
-//! A reply is always well formed: the right number of values, and numbers where numbers are due.
+//! A reply is always well formed: the right number of values, and numbers where numbers are expected.
 //! So a port need not copy BASIC's `?REDO FROM START`.
 
 use std::collections::HashMap;
@@ -13,8 +13,8 @@ use vm::Machine;
 
 use crate::clues::{self, Clues, Field};
 use crate::compare::number_length;
-use crate::dice::{Dice, one_of, pick};
 use crate::play::Reply;
+use crate::random::{Generator, one_of, pick};
 
 /// Numbers in replies are smaller than this. Beyond it, the width of a float would show.
 pub const LARGEST: f64 = 1e6;
@@ -52,7 +52,7 @@ pub struct Question<'a> {
     pub machine: &'a mut dyn Machine,
 }
 
-pub struct Inventor<'a> {
+pub struct ReplyGenerator<'a> {
     program: &'a Program,
     everything: Clues,
     named_fractions: Vec<String>,
@@ -61,7 +61,7 @@ pub struct Inventor<'a> {
     pub work: u64,
 }
 
-impl<'a> Inventor<'a> {
+impl<'a> ReplyGenerator<'a> {
     pub fn new(program: &'a Program) -> Self {
         Self {
             program,
@@ -72,11 +72,16 @@ impl<'a> Inventor<'a> {
         }
     }
 
-    pub fn reply(&mut self, question: &mut Question, sources: &[Source], dice: &mut Dice) -> Reply {
+    pub fn reply(
+        &mut self,
+        question: &mut Question,
+        sources: &[Source],
+        rng: &mut Generator,
+    ) -> Reply {
         if question.wants_key {
-            Reply::Key(any_key(dice))
+            Reply::Key(any_key(rng))
         } else {
-            Reply::Line(self.line(question, sources, dice))
+            Reply::Line(self.line(question, sources, rng))
         }
     }
 
@@ -91,7 +96,7 @@ impl<'a> Inventor<'a> {
         }
     }
 
-    fn line(&mut self, question: &mut Question, sources: &[Source], dice: &mut Dice) -> String {
+    fn line(&mut self, question: &mut Question, sources: &[Source], rng: &mut Generator) -> String {
         let (program, at) = (self.program, question.statement);
         let fields = self.fields.entry(at).or_insert_with(|| {
             self.work += program.statements.len() as u64;
@@ -99,23 +104,23 @@ impl<'a> Inventor<'a> {
         });
         let Some(fields) = fields.clone() else {
             // MAT INPUT, which takes numbers one at a time.
-            return dice.random_range(0..10).to_string();
+            return rng.random_range(0..10).to_string();
         };
-        let due = &fields[question.machine.devices().values_given()..];
-        let due = if clues::takes_whole_lines(program, at) {
-            &due[..1]
+        let pending = &fields[question.machine.devices().values_given()..];
+        let pending = if clues::takes_whole_lines(program, at) {
+            &pending[..1]
         } else {
-            due
+            pending
         };
-        let values = due.iter().map(|field| {
+        let values = pending.iter().map(|field| {
             // A source may have nothing to offer.
             const TRIES: usize = 6;
             let mut offers = (0..TRIES).filter_map(|_| {
-                let source = *pick(dice, sources)?;
-                self.value(field, source, question, dice)
+                let source = *pick(rng, sources)?;
+                self.value(field, source, question, rng)
             });
             offers
-                .find(|value| !value.is_empty() || due.len() == 1)
+                .find(|value| !value.is_empty() || pending.len() == 1)
                 .unwrap_or("1".into())
         });
         values.collect::<Vec<_>>().join(",")
@@ -126,12 +131,12 @@ impl<'a> Inventor<'a> {
         field: &Field,
         source: Source,
         question: &mut Question,
-        dice: &mut Dice,
+        rng: &mut Generator,
     ) -> Option<String> {
         if !field.is_text
             && !self.named_fractions.is_empty()
-            && dice.random_bool(0.3)
-            && let Some(fraction) = pick(dice, &self.named_fractions)
+            && rng.random_bool(0.3)
+            && let Some(fraction) = pick(rng, &self.named_fractions)
             && last_rows(question.printed).any(|row| row.contains(fraction))
         {
             return Some(fraction.clone());
@@ -139,22 +144,22 @@ impl<'a> Inventor<'a> {
         let Field { near, far, .. } = field;
         let clues = match source {
             Source::Anywhere => &self.everything,
-            _ if dice.random_bool(0.7) => near,
+            _ if rng.random_bool(0.7) => near,
             _ => far,
         };
         let source = match source {
-            Source::Anywhere => *pick(dice, &[Source::Constant, Source::Secret])?,
+            Source::Anywhere => *pick(rng, &[Source::Constant, Source::Secret])?,
             source => source,
         };
         let found = match source {
             Source::Secret => {
-                let variable = pick(dice, &clues.variables)?;
-                clues::peek(question.machine, variable, dice.random::<u32>() as usize)
+                let variable = pick(rng, &clues.variables)?;
+                clues::peek(question.machine, variable, rng.random::<u32>() as usize)
                     .filter(|value| !value.is_empty())?
             }
-            Source::JustPrinted => just_printed(question.printed, field.is_text, dice)?.into(),
+            Source::JustPrinted => just_printed(question.printed, field.is_text, rng)?.into(),
             Source::Constant if field.is_text && !clues.texts.is_empty() => {
-                let text = pick(dice, &clues.texts)?;
+                let text = pick(rng, &clues.texts)?;
                 // An empty reply is odd enough to be given only where the listing looks for one.
                 if text.is_empty() {
                     return Some(String::new());
@@ -162,15 +167,15 @@ impl<'a> Inventor<'a> {
                     text.clone()
                 }
             }
-            Source::Constant => pick(dice, &clues.numbers)?.to_string(),
+            Source::Constant => pick(rng, &clues.numbers)?.to_string(),
             Source::Small => {
-                let most = *pick(dice, &[2, 3, 5, 10])?;
-                return Some(dice.random_range(1..=most).to_string());
+                let most = *pick(rng, &[2, 3, 5, 10])?;
+                return Some(rng.random_range(1..=most).to_string());
             }
-            _ if field.is_text => arbitrary_text(dice),
+            _ if field.is_text => arbitrary_text(rng),
             _ => {
-                let most = *pick(dice, &[10, 100, 1_000, 10_000])?;
-                dice.random_range(0..most).to_string()
+                let most = *pick(rng, &[10, 100, 1_000, 10_000])?;
+                rng.random_range(0..most).to_string()
             }
         };
         if field.is_text {
@@ -178,18 +183,18 @@ impl<'a> Inventor<'a> {
         }
         // A port that reads whole numbers is right, unless this very question looks for a fraction.
         let keeps_fraction = matches!(source, Source::Constant) && std::ptr::eq(clues, near);
-        let number = around(found.parse().ok()?, keeps_fraction, dice);
+        let number = around(found.parse().ok()?, keeps_fraction, rng);
         (number.abs() < LARGEST).then(|| (number + 0.0).to_string())
     }
 }
 
 /// The number itself, one beside it, or one below it: a constant is often a limit.
-fn around(number: f64, keep_fraction: bool, dice: &mut Dice) -> f64 {
+fn around(number: f64, keep_fraction: bool, rng: &mut Generator) -> f64 {
     let whole = number.round();
-    match dice.random_range(0..10) {
+    match rng.random_range(0..10) {
         0 => whole - 1.0,
         1 => whole + 1.0,
-        2 | 3 => (whole * dice.random::<f64>()).ceil(),
+        2 | 3 => (whole * rng.random::<f64>()).ceil(),
         _ if keep_fraction => number,
         _ => whole,
     }
@@ -200,16 +205,16 @@ fn last_rows(printed: &str) -> impl Iterator<Item = &str> {
 }
 
 /// A word or number from the end of the output. The nearer the end, the likelier.
-fn just_printed<'a>(printed: &'a str, any_word: bool, dice: &mut Dice) -> Option<&'a str> {
+fn just_printed<'a>(printed: &'a str, any_word: bool, rng: &mut Generator) -> Option<&'a str> {
     let words = printed
         .rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '.')
         .take(400);
     let words = words
         .map(|word| word.trim_end_matches('.'))
         .filter(|word| !word.is_empty());
-    let most = *pick(dice, &[3, 8, 40])?;
+    let most = *pick(rng, &[3, 8, 40])?;
     let wanted = words.filter(|word| any_word || number_length(word) == word.len());
-    pick(dice, &wanted.take(most).collect::<Vec<_>>()).copied()
+    pick(rng, &wanted.take(most).collect::<Vec<_>>()).copied()
 }
 
 /// A reply that is one whole number, times `factor`. Any other stays as it is.
@@ -222,12 +227,12 @@ pub fn scaled(reply: &Reply, factor: f64) -> Reply {
     }
 }
 
-fn any_key(dice: &mut Dice) -> String {
-    match dice.random_range(0..20) {
+fn any_key(rng: &mut Generator) -> String {
+    match rng.random_range(0..20) {
         0 => "\r".into(),
-        1..4 => one_of(dice, ["UP", "DOWN", "LEFT", "RIGHT"]).into(),
-        4..12 => char::from(dice.random_range(b'a'..=b'z')).into(),
-        _ => char::from(dice.random_range(b' '..=b'~')).into(),
+        1..4 => one_of(rng, ["UP", "DOWN", "LEFT", "RIGHT"]).into(),
+        4..12 => char::from(rng.random_range(b'a'..=b'z')).into(),
+        _ => char::from(rng.random_range(b' '..=b'~')).into(),
     }
 }
 
@@ -237,19 +242,19 @@ pub fn is_key(name: &str) -> bool {
         || NAMED.iter().any(|key| key.0 == name)
 }
 
-fn arbitrary_text(dice: &mut Dice) -> String {
-    let (first, last) = if dice.random_bool(0.7) {
+fn arbitrary_text(rng: &mut Generator) -> String {
+    let (first, last) = if rng.random_bool(0.7) {
         (b'A', b'Z')
     } else {
         (b'0', b'9')
     };
-    let length = if dice.random_bool(0.4) {
+    let length = if rng.random_bool(0.4) {
         1
     } else {
-        dice.random_range(2..=6)
+        rng.random_range(2..=6)
     };
     (0..length)
-        .map(|_| char::from(dice.random_range(first..=last)))
+        .map(|_| char::from(rng.random_range(first..=last)))
         .collect()
 }
 

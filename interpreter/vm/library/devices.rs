@@ -148,6 +148,10 @@ impl Devices {
         self.collected.filled
     }
 
+    pub fn has_open_file(&self) -> bool {
+        self.files.open.iter().any(Option::is_some)
+    }
+
     /// What has been written to files before `event`, each with the file's name.
     pub fn take_file_changes(&mut self, event: &Event) -> Vec<(String, Change)> {
         let is_busy = !matches!(event, Event::Ask(_) | Event::Effect(_) | Event::Ended(_));

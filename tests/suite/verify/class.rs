@@ -73,12 +73,16 @@ fn a_class_with_no_ports_is_an_error() {
 
 #[test]
 fn a_port_that_hangs_or_floods_does_not_stop_the_others() {
-    let ports = [("hangs.bas", "10 GOTO 10\n"), ("same.bas", DOUBLE)];
+    let ports = [
+        (
+            "hangs.bas",
+            "10 INPUT \"A <NUMBER> & MORE\";N\n20 GOTO 20\n",
+        ),
+        ("same.bas", DOUBLE),
+    ];
     let hung = &class_of(DOUBLE, &ports[..1], &["--time-limit", "0.3"])[0];
-    assert_eq!(
-        hung["differences"][0]["summary"],
-        "The port hung: it was stopped after 0.3 s."
-    );
+    let summary = hung["differences"][0]["summary"].as_str().unwrap();
+    assert!(summary.starts_with("The port hung"), "{summary}");
     assert_eq!(hung["plays_run"], 1);
 
     let ports = [
@@ -88,8 +92,45 @@ fn a_port_that_hangs_or_floods_does_not_stop_the_others() {
         ),
         ports[1],
     ];
-    let verdicts = class_of(DOUBLE, &ports, &[]);
+    let verdicts = class_on(DOUBLE, &["4"], &ports, &[]);
     let summary = verdicts[0]["differences"][0]["summary"].as_str().unwrap();
     assert!(summary.contains("printed without end"), "{summary}");
     assert_eq!(verdicts[1]["result"], "pass");
+}
+
+#[test]
+fn a_copy_and_an_untouched_draft_are_marked() {
+    let folder = folder_with(DOUBLE);
+    let copy = format!(
+        "5 REM BY ADA\n{}",
+        DOUBLE.replace("20 PRINT N", "30 print n")
+    );
+    let draft = folder
+        .run(&["port", "--to", "python", "game.bas"], "")
+        .stdout;
+    let (signed, own) = (
+        format!("# By Bo\n{draft}"),
+        draft.replace("* 2", "* (1 + 1)"),
+    );
+    let ports = [("a.bas", &*copy), ("b.py", &signed), ("c.py", &own)];
+    let verdicts = class_on(DOUBLE, &["4"], &ports, &[]);
+    let marks: Vec<_> = verdicts.iter().map(|it| it["mark"].as_str()).collect();
+    assert_eq!(marks, [Some("copy"), Some("draft"), None]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_submission_runs_in_a_copy_and_spoils_nothing() {
+    let folder = folder_with("10 PRINT \"HI\"\n");
+    let script = "cat hello; for file in game.bas hello ../game.bas; do echo lost >$file; done";
+    folder
+        .write("class/ada/run", script)
+        .write("class/ada/hello", "HI\n");
+    folder.write("grade.sh", "sh \"$1/run\"");
+    let run = verify(&folder, &["--ports", "class"], &["sh", "grade.sh"]);
+    assert_eq!(run.status, 0, "{}", run.stdout);
+    assert_eq!(
+        folder.read("game.bas") + &folder.read("class/ada/hello"),
+        "10 PRINT \"HI\"\nHI\n"
+    );
 }

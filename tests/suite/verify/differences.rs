@@ -17,7 +17,7 @@ const SHOP: &str = r#"10 PRINT "WELCOME TO THE SHOP":C=20
 "#;
 
 #[test]
-fn each_difference_is_listed_by_its_line_with_flow_first() {
+fn each_difference_is_listed_by_its_line_with_causes_first() {
     let port = SHOP
         .replace("SHOP\"", "SHOP.\"")
         .replace("ENJOY THEM", "EAT UP");
@@ -42,35 +42,54 @@ fn each_difference_is_listed_by_its_line_with_flow_first() {
 }
 
 #[test]
-fn differences_are_sorted_into_their_kinds() {
-    let edits = [
-        ("COME BACK SOON", "GOODBYE", "wording 90"),
-        ("YOU CANNOT PAY", "THAT IS TOO DEAR FOR YOU", "wording 50"),
-        ("HOW MANY PIES", "PIES", "wording 30"),
-        ("SHOP\"", "SHOP\":PRINT \"BY ADA\"", "wording 20"),
-        ("N*3", "-N*3", "numbers 60"),
-        (
-            "\"THAT WEIGHS\";N*3;\"POUNDS\"",
-            "\"WEIGHT:\";N",
-            "numbers 60",
-        ),
-        ("PRINT \"ENJOY THEM\":", "", "flow 70"),
-        ("N<1", "N<2", "flow 60"),
-        ("N<1", "N<0", "flow 90"),
-        ("90 PRINT \"COME BACK SOON\"", "90 END", "flow 90"),
-    ];
-    let ports = edits.iter().enumerate();
-    let ports: Vec<_> = ports
-        .map(|(n, edit)| (format!("{n}.bas"), SHOP.replace(edit.0, edit.1)))
-        .collect();
-    let ports: Vec<_> = ports.iter().map(|port| (&*port.0, &*port.1)).collect();
-    for (verdict, edit) in class_of(SHOP, &ports, &[]).iter().zip(edits) {
-        let found = differences(verdict);
-        assert_eq!(found[0], edit.2, "{edit:?}");
-        assert!(
-            found.len() == 1 || !edit.2.starts_with("wording"),
-            "{edit:?}: {found:?}"
-        );
+fn a_reworded_line_hides_no_fault_of_flow() {
+    let listing = "10 INPUT D:PRINT \"YOU ROLLED\";D\n20 IF D>=5 THEN PRINT \"HIGH\"\n30 GOTO 10\n";
+    let port = listing
+        .replace("YOU ROLLED", "You threw")
+        .replace(">=", ">");
+    let verdict = &class_on(
+        listing,
+        &["1", "6", "5", "2"],
+        &[("a.bas", &port)],
+        &["--loose"],
+    )[0];
+    assert_eq!(differences(verdict), ["flow 20", "wording 10"]);
+}
+
+#[test]
+fn rounding_that_changes_more_than_digits_is_a_difference_and_is_named() {
+    let listing = "10 FOR X=0 TO 1 STEP .1:N=N+1\n20 NEXT\n30 IF N=11 THEN PRINT \"WIN\":END\n40 PRINT \"LOSE\"\n";
+    let run = against_basic(listing, "10 PRINT \"WIN\"\n", &["--loose"]);
+    assert!(
+        run.status == 1 && run.stdout.contains("The cause is rounding at line 20"),
+        "{}",
+        run.stdout
+    );
+    assert_eq!(against_basic(listing, "10 PRINT \"LOSE\"\n", &[]).status, 0);
+}
+
+#[test]
+fn what_is_written_to_files_is_compared() {
+    let listing = "10 OPEN \"O\",1,\"OUT\":PRINT #1,\"REPORT\":CLOSE\n";
+    let mut ports = vec![("same.bas", listing), ("none.bas", "10 END\n")];
+    let other = listing.replace("REPORT", "RETORT");
+    ports.push(("other.bas", &other));
+    if has(PYTHON) {
+        ports.extend([("class/ada/a.py", ""), ("class/ada/OUT", "REPORT\n")]);
+    }
+    let verdicts = class_of(listing, &ports, &[]);
+    assert_eq!(verdicts[0]["result"], "pass");
+    assert_eq!(verdicts[2]["differences"][0]["actual"], "RETORT");
+    assert!(
+        verdicts[1..]
+            .iter()
+            .all(|it| differences(it) == ["flow 10"])
+    );
+    if has(PYTHON) {
+        let folder = folder_with(listing);
+        folder.write("a.py", "print('REPORT', file=open('out', 'w'))");
+        assert_eq!(verify(&folder, &[], &[PYTHON, "a.py"]).status, 0);
+        assert!(!folder.path("out").exists());
     }
 }
 
@@ -158,7 +177,7 @@ fn a_port_that_does_not_use_the_numbers_is_told_so_first() {
 #[test]
 fn a_port_that_strays_before_its_first_number_is_not_said_to_ignore_them() {
     let listing = "10 INPUT A\n20 PRINT \"SO FAR SO GOOD\"\n30 INPUT B\n40 PRINT RND(1)\n";
-    let port = "10 INPUT A\n20 PRINT \"THAT WILL NOT DO\":PRINT \"GOODBYE\"\n";
+    let port = "10 INPUT A\n20 PRINT \"THAT WILL NOT DO\"\n";
     let report = against_basic(listing, port, &[]).stdout;
     assert!(report.starts_with("The port differs"), "{report}");
 }

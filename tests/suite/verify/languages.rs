@@ -8,7 +8,7 @@ const DICE: &str = r#"10 PRINT INT(RND(1)*6)+1;INT(RND(1)*10);2+3*RND(1);MID$("A
 "#;
 
 fn assert_passes(ports: &[(&str, &str)]) {
-    for verdict in class_of(DICE, ports, &["--loose"]) {
+    for verdict in class_on(DICE, &["1", "2", "0"], ports, &["--loose"]) {
         assert_eq!(verdict["result"], "pass", "{verdict:#}");
     }
 }
@@ -16,10 +16,11 @@ fn assert_passes(ports: &[(&str, &str)]) {
 #[test]
 fn python_is_given_the_numbers_and_does_not_sleep() {
     let hooked = r#"
-import random, time
+import random, tempfile, time
 from random import choice, random as rnd
 while True:
     time.sleep(600)
+    tempfile.NamedTemporaryFile().close()
     print(random.randint(1, 6), int(rnd() * 10), random.uniform(2, 5), choice("ABC"))
     if int(input("More? ")) <= 0: break
 "#;
@@ -43,10 +44,10 @@ while True:
 #[test]
 fn perl_is_given_the_numbers_and_does_not_sleep() {
     let port = r#"
-use strict; use Term::ReadLine; use Time::HiRes qw(usleep);
+use strict; use File::Temp; use Term::ReadLine; use Time::HiRes qw(usleep);
 my $terminal = Term::ReadLine->new("dice");
 do {
-    sleep 600; usleep 600e6;
+    File::Temp->new; sleep 600; usleep 600e6;
     print join(" ", int(rand 6) + 1, int(rand() * 10), 2 + rand(3), qw(A B C)[rand 3]), "\n";
 } while ($terminal->readline("More? ") > 0);
 "#;
@@ -67,8 +68,80 @@ do {
 } while (Number(await lines.question("More? ")) > 0);
 lines.close();
 "#;
+    let staggered = r#"
+const { setTimeout } = require("timers");
+const lines = require("readline").createInterface({ input: process.stdin, output: process.stdout });
+const below = (n) => Math.floor(Math.random() * n);
+(async function round() {
+  await require("fs/promises").readFile(__filename);
+  const ask = () => lines.question("More? ", (a) => (a > 0 ? round() : (lines.close(), process.stdin.unref())));
+  setTimeout(ask, 600e3);
+  const tick = setInterval(() => {
+    console.log(below(6) + 1, below(10), 2 + 3 * Math.random(), "ABC"[below(3)]);
+    clearInterval(tick);
+  }, 300e3);
+})();
+"#;
     if has("node") {
-        assert_passes(&[("a.mjs", port)]);
+        assert_passes(&[("a.mjs", port), ("b.js", staggered)]);
+    }
+}
+
+#[test]
+fn a_crash_shows_its_message_and_the_ports_own_line() {
+    if has("node") {
+        let verdict = &class_of("10 PRINT 1\n", &[("a.js", "\nconsole.log(greeting);")], &[])[0];
+        let errors = verdict["differences"][0]["stderr"].as_str().unwrap();
+        assert!(
+            errors.starts_with("a.js:2") && errors.contains("greeting is not defined"),
+            "{errors}"
+        );
+        assert!(!errors.contains("node:"), "{errors}");
+    }
+}
+
+#[test]
+fn a_folder_of_java_is_built_and_given_the_numbers() {
+    let game = r#"package dice;
+import java.util.*;
+public class Game {
+    public static void main(String[] arguments) throws Exception {
+        do {
+            Thread.sleep(600_000);
+            String line = Die.roll() + " " + new Random(1).nextInt(10) + " " + (2 + 3 * Math.random());
+            System.out.print(line + " " + "ABC".charAt(Die.RANDOM.nextInt(3)) + "\nMore? ");
+        } while (new Scanner(System.in).nextInt() > 0);
+    }
+}"#;
+    let die = r#"package dice;
+class Die {
+    static final java.util.Random RANDOM = new java.util.Random();
+    static int roll() {
+        switch (RANDOM.hashCode()) { case 1: case 2: case 3: Thread.yield(); }
+        return (int) (RANDOM.nextFloat() * 6) + 1;
+    }
+}"#;
+    if has("javac") {
+        assert_passes(&[
+            ("class/ada/src/ada.java", game),
+            ("class/ada/src/Die.java", die),
+        ]);
+    }
+}
+
+#[test]
+fn rust_and_c_are_built() {
+    let rust = r#"fn main() {
+    let numbers = std::fs::read_to_string(std::env::var("RETROBASIC_RND").unwrap()).unwrap();
+    println!("{}", numbers.lines().next().unwrap());
+}"#;
+    let c = "#include <stdio.h>\n#include <stdlib.h>\nint main(void) { printf(\"%g\", rand() / (RAND_MAX + 1.0)); }";
+    if has("rustc") && has("cc") {
+        let ports = [("a.rs", rust), ("b.c", c), ("c.c", "oops")];
+        let verdicts = class_on("10 PRINT RND(1)\n", &[], &ports, &["--loose"]);
+        let results: Vec<_> = verdicts.iter().map(|it| &it["result"]).collect();
+        assert_eq!(results, ["pass", "pass", "error"]);
+        assert!(verdicts[2]["error"].as_str().unwrap().contains("c.c:1"));
     }
 }
 
@@ -78,7 +151,8 @@ fn a_port_that_varies_or_draws_too_often_is_told_so() {
         return;
     }
     let folder = folder_with("10 PRINT INT(RND(1)*1000)\n");
-    let report = |script| verify(&folder, &["--loose"], &[PYTHON, "-c", script]).stdout;
+    folder.write("a.play", "retrobasic recording 1\nrnd 0.5\n");
+    let report = |script| verify(&folder, &["a.play", "--loose"], &[PYTHON, "-c", script]).stdout;
     let varies = report("import os; print(int.from_bytes(os.urandom(8), 'big'))");
     assert!(
         varies.starts_with("The port's output varies from run to run."),
@@ -86,7 +160,9 @@ fn a_port_that_varies_or_draws_too_often_is_told_so() {
     );
     let twice = report("from random import *; random(); print(randrange(1000))");
     assert!(
-        twice.contains("the listing drew 1 random number, and the port 2."),
+        twice.contains(
+            "1 random number: 1 at line 10.\nThe port drew 2 random numbers: 2 at <string>:1."
+        ),
         "{twice}"
     );
     let crashes = report("import no_such_module");
@@ -106,11 +182,11 @@ fn a_picture_can_be_checked_without_the_echo() {
         ("right.py", "input('GO? '); print('*'); print('   *')"),
         ("wrong.py", "input('GO? '); print('*'); print('  *')"),
     ];
-    let verdicts = class_of(listing, &ports, &["--ignore", "echo"]);
+    let verdicts = class_on(listing, &["YES"], &ports, &["--ignore", "echo"]);
     assert_eq!(verdicts[0]["result"], "pass", "{:#}", verdicts[0]);
     assert_eq!(differences(&verdicts[1]), ["wording 30"]);
 
-    let exact = &class_of(listing, &ports[..1], &[])[0];
+    let exact = &class_on(listing, &["YES"], &ports[..1], &[])[0];
     assert_eq!(differences(exact), ["wording 10"]);
     assert_eq!(exact["would_pass_ignoring"], serde_json::json!(["echo"]));
 }
@@ -127,7 +203,12 @@ for pins in range(9):
     print("ROLL", pins, "PINS DOWN", pins)
 "#;
     if has(PYTHON) {
-        let verdict = &class_of(listing, &[("port.py", port)], &["--loose"])[0];
+        let verdict = &class_on(
+            listing,
+            &["2", "7", "8", "9"],
+            &[("port.py", port)],
+            &["--loose"],
+        )[0];
         let found = differences(verdict);
         assert!(
             !found.is_empty() && found.iter().all(|one| one.ends_with(" 30")),

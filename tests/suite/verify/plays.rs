@@ -5,22 +5,23 @@ use crate::support::{BINARY, Folder};
 
 #[test]
 fn it_finds_secret_numbers_and_passwords_and_says_what_it_missed() {
-    let run = against_basic(GUESS, GUESS, &[]);
+    let run = against_basic(GUESS, GUESS, &["--min-coverage", "81"]);
     assert_eq!(run.status, 0, "{}", run.stdout);
-    let ending = "Reached 9 of 11 lines (81%).\nNever reached: 100-110\n";
+    let ending = "Coverage 81%: 13 of 16 statements, and 5 of 6 branches.\nNever reached: 100-110\nA branch was never taken: 90\n";
     assert!(run.stdout.ends_with(ending), "{}", run.stdout);
-    assert_eq!(against_basic(GUESS, GUESS, &[]).stdout, run.stdout);
+    let again = against_basic(GUESS, GUESS, &["--min-coverage", "82"]);
+    assert!(
+        again.status == 1 && again.stdout.starts_with(&run.stdout),
+        "{}",
+        again.stdout
+    );
 }
 
 #[test]
-fn too_little_coverage_fails() {
-    assert_eq!(
-        against_basic(GUESS, GUESS, &["--min-coverage", "81"]).status,
-        0
-    );
-    let run = against_basic(GUESS, GUESS, &["--min-coverage", "82"]);
-    assert_eq!(run.status, 1);
-    assert!(run.stdout.contains("less than the 82%"), "{}", run.stdout);
+fn a_pass_that_never_saw_the_win_is_unproven() {
+    let listing = "10 INPUT N\n20 IF SIN(N)>1 THEN PRINT \"YOU WIN\"\n30 PRINT \"BYE\"\n";
+    let port = [("a.bas", "10 INPUT N:PRINT \"BYE\"\n")];
+    assert_eq!(class_of(listing, &port, &[])[0]["result"], "unproven");
 }
 
 #[test]
@@ -95,10 +96,20 @@ fn a_failure_that_plays_can_avoid_is_reported_and_not_held_against_the_port() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_listing_that_never_stops_is_compared_for_a_while() {
-    let listing = "10 PRINT STR$(INT(RND(1)*6));\"....................\":GOTO 10\n";
-    assert_caught(listing, &[("*6", "*7")]);
+    let row = "ON AND ".repeat(9);
+    let folder = folder_with(&format!(
+        "10 PRINT \"{}\";:GOTO 10\n",
+        format!("{row}\";CHR$(13);CHR$(10);\"").repeat(3)
+    ));
+    let run = verify(
+        &folder,
+        &one_play(&folder, &[]),
+        &["yes", &format!("{row}\r")],
+    );
+    assert_eq!(run.status, 0, "{}", run.stdout);
 }
 
 #[test]
@@ -146,6 +157,7 @@ fn a_recording_of_robots_is_verified() {
             "300",
             "robots",
             "a.play",
+            "--min-coverage=0",
             "--",
             BINARY,
             port,

@@ -21,8 +21,7 @@ fn a_port_that_goes_wrong_is_reported_for_what_it_did() {
             "The port crashed: it exited with status 4",
         ),
         ("echo A; echo B; kill -9 $$", "The port crashed: signal 9"),
-        ("echo A", "The port ended too soon"),
-        ("echo A; echo B; echo C", "the port goes on"),
+        ("true", "The port ended too soon"),
         ("echo A; echo B; yes", "printed without end"),
         (
             "echo A; echo B; sleep 600 &",
@@ -79,4 +78,11 @@ fn nothing_is_left_running_when_verify_is_killed() {
     if cfg!(target_os = "linux") {
         kill_verify_during("exec >pipe; setsid sh -c 'echo; sleep 60; echo survived' & sleep 60");
     }
+}
+
+#[test]
+fn a_slow_start_is_not_a_hang() {
+    let slow = ["sh", "-c", "sleep 1.2; printf 'A\\nB\\n'"];
+    let run = verify(&folder_with(LISTING), &["--time-limit", "1"], &slow);
+    assert_eq!(run.status, 0, "{}", run.stdout);
 }

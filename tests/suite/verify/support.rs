@@ -1,6 +1,11 @@
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+use std::{env, iter};
+
 use serde_json::Value;
 
-use crate::support::{BINARY, Folder, Run};
+use crate::support::{BINARY, Folder, Run, finish};
 pub use crate::support::{PYTHON, has};
 
 pub const GUESS: &str = r#"10 N=INT(RND(1)*1000)
@@ -11,9 +16,10 @@ pub const GUESS: &str = r#"10 N=INT(RND(1)*1000)
 60 PRINT "A HALF IS";1/2
 70 END
 80 PRINT "BYE"
-90 END
+90 IF N<1000 THEN END
 100 PRINT "NEVER"
-110 PRINT "EVER"
+110 PRINT "EVER":END
+120 PRINT "DEAD"
 "#;
 
 pub fn folder_with(listing: &str) -> Folder {
@@ -28,7 +34,34 @@ pub fn verify(folder: &Folder, flags: &[&str], command: &[&str]) -> Run {
     if !flags.contains(&"--time-limit") {
         arguments.extend(["--time-limit", "300"]);
     }
-    folder.run(&[&arguments, &["--"][..], command].concat(), "")
+    let mut verify = folder.command(&[&arguments, &["--"][..], command].concat());
+    let paths = env::var_os("PATH").unwrap_or_default();
+    let paths = iter::once(python_folder().clone()).chain(env::split_paths(&paths));
+    finish(verify.env("PATH", env::join_paths(paths).unwrap()), b"")
+}
+
+/// A version manager's script takes longer to start than Python does.
+fn python_folder() -> &'static PathBuf {
+    static FOLDER: OnceLock<PathBuf> = OnceLock::new();
+    FOLDER.get_or_init(|| {
+        let asked = Command::new(PYTHON)
+            .args(["-c", "import sys; print(sys.executable)"])
+            .output();
+        let path = asked.map_or(String::new(), |it| {
+            String::from_utf8_lossy(&it.stdout).into()
+        });
+        Path::new(path.trim()).with_file_name("")
+    })
+}
+
+/// Writes a play, and gives the flags that use it alone.
+pub fn one_play(folder: &Folder, replies: &[&str]) -> [&'static str; 3] {
+    let replies: String = replies
+        .iter()
+        .map(|reply| format!("reply \"{reply}\"\n"))
+        .collect();
+    folder.write("a.play", format!("retrobasic recording 1\n{replies}"));
+    ["a.play", "--min-coverage", "0"]
 }
 
 pub fn against_basic(listing: &str, port: &str, flags: &[&str]) -> Run {
@@ -38,13 +71,35 @@ pub fn against_basic(listing: &str, port: &str, flags: &[&str]) -> Run {
 
 /// What the JSON report says of each of these files, in their order.
 pub fn class_of(listing: &str, ports: &[(&str, &str)], flags: &[&str]) -> Vec<Value> {
+    class_in(&folder_with(listing), ports, flags)
+}
+
+/// The same for one play with these replies.
+pub fn class_on(
+    listing: &str,
+    replies: &[&str],
+    ports: &[(&str, &str)],
+    flags: &[&str],
+) -> Vec<Value> {
     let folder = folder_with(listing);
+    class_in(
+        &folder,
+        ports,
+        &[&one_play(&folder, replies), flags].concat(),
+    )
+}
+
+/// The files of a folder make one port.
+pub fn class_in(folder: &Folder, ports: &[(&str, &str)], flags: &[&str]) -> Vec<Value> {
     let mut flags = [flags, &["--format", "json"]].concat();
     for (name, source) in ports {
         folder.write(name, source);
-        flags.extend(["--ports", name]);
+        let port = name.split('/').next().unwrap();
+        if !flags.contains(&port) {
+            flags.extend(["--ports", port]);
+        }
     }
-    let run = verify(&folder, &flags, &[]);
+    let run = verify(folder, &flags, &[]);
     let report: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
     report["ports"].as_array().unwrap().clone()
 }

@@ -5,11 +5,17 @@ my $path = $ENV{RETROBASIC_RND};
 open my $file, '<', $path or die "$path: $!";
 my @numbers = map { 0 + $_ } <$file>;
 close $file;
-open my $tally, '>>', "$path.taken" or die "$path.taken: $!";
+open my $log, '>>', "$path.taken" or die "$path.taken: $!";
 my $taken = 0;
+my @libraries = grep { index($ENV{PERL5LIB}, $_) < 0 } @INC;
 
 sub take {
-    syswrite $tally, '.';
+    my $depth = 0;
+    $depth++ while (caller $depth)[0] eq __PACKAGE__;
+    my (undef, $source, $line) = caller $depth;
+    # Perl's own modules draw too, as File::Temp does for its names.
+    return CORE::rand if grep { index($source, "$_/") == 0 } @libraries;
+    syswrite $log, $source =~ s{.*[/\\]}{}r . ":$line\n";
     return $numbers[$taken++ % @numbers];
 }
 

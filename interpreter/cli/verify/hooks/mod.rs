@@ -7,19 +7,66 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use tempfile::TempDir;
+
 const HOOKS: [(&str, &str); 3] = [
     ("sitecustomize.py", include_str!("sitecustomize.py")),
     ("RetrobasicHook.pm", include_str!("RetrobasicHook.pm")),
     ("hook.cjs", include_str!("hook.cjs")),
 ];
 
-/// How many numbers the hooks gave out. They add a byte to a file for each.
-pub fn taken(folder: &Path) -> usize {
-    fs::metadata(folder.join("numbers.taken")).map_or(0, |file| file.len() as usize)
+pub const C: &str = include_str!("hook.c");
+const JAVA: &str = include_str!("RetrobasicHook.java");
+
+/// Where each number was drawn. The hooks add a row to a file for each.
+pub fn draws(folder: &Path) -> Vec<String> {
+    let log = fs::read(folder.join("numbers.taken")).unwrap_or_default();
+    String::from_utf8_lossy(&log)
+        .lines()
+        .map(String::from)
+        .collect()
+}
+
+/// Java's hook, which must be compiled. That is done once, and only for a command that names Java.
+#[derive(Default)]
+pub struct JavaAgent(Option<TempDir>);
+
+impl JavaAgent {
+    /// `None` without a JDK too. The report then says that the port has numbers of its own.
+    pub fn jar_for(&mut self, command: &[OsString]) -> Option<PathBuf> {
+        let mut words = command
+            .iter()
+            .filter_map(|word| word.to_str())
+            .flat_map(|word| [word].into_iter().chain(word.split(' ')));
+        let is_java = |word: &&str| {
+            Path::new(word)
+                .file_stem()
+                .is_some_and(|stem| stem == "java")
+                && !Path::new(word).is_dir()
+        };
+        let java = words.find(is_java)?;
+        if self.0.is_none() {
+            let folder = self.0.insert(tempfile::tempdir().ok()?).path();
+            let source = folder.join("RetrobasicHook.java");
+            fs::write(&source, JAVA).ok()?;
+            Command::new(java)
+                .arg("-XX:TieredStopAtLevel=1")
+                .arg(source)
+                .arg(folder.join("hook.jar"))
+                .output()
+                .ok()?;
+        }
+        Some(self.0.as_ref()?.path().join("hook.jar")).filter(|jar| jar.exists())
+    }
 }
 
 /// Writes the numbers and the hooks in `folder`, and names them in the command's environment.
-pub fn install(command: &mut Command, folder: &Path, numbers: &[f64]) -> io::Result<()> {
+pub fn install(
+    command: &mut Command,
+    folder: &Path,
+    numbers: &[f64],
+    jar: Option<&Path>,
+) -> io::Result<()> {
     for (name, source) in HOOKS {
         fs::write(folder.join(name), source)?;
     }
@@ -36,10 +83,17 @@ pub fn install(command: &mut Command, folder: &Path, numbers: &[f64]) -> io::Res
     }
     // Node reads a quoted option as JSON would write it.
     let node_hook = serde_json::json!(folder.join("hook.cjs").to_string_lossy());
-    for (name, option) in [
+    let mut all = vec![
         ("NODE_OPTIONS", format!("--require {node_hook} ")),
         ("PERL5OPT", "-MRetrobasicHook ".into()),
-    ] {
+    ];
+    all.extend(jar.map(|jar| {
+        (
+            "JAVA_TOOL_OPTIONS",
+            format!("\"-javaagent:{}\" ", jar.display()),
+        )
+    }));
+    for (name, option) in all {
         let mut options = OsString::from(option);
         options.extend(env::var_os(name));
         command.env(name, options);

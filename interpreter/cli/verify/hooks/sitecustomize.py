@@ -6,16 +6,26 @@ Python imports a module of this name as it starts, and `verify` puts this one fi
 import itertools
 import os
 import random
+import sys
 import time
 
 
 def install(path: str) -> None:
     with open(path, encoding="ascii") as file:
         numbers = itertools.cycle([float(line) for line in file])
-    tally = os.open(path + ".taken", os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+    log = os.open(path + ".taken", os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+    library = os.path.dirname(random.__file__)
+    own_random = random.random
 
     def take(_self: object = None) -> float:
-        os.write(tally, b".")
+        caller = sys._getframe(1)
+        while caller.f_back and caller.f_globals.get("__name__") in ("random", "secrets", __name__):
+            caller = caller.f_back
+        folder, name = os.path.split(caller.f_code.co_filename)
+        # The standard library draws too, as `tempfile` does for its names.
+        if folder.startswith(library) and "-packages" not in folder:
+            return own_random()
+        os.write(log, f"{name}:{caller.f_lineno}\n".encode(errors="replace"))
         return next(numbers)
 
     def below(_self: object, limit: int) -> int:
