@@ -3,10 +3,10 @@
 use std::fmt;
 use std::rc::Rc;
 
-use language::detect;
 use language::dialects::Dialect;
 use language::resolve::Program as Tree;
 use language::source::Source;
+use language::{detect, include};
 use play::script::Scripted;
 use play::{Log, drive, epilogue};
 use vm::Settings;
@@ -52,7 +52,7 @@ impl Program {
     /// own text decides.
     pub fn load(name: &str, listing: &[u8], dialect: Option<Dialect>) -> Result<Self, Refusal> {
         let source = Source::decode(name, listing).map_err(Refusal)?;
-        let tree = detect::parse(source, dialect);
+        let tree = include::expand(detect::parse(source, dialect), &mut play::games::library);
         let errors: Vec<String> = tree
             .refusals()
             .iter()

@@ -89,6 +89,15 @@ pub struct RunOptions {
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
 
+    /// Play the keys in the test script FILE and print its screens, leaving saved files alone
+    #[arg(
+        long,
+        value_name = "FILE",
+        requires = "program",
+        conflicts_with = "replay"
+    )]
+    pub script: Option<PathBuf>,
+
     /// Show each line that runs, and each assignment, on stderr
     #[arg(long)]
     pub trace: bool,
@@ -115,6 +124,8 @@ pub enum Command {
     Xref(super::check::Xref),
     /// Renumber the lines of a listing, and every jump to them
     Renum(super::renum::Renum),
+    /// Write a game and its files as one web page, which plays offline
+    Export(super::export::Export),
     /// Translate a listing to Python or Rust
     Port(super::port::Options),
     /// Play a listing and a port of it alike, and show where they differ

@@ -125,8 +125,8 @@ fn short(finding: &Diagnostic, program: &Program) -> String {
 
 fn as_json(finding: &Diagnostic, program: &Program) -> Value {
     let (listing, span) = (&program.listing, finding.span);
-    let (row, column) = listing.source.position(span);
-    let (end_row, end_column) = listing.source.position(Span {
+    let (row, column) = listing.position(span);
+    let (end_row, end_column) = listing.position(Span {
         start: span.end,
         ..span
     });
@@ -137,6 +137,7 @@ fn as_json(finding: &Diagnostic, program: &Program) -> Value {
         "help": finding.help,
         "notes": finding.notes,
         "line": listing.line_at(span).and_then(|line| line.number),
+        "file": listing.file_at(span),
         "row": row,
         "column": column,
         "end_row": end_row,

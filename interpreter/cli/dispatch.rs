@@ -28,6 +28,7 @@ pub fn main() -> ExitCode {
         Some(Command::Check(options)) => check::check(options, cli.dialect),
         Some(Command::Xref(options)) => check::xref(options, cli.dialect),
         Some(Command::Renum(options)) => renum::renum(options, cli.dialect),
+        Some(Command::Export(options)) => super::export::export(options, cli.dialect),
         Some(Command::Port(options)) => port::port(options, cli.dialect),
         Some(Command::Verify(options)) => verify::verify(options, cli.dialect),
         Some(Command::Lsp) => lsp::serve(cli.dialect),

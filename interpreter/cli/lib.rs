@@ -1,6 +1,7 @@
 //! The command line. All I/O is in the modules below.
 
 mod args;
+mod beside;
 mod check;
 mod choices;
 mod console;
@@ -9,6 +10,7 @@ mod disk;
 mod dispatch;
 mod dump;
 mod editor;
+mod export;
 mod keyboard;
 mod listing;
 mod lsp;

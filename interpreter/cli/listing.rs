@@ -4,13 +4,13 @@ use std::io;
 use std::path::Path;
 
 use language::dialects::Dialect;
-use language::limits;
 use language::resolve::Program;
+use language::{include, limits};
 use play::games::{self, Game};
 use play::messages;
 
-use super::disk;
 use super::output::{colours, say};
+use super::{beside, disk};
 
 /// The bundled game of this name, unless a file has the name.
 pub fn bundled(path: &Path) -> Option<&'static Game> {
@@ -27,7 +27,10 @@ pub fn read_listing(path: &Path) -> Result<Vec<u8>, String> {
 }
 
 pub fn parse(path: &Path, bytes: &[u8], dialect: Option<Dialect>) -> Result<Program, String> {
-    messages::parse(&path.to_string_lossy(), bytes, dialect)
+    let program = messages::parse(&path.to_string_lossy(), bytes, dialect)?;
+    Ok(include::expand(program, &mut |wanted| {
+        beside::listing(path, wanted)
+    }))
 }
 
 pub fn load(path: &Path, dialect: Option<Dialect>) -> Result<Program, String> {

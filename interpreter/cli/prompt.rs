@@ -16,7 +16,7 @@ use super::console::Console;
 use super::output::{Outcome, colours, print, say};
 use super::sandbox::Sandbox;
 use super::signals::SIGNALS;
-use super::{disk, listing, painter, run};
+use super::{beside, disk, listing, painter, run};
 
 struct CommandLine<'a> {
     options: &'a RunOptions,
@@ -89,12 +89,17 @@ impl Host for CommandLine<'_> {
         listing::read_listing(path)
     }
 
+    fn read_included(&self, path: &Path, wanted: &str) -> Result<(String, Vec<u8>), String> {
+        beside::listing(path, wanted)
+    }
+
     fn write_listing(&mut self, path: &Path, bytes: &[u8]) -> Result<(), String> {
         disk::replace(path, bytes).map_err(|error| disk::complaint("write", path, &error))
     }
 
     fn prepare(&mut self, program: &Program, path: &Path) -> Result<Settings, String> {
         self.console.open_files(program, path);
+        self.console.files.beside = beside::data_files(program, path);
         self.console.restart_clock();
         run::settings(self.options)
     }

@@ -14,7 +14,7 @@ use language::resolve::program::Kind;
 use language::source::code_page;
 
 use super::disk;
-use super::listing::{parse, read_listing, show_errors, show_warnings};
+use super::listing::{read_listing, show_errors, show_warnings};
 use super::output::{Outcome, print, say};
 
 #[derive(Args)]
@@ -52,7 +52,7 @@ pub fn renum(options: &Renum, dialect: Option<Dialect>) -> Outcome {
             .map_err(|error| disk::complaint("read", path, &error))?;
     }
     let bytes = read_listing(path)?;
-    let program = parse(path, &bytes, dialect)?;
+    let program = play::messages::parse(&path.to_string_lossy(), &bytes, dialect)?;
     let (name, source) = (path.display(), &program.listing.source);
     if source.is_tokenised && options.in_place {
         return Err(format!(

@@ -6,13 +6,14 @@ use std::rc::Rc;
 
 use language::diagnostic::{excerpt, printable};
 use language::dialects::Dialect;
-use language::limits;
 use language::resolve::Program;
 use language::syntax::literal::whole_number;
+use language::{include, limits};
+use play::keys::script::{Script, ScriptPlayer};
 use play::recording::{Kept, Recording, rows};
 use play::run::Run;
 use play::watch::Watch;
-use play::{Log, drive, epilogue, games};
+use play::{Log, World, drive, epilogue, games};
 use rand::TryRng;
 use rand::rngs::SysRng;
 use vm::Settings;
@@ -21,14 +22,14 @@ use vm::random::Seed;
 
 use super::args::{Cli, RunOptions};
 use super::console::Console;
-use super::disk;
 use super::listing::{admit, bundled, parse, read_listing, show_warnings};
 use super::output::{Outcome, colours, say};
 use super::sandbox::Sandbox;
 use super::signals::SIGNALS;
+use super::{beside, disk};
 
-/// Where CHAIN finds the next listing.
-enum Shelf<'a> {
+/// Where INCLUDE and CHAIN find listings.
+enum Listings<'a> {
     /// In the folder of this one.
     Beside(&'a Path),
     Recorded(Vec<Kept>),
@@ -45,11 +46,12 @@ pub fn run(cli: &Cli) -> Outcome {
         &options.allow_dir,
     )?;
     let mut console = Console::new(options, sandbox);
+    let script = options.script.as_deref().map(read_script).transpose()?;
 
-    let (program, shelf, mut log);
+    let (program, listings, mut log);
     if let Some(file) = &options.replay {
         let recording = read_recording(file)?;
-        (program, shelf) = replayed(&recording, given, cli.dialect)?;
+        (program, listings) = replayed(&recording, given, cli.dialect)?;
         log = Log::Replay(recording.replay(&mut settings));
     } else {
         let path = given.ok_or("no listing was given")?;
@@ -61,7 +63,7 @@ pub fn run(cli: &Cli) -> Outcome {
             None => Log::Off,
         };
         program = open(path, read_listing(path)?, cli.dialect, &mut log)?;
-        shelf = Shelf::Beside(path);
+        listings = Listings::Beside(path);
         console.open_files(&program, path);
     }
     show_warnings(&program);
@@ -80,7 +82,19 @@ pub fn run(cli: &Cli) -> Outcome {
         ..Watch::default()
     };
     let run = Run::new(Rc::new(program), settings, watch);
-    let status = play(run, &shelf, &mut console, &mut log);
+    let status = match script {
+        Some(script) => {
+            let mut player = ScriptPlayer::new(script, &mut console);
+            let status = play(run, &listings, &mut player, |_, _| (), &mut log);
+            console.files.read = player
+                .files()
+                .map(|files| files.read.clone())
+                .unwrap_or_default();
+            status
+        }
+        None => play(run, &listings, &mut console, Console::connect, &mut log),
+    };
+    console.report_unfinished_files();
     if let (Some(file), Log::Record(recording)) = (&options.record, log) {
         let saved = disk::replace_privately(file, recording.to_string().as_bytes());
         saved.map_err(|error| disk::complaint("write", file, &error))?;
@@ -118,7 +132,7 @@ fn replayed<'a>(
     recording: &Recording,
     given: Option<&'a Path>,
     dialect: Option<Dialect>,
-) -> Result<(Program, Shelf<'a>), String> {
+) -> Result<(Program, Listings<'a>), String> {
     let dialect = dialect.or(recording.dialect);
     let recorded_name = recording.arguments.first().map_or("", String::as_str);
     let game = match given {
@@ -129,8 +143,8 @@ fn replayed<'a>(
     if let Some(kept) = recording.listings.first()
         && (given.is_none() || is_recorded_game)
     {
-        let shelf = Shelf::Recorded(recording.listings.clone());
-        return Ok((kept.parse(dialect)?, shelf));
+        let listings = Listings::Recorded(recording.listings.clone());
+        return Ok((recorded(kept, &recording.listings, dialect)?, listings));
     }
     let (path, bytes) = match (given, game) {
         (Some(path), _) => (path, read_listing(path)?),
@@ -149,7 +163,7 @@ fn replayed<'a>(
         ));
     }
     let program = parse(path, recording.as_it_was(&bytes), dialect)?;
-    Ok((program, Shelf::Beside(path)))
+    Ok((program, Listings::Beside(path)))
 }
 
 fn check_room_for_recording(file: &Path) -> Result<(), String> {
@@ -162,14 +176,24 @@ fn check_room_for_recording(file: &Path) -> Result<(), String> {
     disk::check_writable(file).map_err(|error| disk::complaint("write", file, &error))
 }
 
-fn play(mut run: Run, shelf: &Shelf, console: &mut Console, log: &mut Log) -> u8 {
+/// `connect` gets the world ready for each listing.
+fn play<W: World>(
+    mut run: Run,
+    listings: &Listings,
+    world: &mut W,
+    connect: impl Fn(&mut W, &mut Run),
+    log: &mut Log,
+) -> u8 {
     let ending = loop {
-        console.connect(&mut run);
-        let ending = drive(&mut run, console, log);
+        connect(world, &mut run);
+        if let (Listings::Beside(path), Some(files)) = (listings, world.files()) {
+            files.beside.extend(beside::data_files(run.program(), path));
+        }
+        let ending = drive(&mut run, world, log);
         let Ending::Chain(name) = &ending else {
             break ending;
         };
-        match chained(name, shelf, run.program().rules.dialect, log) {
+        match chained(name, listings, run.program().rules.dialect, log) {
             Ok(next) => run.chain(Rc::new(next)),
             Err(why) => break run.fail_to_chain(&why),
         }
@@ -177,48 +201,47 @@ fn play(mut run: Run, shelf: &Shelf, console: &mut Console, log: &mut Log) -> u8
     if let Some(text) = epilogue(&ending, run.program(), colours(&io::stderr())) {
         say(&text);
     }
-    console.report_unfinished_files();
     // The process is about to end, and freeing a large program piece by piece takes a while.
     std::mem::forget(run);
     ending.status()
 }
 
-/// The listing that CHAIN names: `NAME.bas` in either case.
-fn chained(name: &str, shelf: &Shelf, dialect: Dialect, log: &mut Log) -> Result<Program, String> {
-    let name = name.trim().to_lowercase();
-    let wanted = format!("{}.bas", name.trim_end_matches(".bas"));
-    let missing = format!(
-        "there is no {} in the folder of this listing",
-        excerpt(&wanted)
-    );
-    let program = match shelf {
-        Shelf::Beside(first) => {
-            let path = file_beside(first, &wanted)?.ok_or(missing)?;
-            open(&path, read_listing(&path)?, Some(dialect), log)?
+fn chained(
+    name: &str,
+    listings: &Listings,
+    dialect: Dialect,
+    log: &mut Log,
+) -> Result<Program, String> {
+    let wanted = include::file_name(name);
+    let program = match listings {
+        Listings::Beside(first) => {
+            let (name, bytes) = beside::listing(first, &wanted)?;
+            open(Path::new(&name), bytes, Some(dialect), log)?
         }
-        Shelf::Recorded(listings) => {
-            let kept = listings.iter().rfind(|kept| kept.is_called(&wanted));
-            kept.ok_or(missing)?.parse(Some(dialect))?
-        }
+        Listings::Recorded(all) => recorded(find_kept(all, &wanted)?, all, Some(dialect))?,
     };
     show_warnings(&program);
     admit(&program).map(|()| program)
 }
 
-fn file_beside(first: &Path, wanted: &str) -> Result<Option<PathBuf>, String> {
-    let folder = match first.parent() {
-        Some(folder) if folder != Path::new("") => folder,
-        _ => Path::new("."),
-    };
-    let entries = folder
-        .read_dir()
-        .map_err(|error| disk::complaint("read", folder, &error))?;
-    // An entry's own type says if it is a link, which could lead out of the folder.
-    let found = entries.flatten().find(|entry| {
-        entry.file_name().eq_ignore_ascii_case(wanted)
-            && entry.file_type().is_ok_and(|kind| kind.is_file())
-    });
-    Ok(found.map(|entry| entry.path()))
+fn find_kept<'a>(all: &'a [Kept], wanted: &str) -> Result<&'a Kept, String> {
+    let kept = all.iter().rfind(|kept| kept.is_called(wanted));
+    kept.ok_or(format!(
+        "there is no {} in the folder of this listing",
+        excerpt(wanted)
+    ))
+}
+
+/// A listing of a recording, with the files that it included then.
+fn recorded(kept: &Kept, all: &[Kept], dialect: Option<Dialect>) -> Result<Program, String> {
+    Ok(include::expand(kept.parse(dialect)?, &mut |wanted| {
+        find_kept(all, wanted).map(|kept| (kept.name.clone(), kept.bytes.clone()))
+    }))
+}
+
+fn read_script(path: &Path) -> Result<Script, String> {
+    Script::parse(&read_text(path)?)
+        .map_err(|(row, why)| format!("{}:{row}: {why}", path.display()))
 }
 
 pub fn settings(options: &RunOptions) -> Result<Settings, String> {

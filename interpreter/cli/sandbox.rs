@@ -1,7 +1,7 @@
 //! The store on the disk: which files a program may reach.
 
-use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ffi::OsStr;
 use std::fs::{File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use language::limits;
 use language::resolve::Program;
-use play::files::{Lock, Store};
+use play::files::{Lock, Store, named};
 
 use super::data_folder::DataFolder;
 use super::signals::SIGNALS;
@@ -25,8 +25,9 @@ pub struct Sandbox {
     arguments: Vec<String>,
     /// With their links resolved.
     folders: Vec<PathBuf>,
-    /// That of the listing's own file.
-    extension: Option<OsString>,
+    listing: PathBuf,
+    /// The files that are also looked for beside it.
+    named: BTreeSet<String>,
     /// Names that stay in the data folder, though an allowed folder could have them too.
     at_home: HashSet<String>,
     drafts: HashMap<String, PathBuf>,
@@ -57,7 +58,8 @@ impl Sandbox {
             home: DataFolder::of(program, path),
             arguments: self.arguments.clone(),
             folders: self.folders.clone(),
-            extension: path.extension().map(OsString::from),
+            listing: path.into(),
+            named: named::to_read(program),
             ..Self::default()
         }
     }
@@ -109,11 +111,12 @@ impl Sandbox {
     }
 
     fn is_listing(&self, path: &Path) -> bool {
-        let is_alike = |own: &OsString| {
+        let is_alike = |own: &OsStr| {
             path.extension()
                 .is_some_and(|e| e.eq_ignore_ascii_case(own))
         };
-        path.exists() && (is_alike(&"bas".into()) || self.extension.iter().any(is_alike))
+        path.exists()
+            && (is_alike("bas".as_ref()) || self.listing.extension().is_some_and(is_alike))
     }
 
     fn is_allowed(&self, path: &Path) -> bool {
@@ -159,6 +162,11 @@ impl Sandbox {
                 }
                 if places.is_empty() || self.is_allowed(&given) {
                     places.push(given.display().to_string());
+                }
+                if purpose == Purpose::Read && self.named.contains(name) && self.listing.is_file() {
+                    let beside = std::path::absolute(self.listing.with_file_name(name))?;
+                    places.push(beside.display().to_string());
+                    places.dedup();
                 }
                 let what = if purpose == Purpose::Read {
                     "file"

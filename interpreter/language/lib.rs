@@ -9,10 +9,12 @@
 //! | [`syntax`] | Text to tokens, and to the statements as they are written |
 //! | [`resolve`] | Those statements to what they mean |
 //! | [`detect`] | Choosing a dialect, and explaining a fault by what other dialects make of it |
+//! | [`include`](mod@include) | Adding the lines of other files |
 
 pub mod detect;
 pub mod diagnostic;
 pub mod dialects;
+pub mod include;
 pub mod limits;
 pub mod resolve;
 pub mod source;

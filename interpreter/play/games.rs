@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use language::diagnostic::excerpt;
 use language::resolve::Program;
 
 use crate::files::folder::FolderName;
@@ -46,6 +47,14 @@ pub static GAMES: &[Game] = &[
         released: None,
     },
 ];
+
+/// What INCLUDE and CHAIN find when the user has no listing of the name.
+pub fn library(wanted: &str) -> Result<(String, Vec<u8>), String> {
+    Err(format!(
+        "there is no {} in the folder of this listing",
+        excerpt(wanted)
+    ))
+}
 
 pub fn named(name: &str) -> Option<&'static Game> {
     GAMES.iter().find(|game| game.name == name)

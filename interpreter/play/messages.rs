@@ -58,7 +58,7 @@ pub fn epilogue(ending: &Ending, program: &Program, colour: bool) -> Option<Stri
         Ending::Stopped(note) | Ending::InputEnded(note) | Ending::Interrupted(note) => {
             let at = listing
                 .line_at(note.span)
-                .map(|line| format!(" at line {}", listing.label(line)));
+                .map(|line| format!(" at line {}", listing.place(line)));
             Some(format!("{}{}", note.message, at.unwrap_or_default()))
         }
         Ending::Paused { statement, .. } => {

@@ -28,7 +28,7 @@ pub struct Recording {
     /// Only if `--dialect` gave it.
     pub dialect: Option<Dialect>,
     pub keep_case: bool,
-    /// The listing that was run, and then any that it chained to.
+    /// The listing that was run, and then any that it included or chained to.
     pub listings: Vec<Kept>,
     pub entries: Vec<Entry>,
     /// It is from before recordings held their listings.
@@ -90,7 +90,7 @@ impl Kept {
     /// Whether this is its file's name, on whichever system it was recorded.
     pub fn is_called(&self, wanted: &str) -> bool {
         let name = self.name.rsplit(['/', '\\']).next();
-        name.is_some_and(|name| name.eq_ignore_ascii_case(wanted))
+        name.is_some_and(|name| name.to_lowercase() == wanted)
     }
 }
 
@@ -115,13 +115,24 @@ impl Recording {
         }
     }
 
-    /// Keeps the file that `program` was read from, unless it has been kept already.
+    /// Keeps the file that `program` was read from, and those that it includes.
     pub fn add_listing(&mut self, program: &Program, bytes: Vec<u8>) -> Result<(), String> {
-        let kept = Kept {
-            name: program.listing.source.name.clone(),
-            dialect: program.rules.dialect,
-            bytes,
-        };
+        let (listing, dialect) = (&program.listing, program.rules.dialect);
+        let included = listing
+            .included
+            .iter()
+            .map(|file| (&file.name, listing.text_of(file).into()));
+        for (name, bytes) in [(&listing.source.name, bytes)].into_iter().chain(included) {
+            self.keep(Kept {
+                name: name.clone(),
+                dialect,
+                bytes,
+            })?;
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, kept: Kept) -> Result<(), String> {
         if self.listings.contains(&kept) {
             return Ok(());
         }

@@ -10,7 +10,6 @@ use language::diagnostic::{Diagnostic, printable};
 use language::resolve::Program;
 use language::resolve::program::RoutineId;
 use language::source::Source;
-use language::syntax::listing::Listing;
 use vm::compile::code::Address;
 use vm::compile::{Options, compile};
 use vm::event::{Ending, Event};
@@ -241,7 +240,7 @@ impl Run {
             text.extend(["\r\n", &command.replace(['\x1a', '\r', '\n'], " ")]);
         }
         let whole = Source::decode(&source.name, text.as_bytes()).map_err(Rejected::NotText)?;
-        let mut listing = Listing::new(Rc::clone(source), &rules);
+        let mut listing = self.program.listing.clone();
         for &row in &whole.rows[source.rows.len()..] {
             listing.push_command(row);
         }

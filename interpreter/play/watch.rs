@@ -41,7 +41,7 @@ pub fn statement_at_row(program: &Program, row: usize) -> Option<usize> {
     let row_start = listing.source.rows.get(row.checked_sub(1)?)?.start;
     let lines = listing.lines.iter().zip(&program.line_starts);
     let (_, &statement) = lines
-        .filter(|(line, _)| line.span.end >= row_start)
+        .filter(|(line, _)| line.span.end >= row_start && listing.included_at(line.span).is_none())
         .min_by_key(|(line, _)| line.span.start)?;
     Some(past_head(program, statement))
 }
@@ -71,10 +71,11 @@ pub fn starts_line(program: &Program, statement: usize) -> bool {
 
 /// `20`, or `20 in DRAW` inside a SUB or FUNCTION.
 pub fn place(program: &Program, statement: usize) -> String {
-    let line = program.line_label(statement);
+    let line = &program.listing.lines[program.statements[statement].line];
+    let line = program.listing.place(line);
     match program.procedure_at(statement) {
         Some(id) => format!("{line} in {}", program.routine(id).name),
-        None => line.to_string(),
+        None => line,
     }
 }
 

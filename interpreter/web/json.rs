@@ -1,10 +1,10 @@
 //! What the player and the tools share: reading a request, and places and findings as JSON.
 
-use language::detect;
 use language::diagnostic::{Diagnostic, excerpt, printable};
 use language::dialects::Dialect;
 use language::resolve::Program;
 use language::source::{Source, Span};
+use language::{detect, include};
 use serde_json::{Value, json};
 
 /// The error is a message for the user.
@@ -50,8 +50,26 @@ pub fn dialect(request: &Value) -> Result<Option<Dialect>, String> {
     }
 }
 
-/// Parses the listing in a request.
+/// Parses the listing in a request, with those of the request's `programs` that it includes.
 pub fn program(request: &Value) -> Result<(Program, Places), String> {
+    let (program, places) = program_alone(request)?;
+    let program = include::expand(program, &mut |wanted| {
+        let mut programs = request["programs"].as_array().into_iter().flatten();
+        let found = programs.find(|pair| {
+            pair[0]
+                .as_str()
+                .is_some_and(|key| include::file_name(key) == wanted)
+        });
+        match found.and_then(|pair| pair[1].as_str()) {
+            Some(text) => Ok((wanted.into(), text.into())),
+            None => play::games::library(wanted)
+                .map_err(|_| format!("INCLUDE finds no program `{}`", excerpt(wanted))),
+        }
+    });
+    Ok((program, places))
+}
+
+pub fn program_alone(request: &Value) -> Result<(Program, Places), String> {
     let dialect = dialect(request)?;
     let listing = text(request, "text")?;
     let source = Source::decode(text(request, "name")?, listing.as_bytes())?;
@@ -92,6 +110,7 @@ impl Places {
     }
 
     pub fn finding(&self, finding: &Diagnostic, program: &Program) -> Value {
+        let finding = finding.in_own_text(&program.listing);
         let notes: Vec<String> = finding.notes.iter().map(|note| for_page(note)).collect();
         let fix = finding.fix.as_ref().map(|fix| {
             let mut change = self.span(fix.span);

@@ -299,8 +299,13 @@ impl Session {
 
     /// Null if it is in no line of the program.
     fn place(&self, span: Option<Span>) -> Option<Value> {
-        let mut place = self.places.span(span?);
+        let listing = &self.run.program().listing;
+        let mut place = self.places.span(listing.in_own_text(span?));
         place["line"] = line_label(span?, self.run.program())?.into();
+        place["file"] = listing
+            .included_at(span?)
+            .map(|file| file.file_name())
+            .into();
         Some(place)
     }
 }

@@ -3,11 +3,11 @@
 use analysis::editor::{self, Entry, Highlight, Reference};
 use language::detect;
 use language::dialects::Dialect;
-use language::dialects::builtin::Builtin;
 use language::dialects::rules::Unnumbered;
+use language::include;
 use language::resolve::Program;
-use language::resolve::program::{ExprKind, Kind};
 use language::source::{Source, Span};
+use play::files::named;
 use play::games::GAMES;
 use port::{Language, Options, Refusal};
 use serde_json::{Value, json};
@@ -32,7 +32,7 @@ pub fn reply_to(request: &[u8]) -> String {
 }
 
 fn colour(request: &Value) -> Reply {
-    let (program, places) = json::program(request)?;
+    let (program, places) = json::program_alone(request)?;
     let token = |(span, kind): (Span, Highlight)| {
         json!([
             places.offset(span.start),
@@ -94,15 +94,15 @@ fn reference(request: &Value) -> Reply {
 }
 
 fn dependencies(request: &Value) -> Reply {
-    let (program, _) = json::program(request)?;
-    let names = program.statements.iter().filter_map(|it| match &it.kind {
-        Kind::Command(Builtin::Chain, arguments) => Some(match &arguments[0].kind {
-            ExprKind::Text(name) => json!(name),
-            _ => Value::Null,
-        }),
-        _ => None,
-    });
-    Ok(names.collect())
+    let (program, _) = json::program_alone(request)?;
+    let included = include::directives(&program)
+        .into_iter()
+        .filter_map(|(_, name)| name);
+    Ok(json!(
+        named::to_chain(&program)
+            .chain(included.map(Some))
+            .collect::<Vec<_>>()
+    ))
 }
 
 fn save(request: &Value) -> Reply {
@@ -190,7 +190,12 @@ fn translate(request: &Value) -> Reply {
     };
     let row_of = |statement: usize| {
         let span = program.statements.get(statement)?.span;
-        Some(program.listing.source.row_of(span) + 1)
+        Some(
+            program
+                .listing
+                .position(program.listing.in_own_text(span))
+                .0,
+        )
     };
     let lines = port.lines.iter();
     let lines = lines.map(|(code, statement)| json!([code, statement.and_then(row_of)]));

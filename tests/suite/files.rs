@@ -1,5 +1,6 @@
 //! Files: what a program can reach, and that a failure loses nothing.
 
+mod beside;
 mod bytes;
 mod endings;
 mod places;

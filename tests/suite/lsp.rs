@@ -169,7 +169,7 @@ fn the_word_of_another_basic_points_to_ours() {
 fn completion_has_the_names_in_sight_and_the_words_of_the_dialect() {
     let labels = |marked: &str| field(&ask("completion", marked)["items"], "/label");
     let program = "OPTION EXTENDED\nLives = 1\nli|\nSUB lift(limit)\nEND SUB";
-    assert_eq!(labels(program), ["lift", "Lives", "LINE INPUT"]);
+    assert_eq!(labels(program), ["lift", "Lives", "LINE", "LINE INPUT"]);
     assert_eq!(
         labels("OPTION EXTENDED\nSUB up(limit)\nPRINT lim|\nEND SUB"),
         ["limit"]

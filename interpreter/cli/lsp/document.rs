@@ -3,9 +3,13 @@
 use language::detect;
 use language::diagnostic::{Diagnostic, Severity, printable};
 use language::dialects::Dialect;
+use language::include;
 use language::resolve::Program;
 use language::source::{Source, Span};
 use serde_json::{Value, json};
+use std::path::PathBuf;
+
+use crate::beside;
 
 pub struct Document {
     pub uri: String,
@@ -19,14 +23,20 @@ impl Document {
         let refusal = source.as_ref().err().cloned();
         let source = source.or_else(|_| Source::decode(uri, b""));
         let program = detect::parse(source.expect("an empty file is text"), dialect);
+        let program = include::expand(program, &mut |wanted| {
+            beside::listing(&path_of(uri), wanted)
+        });
         let findings = match refusal {
             Some(why) => vec![Diagnostic::error("unreadable", Span::default(), why)],
             None => analysis::check(&program),
         };
         Self {
             uri: uri.into(),
+            findings: findings
+                .iter()
+                .map(|it| it.in_own_text(&program.listing))
+                .collect(),
             program,
-            findings,
         }
     }
 
@@ -56,7 +66,12 @@ impl Document {
         (row, source.row_up_to(row, offset).encode_utf16().count())
     }
 
+    pub fn is_own(&self, span: Span) -> bool {
+        self.program.listing.included_at(span).is_none()
+    }
+
     pub fn range(&self, span: Span) -> Value {
+        let span = self.program.listing.in_own_text(span);
         let [start, end] = [span.start, span.end].map(|offset| {
             let (line, character) = self.row_and_column(offset);
             json!({ "line": line, "character": character })
@@ -75,4 +90,15 @@ impl Document {
         });
         Some(found.map_or(row.end, |(at, _)| row.start + at as u32))
     }
+}
+
+/// The path in a `file:` URI, in which `%20` is a space.
+fn path_of(uri: &str) -> PathBuf {
+    let root = if cfg!(windows) { "file:///" } else { "file://" };
+    let mut parts = uri.strip_prefix(root).unwrap_or_default().split('%');
+    let mut bytes: Vec<u8> = parts.next().unwrap_or_default().into();
+    for (code, rest) in parts.filter_map(|part| part.split_at_checked(2)) {
+        bytes.extend(u8::from_str_radix(code, 16).into_iter().chain(rest.bytes()));
+    }
+    String::from_utf8_lossy(&bytes).into_owned().into()
 }

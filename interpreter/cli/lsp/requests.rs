@@ -126,6 +126,7 @@ fn locations(
 
 fn outline(document: &Document, _: &Value) -> Option<Value> {
     let sections = editor::outline(&document.program).into_iter();
+    let sections = sections.filter(|section| document.is_own(section.head));
     let symbols = sections.map(|section| {
         json!({
             "name": printable(&section.name),
@@ -140,7 +141,8 @@ fn outline(document: &Document, _: &Value) -> Option<Value> {
 /// Five numbers for each token, with its place counted from that of the one before.
 fn colours(document: &Document, _: &Value) -> Option<Value> {
     let (mut data, mut last) = (Vec::new(), (0, 0));
-    for (span, kind) in editor::highlight(&document.program) {
+    let tokens = editor::highlight(&document.program).into_iter();
+    for (span, kind) in tokens.filter(|&(span, _)| document.is_own(span)) {
         let (row, column) = document.row_and_column(span.start);
         let first_row = document.program.text(span).split(['\r', '\n']).next()?;
         let across = if row == last.0 {

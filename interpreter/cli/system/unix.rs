@@ -123,6 +123,10 @@ pub fn is_plain_path(_: &Path) -> bool {
     true
 }
 
+pub fn is_hidden(entry: &fs::DirEntry) -> bool {
+    entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
 /// Gives a temporary file the mode of any new file, which the umask then narrows.
 pub fn use_ordinary_permissions(builder: &mut tempfile::Builder) {
     builder.permissions(Permissions::from_mode(0o666));

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::windows::fs::OpenOptionsExt;
+use std::os::windows::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Component, Path, Prefix};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -141,6 +141,14 @@ fn is_plain_name(name: &str) -> bool {
         || port.is_some_and(|n| n.chars().count() == 1 && "0123456789¹²³".contains(n));
     // A colon names a hidden stream, and a dot or space at the end is dropped.
     !is_device && !name.contains([':', '*', '?', '<', '>', '"', '|']) && !name.ends_with(['.', ' '])
+}
+
+pub fn is_hidden(entry: &fs::DirEntry) -> bool {
+    const HIDDEN: u32 = 2;
+    entry.file_name().as_encoded_bytes().starts_with(b".")
+        || entry
+            .metadata()
+            .is_ok_and(|file| file.file_attributes() & HIDDEN != 0)
 }
 
 pub fn use_ordinary_permissions(_: &mut tempfile::Builder) {}

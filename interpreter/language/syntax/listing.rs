@@ -1,12 +1,13 @@
 //! From the rows of a file to BASIC lines in running order.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::continuation;
 use super::literal::is_blank;
 use super::titles::is_title;
 use super::wrapped::{NumberedRow, Wrapped};
-use crate::diagnostic::{Diagnostic, excerpt};
+use crate::diagnostic::{Diagnostic, excerpt, printable};
 use crate::dialects::Rules;
 use crate::dialects::rules::Unnumbered;
 use crate::limits;
@@ -21,7 +22,23 @@ pub struct Line {
     pub body: Span,
 }
 
-#[derive(Debug)]
+/// A file that INCLUDE has added to the source.
+#[derive(Clone, Debug)]
+pub struct Included {
+    pub name: String,
+    pub rows: Range<usize>,
+    /// The INCLUDE in the listing's own text that led to it.
+    pub origin: Span,
+}
+
+impl Included {
+    /// Without its folder.
+    pub fn file_name(&self) -> &str {
+        self.name.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Debug)]
 pub struct Listing {
     pub source: Rc<Source>,
     /// In running order.
@@ -32,6 +49,7 @@ pub struct Listing {
     pub skipped: Vec<Span>,
     /// What was skipped or replaced, and why the listing cannot run if it cannot.
     pub problems: Vec<Diagnostic>,
+    pub included: Vec<Included>,
 }
 
 impl Listing {
@@ -43,6 +61,7 @@ impl Listing {
             written: Vec::new(),
             skipped: Vec::new(),
             problems,
+            included: Vec::new(),
         };
         listing.read_rows(rules);
         listing.put_in_order();
@@ -58,6 +77,7 @@ impl Listing {
             written: vec![],
             skipped: vec![],
             problems: vec![],
+            included: vec![],
         };
         listing.push_command(whole);
         listing
@@ -85,7 +105,54 @@ impl Listing {
     /// What messages call a line: its number, or its row in the file if it has none.
     pub fn label(&self, line: &Line) -> u32 {
         line.number
-            .unwrap_or_else(|| self.source.row_of(line.span) as u32 + 1)
+            .unwrap_or_else(|| self.position(line.span).0 as u32)
+    }
+
+    /// `12`, or `12 of lib.bas` in an included file.
+    pub fn place(&self, line: &Line) -> String {
+        match self.included_at(line.span) {
+            Some(file) => printable(&format!("{} of {}", self.label(line), file.file_name())),
+            None => self.label(line).to_string(),
+        }
+    }
+
+    pub fn included_at(&self, span: Span) -> Option<&Included> {
+        let holds = |file: &&Included| file.rows.contains(&self.source.row_of(span));
+        self.included.iter().find(holds)
+    }
+
+    /// The name of the file in which `span` starts.
+    pub fn file_at(&self, span: Span) -> &str {
+        self.included_at(span)
+            .map_or(&self.source.name, |file| &file.name)
+    }
+
+    /// The row and the column in that file, both counted from 1.
+    pub fn position(&self, span: Span) -> (usize, usize) {
+        let (row, column) = self.source.position(span);
+        (
+            row - self.included_at(span).map_or(0, |file| file.rows.start),
+            column,
+        )
+    }
+
+    /// For an editor, which shows only the listing's own text.
+    pub fn in_own_text(&self, span: Span) -> Span {
+        self.included_at(span).map_or(span, |file| file.origin)
+    }
+
+    pub fn own_text(&self) -> &str {
+        let end = self
+            .included
+            .first()
+            .map(|file| self.source.rows[file.rows.start - 1].end);
+        &self.source.text[..end.map_or(self.source.text.len(), |end| end as usize)]
+    }
+
+    pub fn text_of(&self, file: &Included) -> &str {
+        let rows = &self.source.rows;
+        self.source
+            .slice(rows[file.rows.start].to(rows[file.rows.end - 1]))
     }
 
     fn read_rows(&mut self, rules: &Rules) {

@@ -14,10 +14,24 @@ impl Diagnostic {
         }
     }
 
+    /// For an editor: one about an included file is moved to the INCLUDE, and names its line.
+    pub fn in_own_text(&self, listing: &Listing) -> Self {
+        let mut moved = self.clone();
+        moved
+            .fix
+            .take_if(|fix| listing.included_at(fix.span).is_some());
+        if let Some(file) = listing.included_at(self.span) {
+            let (name, (row, _)) = (file.file_name(), listing.position(self.span));
+            moved.message = format!("in {name}, line {row}: {}", self.message);
+            (moved.span, moved.fix) = (file.origin, None);
+        }
+        moved
+    }
+
     /// `file:row:column: severity: message`, without a line end.
     pub fn one_line(&self, listing: &Listing) -> String {
-        let (row, column) = listing.source.position(self.span);
-        let (file, severity) = (printable(&listing.source.name), self.severity.name());
+        let (row, column) = listing.position(self.span);
+        let (file, severity) = (printable(listing.file_at(self.span)), self.severity.name());
         format!(
             "{file}:{row}:{column}: {severity}: {}",
             self.headline(listing)
@@ -31,8 +45,8 @@ impl Diagnostic {
         let whole = source.rows[row];
         let offset = |at: u32| printable(source.row_up_to(row, at)).len();
         let snippet = Snippet::source(printable(source.slice(whole)))
-            .line_start(row + 1)
-            .path(printable(&source.name))
+            .line_start(listing.position(self.span).0)
+            .path(printable(listing.file_at(self.span)))
             .annotation(
                 AnnotationKind::Primary.span(offset(self.span.start)..offset(self.span.end)),
             );

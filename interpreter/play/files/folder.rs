@@ -32,7 +32,7 @@ impl FolderName {
         // Some disks ignore case, and Windows drops dots and spaces at the end.
         let folded = stem.trim_end_matches(['.', ' ']).to_uppercase();
         let namesake = GAMES.iter().find(|game| game.name.to_uppercase() == folded);
-        let copied = games::with_text(&program.listing.source.text);
+        let copied = games::with_text(program.listing.own_text());
         let is_bundled = namesake.zip(copied).is_some_and(|(a, b)| a.name == b.name);
         let usual = match namesake {
             Some(game) if !is_bundled => format!("{OWN}{}", game.name),

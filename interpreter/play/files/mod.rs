@@ -7,6 +7,7 @@
 mod append;
 pub mod folder;
 mod memory;
+pub mod named;
 
 use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};

@@ -7,7 +7,7 @@ use language::resolve::Program;
 use vm::Variable;
 
 use super::arguments::first_word;
-use super::places::{first_statement, line_named};
+use super::places::{Place, first_statement, line_named};
 use super::state::{Done, Prompt};
 use crate::messages::epilogue;
 use crate::run::Run;
@@ -20,7 +20,7 @@ impl Prompt<'_> {
     pub(super) fn run(&mut self, from: &str) -> Done {
         let program = self.runnable_program()?;
         if let Ok(number) = from.parse() {
-            first_statement(&program, number)?;
+            first_statement(&program, &Place { file: None, number })?;
         }
         self.start(program)?;
         if from.is_empty() {
@@ -70,23 +70,23 @@ impl Prompt<'_> {
             self.breakpoints.clear();
         } else if !arguments.is_empty() {
             let (name, rest) = arguments.split_once(' ').unwrap_or((arguments, ""));
-            let number = line_named(&self.program()?, name)?;
+            let line = line_named(&self.program()?, name)?;
             match first_word(rest) {
-                (word, "") if word.is_empty() => _ = self.breakpoints.insert(number, None),
-                (word, "") if word == "OFF" => _ = self.breakpoints.remove(&number),
+                (word, "") if word.is_empty() => _ = self.breakpoints.insert(line, None),
+                (word, "") if word == "OFF" => _ = self.breakpoints.remove(&line),
                 (word, condition) if word == "IF" => {
                     if let Err(rejected) = self.current_run()?.check_condition(condition) {
                         self.host.say(&rejected.render(self.host.has_colour()));
                         return Ok(());
                     }
-                    self.breakpoints.insert(number, Some(condition.into()));
+                    self.breakpoints.insert(line, Some(condition.into()));
                 }
                 _ => return Err(format!("expected IF or OFF after `{name}`")),
             }
         }
-        let shown = |(number, condition): (&u32, &Option<String>)| match condition {
-            Some(condition) => format!("{number} IF {condition}"),
-            None => number.to_string(),
+        let shown = |(line, condition): (&Place, &Option<String>)| match condition {
+            Some(condition) => format!("{line} IF {condition}"),
+            None => line.to_string(),
         };
         let mut all: Vec<String> = self.breakpoints.iter().map(shown).collect();
         if all.is_empty() {
@@ -163,9 +163,9 @@ impl Prompt<'_> {
         let program = Rc::clone(run.program());
         run.watch.trace = self.trace;
         run.watch.breakpoints.clear();
-        for (&number, condition) in &self.breakpoints {
+        for (line, condition) in &self.breakpoints {
             // Its line may have been deleted since.
-            if let Ok(statement) = first_statement(&program, number) {
+            if let Ok(statement) = first_statement(&program, line) {
                 run.watch.breakpoints.insert(statement, condition.clone());
             }
         }

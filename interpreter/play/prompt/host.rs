@@ -34,6 +34,8 @@ pub trait Host {
     fn is_file(&self, path: &Path) -> bool;
     /// The bytes of a file, or of the bundled game of that name.
     fn read_listing(&mut self, path: &Path) -> Result<Vec<u8>, String>;
+    /// The name and the bytes of a file that the program at `path` includes.
+    fn read_included(&self, path: &Path, wanted: &str) -> Result<(String, Vec<u8>), String>;
     fn write_listing(&mut self, path: &Path, bytes: &[u8]) -> Result<(), String>;
 
     /// Gets ready for a new run of a program that is kept at `path`.

@@ -1,34 +1,74 @@
 //! Finding the lines that a number, a label or the name of a routine stands for.
 
+use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
+use language::diagnostic::printable;
+use language::include::file_name;
 use language::resolve::Program;
+use language::syntax::listing::{Line, Listing};
 
 use super::arguments::{line_number, range};
 use crate::watch::past_head;
 
+/// A line as messages number it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    /// In lower case, if the line is in an included file.
+    pub file: Option<String>,
+    pub number: u32,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match &self.file {
+            Some(file) => write!(out, "{}:{}", printable(file), self.number),
+            None => write!(out, "{}", self.number),
+        }
+    }
+}
+
+fn place_of(listing: &Listing, line: &Line) -> Place {
+    let file = listing
+        .included_at(line.span)
+        .map(|file| file_name(file.file_name()));
+    Place {
+        file,
+        number: listing.label(line),
+    }
+}
+
 /// Where the line with this number starts, or else the unnumbered line in this row.
-pub fn first_statement(program: &Program, number: u32) -> Result<usize, String> {
+pub fn first_statement(program: &Program, place: &Place) -> Result<usize, String> {
     let (listing, lines) = (&program.listing, &program.listing.lines);
-    let numbered = lines.iter().position(|line| line.number == Some(number));
+    let is_it = |line: &Line| place_of(listing, line) == *place;
+    let numbered = lines
+        .iter()
+        .position(|line| line.number.is_some() && is_it(line));
     numbered
-        .or_else(|| lines.iter().position(|line| listing.label(line) == number))
+        .or_else(|| lines.iter().position(is_it))
         .map(|line| past_head(program, program.line_starts[line]))
-        .ok_or(format!("there is no line {number}"))
+        .ok_or(format!("there is no line {place}"))
 }
 
 /// The line that runs first when the program gets to this place.
-pub fn line_named(program: &Program, name: &str) -> Result<u32, String> {
-    if !name.starts_with(char::is_alphabetic) {
-        let number = line_number(name)?;
-        return first_statement(program, number).map(|_| number);
+pub fn line_named(program: &Program, name: &str) -> Result<Place, String> {
+    let in_file = name.rsplit_once(':').filter(|(_, row)| !row.is_empty());
+    if in_file.is_some() || !name.starts_with(char::is_alphabetic) {
+        let place = Place {
+            file: in_file.map(|(file, _)| file_name(file)),
+            number: line_number(in_file.map_or(name, |(_, row)| row))?,
+        };
+        return first_statement(program, &place).map(|_| place);
     }
+    let listing = &program.listing;
+    let line_of = |at: usize| place_of(listing, &listing.lines[program.statements[at].line]);
     let start = statements_named(program, name)?.start;
     if program
         .routine_at(start + 1)
         .is_some_and(|id| program.routine(id).statements.start == start)
     {
-        return Ok(program.line_label(start + 1));
+        return Ok(line_of(start + 1));
     }
     if program
         .routines
@@ -39,7 +79,7 @@ pub fn line_named(program: &Program, name: &str) -> Result<u32, String> {
             "`{name}` is a function of one line, which cannot be paused"
         ));
     }
-    Ok(program.line_label(start))
+    Ok(line_of(start))
 }
 
 pub fn lines_named(program: &Program, name: &str) -> Result<RangeInclusive<u32>, String> {
@@ -47,7 +87,13 @@ pub fn lines_named(program: &Program, name: &str) -> Result<RangeInclusive<u32>,
         return range(name);
     }
     let statements = statements_named(program, name)?;
-    Ok(program.line_label(statements.start)..=program.line_label(statements.end - 1))
+    let listing = &program.listing;
+    let span = |at: usize| program.statements[at].span;
+    if let Some(file) = listing.included_at(span(statements.start)) {
+        return Err(format!("`{name}` is in {}; LOAD that to see it", file.name));
+    }
+    let last = listing.line_at(listing.in_own_text(span(statements.end - 1)));
+    Ok(program.line_label(statements.start)..=last.map_or(u32::MAX, |line| listing.label(line)))
 }
 
 /// All of a routine, or all from a label to the next label or the edge of a routine.

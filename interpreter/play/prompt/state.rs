@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use language::diagnostic::printable;
 use language::dialects::Dialect;
+use language::include;
 use language::resolve::Program;
 
 use super::host::{Host, Typed};
+use super::places::Place;
 use super::workspace::Workspace;
 use crate::messages;
 use crate::run::Run;
@@ -21,8 +23,8 @@ pub struct Prompt<'a> {
     /// The variables, and the place to continue from. Any change to the program drops them.
     pub(super) run: Option<Run>,
     pub(super) trace: bool,
-    /// Lines as messages number them, each with its condition if it has one.
-    pub(super) breakpoints: BTreeMap<u32, Option<String>>,
+    /// Each with its condition if it has one.
+    pub(super) breakpoints: BTreeMap<Place, Option<String>>,
     /// A line that was read for some other purpose, and turned out to be a command.
     pub(super) put_back: Option<String>,
     pub(super) is_leaving: bool,
@@ -49,7 +51,11 @@ impl<'a> Prompt<'a> {
     }
 
     pub(super) fn program(&self) -> Result<Program, String> {
-        self.parse(&self.workspace.text())
+        let path = self.workspace.path.clone().unwrap_or_default();
+        let program = self.parse(&self.workspace.text())?;
+        Ok(include::expand(program, &mut |wanted| {
+            self.host.read_included(&path, wanted)
+        }))
     }
 
     pub(super) fn replace_workspace(&mut self, workspace: Workspace) {

@@ -3,6 +3,7 @@
 use insta::assert_snapshot;
 
 use super::run::{failures, output};
+use crate::support::{Folder, Run};
 
 #[test]
 fn pixels_show_as_half_blocks_and_are_clipped() {
@@ -46,4 +47,65 @@ fn bad_pictures_and_keys() {
 fn each_key_in_a_pipe_is_down_for_a_frame() {
     let program = "FOR i = 1 TO 3: PRINT KEYDOWN(\"A\"); KEYDOWN(\"UP\"); INKEY$: FRAME 30: NEXT";
     assert_eq!(output(program, "a.\x1b[A"), "-1  0 a\n 0  0 .\n 0 -1 UP\n");
+}
+
+fn scripted(folder: &Folder, program: &str, script: &str) -> Run {
+    folder.write("game.bas", format!("OPTION EXTENDED\n{program}"));
+    folder
+        .write("keys", script)
+        .run(&["--script", "keys", "game.bas"], "")
+}
+
+#[test]
+fn a_script_holds_keys_replies_and_prints_screens() {
+    let program = "INPUT n$\nDO: x = x + KEYDOWN(\"LEFT\") - 10 * KEYDOWN(\" \"): k$ = k$ + INKEY$\n\
+                   CLS: LOCATE 1, 1: PRINT n$; x; ROUND(TIMER, 1); k$: FRAME 10: LOOP UNTIL x > 20";
+    let script = "# A comment\r\n2 reply Ada L\r\n3 down left\n4 screen\n5 PRESS space  # fire\n\
+                  6 up LEFT\n6 press Q\n";
+    let ran = scripted(&Folder::new(), program, script);
+    let expected =
+        "? Ada L\n--- frame 4 ---\nAda L-2  .2 LEFT\n--- frame 6 ---\nAda L 7  .4 LEFT Q\n";
+    assert_eq!((&*ran.stdout, ran.status), (expected, 0));
+    let ran = scripted(&Folder::new(), program, "1 reply B\n1 down SPACE\n99 end");
+    assert!(
+        ran.stdout.contains("--- the end, in frame 4 ---\nB 30 "),
+        "{ran:?}"
+    );
+}
+
+#[test]
+fn a_script_reads_the_files_beside_a_game_and_none_of_its_saves() {
+    let folder = Folder::new();
+    folder
+        .write("level", "beside")
+        .write("data/retrobasic/game/level", "saved");
+    let program = "OPEN \"level\" FOR INPUT AS #1: INPUT #1, s$: PRINT s$: CLOSE\n\
+                   OPEN \"level\" FOR OUTPUT AS #1: PRINT #1, \"new\"";
+    assert_eq!(scripted(&folder, program, "1 end").stdout, "beside\n");
+    assert_eq!(
+        folder.read("level") + &folder.read("data/retrobasic/game/level"),
+        "besidesaved"
+    );
+}
+
+#[test]
+fn damaged_scripts() {
+    let scripts = [
+        "",
+        "down LEFT",
+        "0 screen",
+        "5 screen\n4 screen",
+        "1 hold LEFT",
+        "1 down",
+        "1 down LFET",
+        "1 up LEFT",
+        "1 screen 2",
+        "1 end\n2 screen",
+    ];
+    let said = scripts.map(|script| {
+        let ran = scripted(&Folder::new(), "PRINT 1", script);
+        assert_eq!((ran.status, &*ran.stdout), (2, ""));
+        ran.stderr
+    });
+    assert_snapshot!(said.concat());
 }

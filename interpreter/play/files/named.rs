@@ -1,0 +1,43 @@
+//! The files that a listing spells out, which may come with it.
+
+use std::collections::BTreeSet;
+
+use language::dialects::builtin::Builtin;
+use language::resolve::Program;
+use language::resolve::program::{Expr, ExprKind, Kind};
+
+/// The names that its OPENs may read, apart from hidden ones and those in other folders.
+pub fn to_read(program: &Program) -> BTreeSet<String> {
+    let writes = |mode: &Expr| {
+        literal(mode).is_some_and(|mode| mode.to_uppercase().starts_with(['O', 'A', 'E']))
+    };
+    let names = arguments_of(Builtin::Open, program).filter(|open| !writes(&open[0]));
+    let names = names.filter_map(|open| literal(&open[2]));
+    let names = names.map(String::from);
+    names
+        .filter(|name| !name.starts_with('.') && !name.contains(['/', '\\']))
+        .collect()
+}
+
+/// The names that its CHAINs give, with `None` for one that is worked out.
+pub fn to_chain(program: &Program) -> impl Iterator<Item = Option<String>> {
+    let names = arguments_of(Builtin::Chain, program).map(|chain| literal(&chain[0]));
+    names.map(|name| name.map(String::from))
+}
+
+fn arguments_of(wanted: Builtin, program: &Program) -> impl Iterator<Item = &[Expr]> {
+    program
+        .statements
+        .iter()
+        .filter_map(move |statement| match &statement.kind {
+            Kind::Command(builtin, arguments) if *builtin == wanted => Some(&arguments[..]),
+            _ => None,
+        })
+}
+
+fn literal(expr: &Expr) -> Option<&str> {
+    match &expr.kind {
+        ExprKind::Text(text) => Some(text),
+        _ => None,
+    }
+}
