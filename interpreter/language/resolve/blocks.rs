@@ -1,6 +1,6 @@
 //! Lays statements out in one list, and pairs IF with ELSE, FOR with NEXT and so on.
 //!
-//! A jump forward is pushed with no target, and is aimed when the end of its block comes.
+//! A jump forward is pushed with no target, and is backpatched when the end of its block comes.
 
 use std::collections::HashMap;
 
@@ -116,8 +116,8 @@ impl Layout {
         )
     }
 
-    /// Aims an earlier statement at whatever is pushed next.
-    fn aim_here(&mut self, statement: usize) {
+    /// Makes an earlier statement jump to whatever is pushed next.
+    fn backpatch(&mut self, statement: usize) {
         let here = self.statements.len();
         match &mut self.statements[statement].kind {
             Kind::If {
@@ -132,7 +132,7 @@ impl Layout {
 
     fn close(&mut self, block: Open) {
         for jump in block.exits.into_iter().chain(block.test) {
-            self.aim_here(jump);
+            self.backpatch(jump);
         }
     }
 
@@ -189,7 +189,7 @@ impl Layout {
         self.push(Kind::Jump(0), span);
         skipped_from
             .into_iter()
-            .for_each(|test| self.aim_here(test));
+            .for_each(|test| self.backpatch(test));
         if let Some(condition) = condition {
             self.push_test(condition, span);
         }
@@ -239,7 +239,7 @@ impl Layout {
                 .test
                 .take()
                 .into_iter()
-                .for_each(|select| self.aim_here(select)),
+                .for_each(|select| self.backpatch(select)),
         }
         self.open.push(block);
         fitted
@@ -362,7 +362,7 @@ impl Layout {
                     },
                     span,
                 );
-                opener.into_iter().for_each(|header| self.aim_here(header));
+                opener.into_iter().for_each(|header| self.backpatch(header));
                 closed.into_iter().for_each(|open| self.close(open.block));
             }
         }
@@ -418,7 +418,7 @@ impl Layout {
             .exits
             .into_iter()
             .chain(block.test)
-            .for_each(|jump| self.aim_here(jump));
+            .for_each(|jump| self.backpatch(jump));
     }
 
     /// Turns a statement that is already in the list into a fault.

@@ -84,7 +84,7 @@ impl Program {
             reads_better_as: Default::default(),
             data_folder,
         };
-        targets::aim(&mut program, labels);
+        targets::backpatch(&mut program, labels);
         program.uses = uses(&program);
         if rules.syntax.standard_only {
             let breaches = standard::check(&program);

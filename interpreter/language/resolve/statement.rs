@@ -1,9 +1,9 @@
 //! Resolves each kind of statement.
 
 use super::blocks::{BlockKind, Fitted};
+use super::desugar::desugar;
 use super::program::*;
 use super::resolver::{Resolved, Resolver, fault};
-use super::shorthand::expand;
 use crate::dialects::builtin::Builtin;
 use crate::dialects::errors;
 use crate::syntax::ast::{self, Kind as Written};
@@ -67,10 +67,8 @@ impl Resolver<'_> {
             Written::Command(builtin, arguments) => {
                 Kind::Command(*builtin, self.builtin_arguments(*builtin, arguments, span)?)
             }
-            Written::Shorthand(shorthand) => {
-                let parts = expand(shorthand, &self.rules, |name| {
-                    self.symbols.key(name, false).ty
-                });
+            Written::Sugar(sugar) => {
+                let parts = desugar(sugar, &self.rules, |name| self.symbols.key(name, false).ty);
                 return parts.iter().try_for_each(|part| self.statement(part));
             }
             Written::Modified(parts) => return self.modified(&parts[0], &parts[1]),

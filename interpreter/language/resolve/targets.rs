@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 /// The statement of each label. A procedure has labels of its own.
 pub type Labels = HashMap<(Option<RoutineId>, Label), usize>;
 
-pub fn aim(program: &mut Program, mut labels: Labels) {
+pub fn backpatch(program: &mut Program, mut labels: Labels) {
     for (&(_, label), &statement) in &labels {
         if let Label::Name(name) = label {
             program

@@ -11,7 +11,7 @@ use crate::dialects::Rules;
 use crate::dialects::builtin::{Builtin, DRAWS, READS};
 use crate::dialects::spelling::Found;
 use crate::syntax::Tree;
-use crate::syntax::ast::{Kind, Place, RoutineWord, Shorthand};
+use crate::syntax::ast::{Kind, Place, RoutineWord, Sugar};
 use crate::syntax::listing::Listing;
 use crate::syntax::names::Name;
 use crate::syntax::token::{Lexeme, Token};
@@ -143,10 +143,10 @@ fn for_each_place(kind: &Kind, visit: &mut impl FnMut(&Place)) {
         Kind::For(header) => visit(&header.counter),
         Kind::Routine(routine) => routine.parameters.iter().for_each(visit),
         Kind::Modified(parts) => parts.iter().for_each(|part| for_each_place(part, visit)),
-        Kind::Shorthand(shorthand) => match &**shorthand {
-            Shorthand::Redim(places) | Shorthand::Get(places) => places.iter().for_each(visit),
-            Shorthand::Field(_, fields) => fields.iter().for_each(|(_, place)| visit(place)),
-            Shorthand::InputKey(place) | Shorthand::InputLine(_, place) => visit(place),
+        Kind::Sugar(sugar) => match &**sugar {
+            Sugar::Redim(places) | Sugar::Get(places) => places.iter().for_each(visit),
+            Sugar::Field(_, fields) => fields.iter().for_each(|(_, place)| visit(place)),
+            Sugar::InputKey(place) | Sugar::InputLine(_, place) => visit(place),
             _ => {}
         },
         _ => {}

@@ -1,7 +1,7 @@
 //! Where control can go in a listing of numbered lines, before any name has a meaning.
 
 use crate::syntax::Tree;
-use crate::syntax::ast::{Kind, Label, Shorthand, Target};
+use crate::syntax::ast::{Kind, Label, Sugar, Target};
 use crate::syntax::listing::Listing;
 
 /// Each number is the index of a statement in the tree, or their count for the end.
@@ -57,8 +57,8 @@ impl WrittenFlow {
                 Kind::Goto(to) | Kind::Resume(Some(to)) | Kind::Run(Some(to)) => {
                     jumps = Vec::from_iter(find(to))
                 }
-                Kind::Shorthand(shorthand) => {
-                    if let Shorthand::ReturnTo(to) = &**shorthand {
+                Kind::Sugar(sugar) => {
+                    if let Sugar::ReturnTo(to) = &**sugar {
                         jumps = Vec::from_iter(find(to));
                     }
                 }

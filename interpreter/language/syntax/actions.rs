@@ -38,8 +38,8 @@ pub fn test(condition: Expr, is_negated: bool) -> Box<Test> {
     })
 }
 
-pub fn shorthand(shorthand: Shorthand) -> Kind {
-    Kind::Shorthand(Box::new(shorthand))
+pub fn sugar(sugar: Sugar) -> Kind {
+    Kind::Sugar(Box::new(sugar))
 }
 
 /// A MAT command on an array that may be given new bounds.

@@ -43,7 +43,7 @@ pub enum Kind {
     Overwrite(Builtin, Vec<Expr>, Box<Expr>),
     Clear,
     Command(Builtin, Vec<Expr>),
-    Shorthand(Box<Shorthand>),
+    Sugar(Box<Sugar>),
     /// `PRINT I FOR I=1 TO 3`. The second part is an IF, a WHILE or a FOR.
     Modified(Box<[Kind; 2]>),
 
@@ -102,7 +102,7 @@ pub enum Setting {
 
 /// A statement that stands for other statements.
 #[derive(Clone, Debug)]
-pub enum Shorthand {
+pub enum Sugar {
     /// `CLOSE 1, 2` and `MAT READ A, B`: a command for each part.
     Each(Vec<(Builtin, Vec<Expr>)>),
     Redim(Vec<Place>),

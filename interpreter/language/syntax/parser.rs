@@ -8,11 +8,11 @@ use lalrpop_util::ParseError;
 use super::actions::{routine, test};
 use super::ast::{Choice, Expr, ExprKind, Kind, Relation, RoutineWord, Statement};
 use super::clauses;
-use super::complaints::complaint;
 use super::labels;
 use super::lexer::Lexer;
 use super::listing::{Line, Listing};
 use super::names::Names;
+use super::parse_errors::parse_error;
 use super::reserved;
 use super::token::{Lexeme, Token};
 use crate::diagnostic::Diagnostic;
@@ -98,7 +98,7 @@ pub fn parse(listing: &mut Listing, rules: &Rules) -> Tree {
                         .as_ref()
                         .is_some_and(|word| word.span.start == span.start);
                     add(Kind::Fault(misused.map_or(fault, Box::new)));
-                    stand_in(clause, span)
+                    with_error_node(clause, span)
                         .filter(|_| !is_name)
                         .into_iter()
                         .for_each(add);
@@ -158,7 +158,7 @@ fn parse_clause(
             parsed = Err(ParseError::ExtraToken { token });
         }
     }
-    parsed.map_err(|error| Box::new(complaint(error, clause, source, rules)))
+    parsed.map_err(|error| Box::new(parse_error(error, clause, source, rules)))
 }
 
 fn misused_word(clause: &[Lexeme], source: &Source, rules: &Rules) -> Option<Diagnostic> {
@@ -183,7 +183,7 @@ fn misused_word(clause: &[Lexeme], source: &Source, rules: &Rules) -> Option<Dia
 }
 
 /// A faulty clause still opens or closes its block, or the block's other parts would be errors too.
-fn stand_in(clause: &[Lexeme], span: Span) -> Option<Kind> {
+fn with_error_node(clause: &[Lexeme], span: Span) -> Option<Kind> {
     let missing = Expr {
         span,
         kind: ExprKind::Missing,

@@ -1,4 +1,4 @@
-//! Puts the parser's complaints in plain words.
+//! Puts parse errors in plain words.
 
 use std::convert::Infallible;
 
@@ -11,7 +11,7 @@ use crate::dialects::{Rules, errors};
 use crate::source::{Source, Span};
 use crate::syntax::vocabulary;
 
-pub fn complaint(
+pub fn parse_error(
     error: ParseError<u32, Token, Infallible>,
     clause: &[Lexeme],
     source: &Source,

@@ -7,14 +7,14 @@ use crate::source::Span;
 use crate::syntax::ast::*;
 use crate::syntax::names::Name;
 
-pub fn expand(shorthand: &Shorthand, rules: &Rules, type_of: impl Fn(Name) -> Type) -> Vec<Kind> {
+pub fn desugar(sugar: &Sugar, rules: &Rules, type_of: impl Fn(Name) -> Type) -> Vec<Kind> {
     let is_text = |place: &Place| type_of(place.name) == Type::Text;
-    match shorthand.clone() {
-        Shorthand::Each(commands) => commands
+    match sugar.clone() {
+        Sugar::Each(commands) => commands
             .into_iter()
             .map(|(builtin, list)| Kind::Command(builtin, list))
             .collect(),
-        Shorthand::Redim(places) => {
+        Sugar::Redim(places) => {
             let whole = |place: &Place| {
                 Place {
                     subscripts: None,
@@ -33,7 +33,7 @@ pub fn expand(shorthand: &Shorthand, rules: &Rules, type_of: impl Fn(Name) -> Ty
             });
             parts
         }
-        Shorthand::Write(channel, values) => {
+        Sugar::Write(channel, values) => {
             let mut entries = Vec::new();
             for value in values {
                 if !entries.is_empty() {
@@ -43,7 +43,7 @@ pub fn expand(shorthand: &Shorthand, rules: &Rules, type_of: impl Fn(Name) -> Ty
             }
             vec![Kind::Print(channel.map(Box::new), entries)]
         }
-        Shorthand::Field(file, fields) => {
+        Sugar::Field(file, fields) => {
             let field = |(at, (width, place)): (usize, (Expr, Place))| {
                 let is_first = number(f64::from(at == 0), place.span);
                 Kind::Command(
@@ -53,7 +53,7 @@ pub fn expand(shorthand: &Shorthand, rules: &Rules, type_of: impl Fn(Name) -> Ty
             };
             fields.into_iter().enumerate().map(field).collect()
         }
-        Shorthand::Get(places) => {
+        Sugar::Get(places) => {
             let get = |place: Place| {
                 let key = call(
                     Builtin::Inkey,
@@ -68,19 +68,19 @@ pub fn expand(shorthand: &Shorthand, rules: &Rules, type_of: impl Fn(Name) -> Ty
             };
             places.into_iter().map(get).collect()
         }
-        Shorthand::ReturnTo(target) => {
+        Sugar::ReturnTo(target) => {
             vec![Kind::Command(Builtin::Pop, Vec::new()), Kind::Goto(target)]
         }
-        Shorthand::RunFile(name) => {
+        Sugar::RunFile(name) => {
             let [start, keeps_none] = [LEFT_OUT, 0.0].map(|value| number(value, name.span));
             vec![Kind::Command(Builtin::Chain, vec![name, start, keeps_none])]
         }
-        Shorthand::Change(from, to) if is_text(&to) => vec![set(to, call(Builtin::Pack, from))],
-        Shorthand::Change(from, to) => {
+        Sugar::Change(from, to) if is_text(&to) => vec![set(to, call(Builtin::Pack, from))],
+        Sugar::Change(from, to) => {
             vec![Kind::Command(Builtin::Unpack, vec![to.to_expr(), from])]
         }
         // The line is for a string that is no number.
-        Shorthand::Convert(from, to, on_failure) => {
+        Sugar::Convert(from, to, on_failure) => {
             let guard = on_failure.map(|target| {
                 let test = Test {
                     condition: call(Builtin::IsNumber, from.clone()),
@@ -99,7 +99,7 @@ pub fn expand(shorthand: &Shorthand, rules: &Rules, type_of: impl Fn(Name) -> Ty
                 .collect()
         }
         // An INPUT between the two halves of a stopwatch.
-        Shorthand::Enter(limit, time, place) => {
+        Sugar::Enter(limit, time, place) => {
             let taken = Expr {
                 span: time.span,
                 kind: ExprKind::Builtin(Builtin::EnterTime, Vec::new()),
@@ -112,7 +112,7 @@ pub fn expand(shorthand: &Shorthand, rules: &Rules, type_of: impl Fn(Name) -> Ty
             ]
         }
         // It waits for a key, and echoes it as a teletype did.
-        Shorthand::InputKey(place) => {
+        Sugar::InputKey(place) => {
             let key = call(Builtin::Inkey, number(-1.0, place.span));
             let echo = vec![
                 PrintEntry::Value(call(Builtin::Chr, place.to_expr())),
@@ -120,7 +120,7 @@ pub fn expand(shorthand: &Shorthand, rules: &Rules, type_of: impl Fn(Name) -> Ty
             ];
             vec![set(place, call(Builtin::Asc, key)), Kind::Print(None, echo)]
         }
-        Shorthand::InputLine(channel, place) => {
+        Sugar::InputLine(channel, place) => {
             let (line, end) = (
                 Box::new(place.to_expr()),
                 Box::new(text("\r\n", place.span)),
