@@ -181,7 +181,7 @@ fn swallowed_text(program: &Program, tokens: &Tokens) -> Vec<Diagnostic> {
 /// What to do about a finding of this kind, when nothing more exact is known.
 fn general_advice(finding: &Diagnostic, program: &Program) -> Option<Advice> {
     let advice = match finding.code {
-        "dialect" => return None,
+        "dialect" | "lost-change" | "pc-key" => return None,
         "arguments" => "give the function the values that it takes",
         "constant" => "use a variable for a value that changes",
         "hardware" => {

@@ -54,8 +54,8 @@ pub fn usage(program: &Program) -> Usage {
             _ => kind.places().for_each(|set| place(Access::Set, set)),
         }
         if let Kind::Call(_, arguments) = kind {
-            for (array, span) in whole_arrays(arguments) {
-                note(array, Access::Set, at, span, 0);
+            for (symbol, access, span) in by_reference(arguments) {
+                note(symbol, access, at, span, 0);
             }
         }
     }
@@ -79,8 +79,8 @@ pub fn usage(program: &Program) -> Usage {
             place.subscripts.len(),
         ),
         ExprKind::Call(_, arguments) => {
-            for (array, span) in whole_arrays(arguments) {
-                note(array, Access::Set, at, span, 0);
+            for (symbol, access, span) in by_reference(arguments) {
+                note(symbol, access, at, span, 0);
             }
         }
         _ => {}
@@ -102,12 +102,15 @@ fn is_listed(program: &Program, symbol: SymbolId) -> bool {
     }
 }
 
-/// These are passed by reference, so the routine may set them.
-fn whole_arrays(arguments: &[Expr]) -> impl Iterator<Item = (SymbolId, Span)> {
-    arguments.iter().filter_map(|argument| match argument.kind {
-        ExprKind::Array(array) => Some((array, argument.span)),
-        _ => None,
-    })
+/// A routine may both read and set these. Each is given with the use that its expression lacks.
+fn by_reference(arguments: &[Expr]) -> impl Iterator<Item = (SymbolId, Access, Span)> {
+    arguments
+        .iter()
+        .filter_map(|argument| match &argument.kind {
+            ExprKind::Array(array) => Some((*array, Access::Set, argument.span)),
+            ExprKind::Reference(place) => Some((place.symbol, Access::Read, argument.span)),
+            _ => None,
+        })
 }
 
 /// Each call of a DEF, SUB or FUNCTION, as its statement and the routine, in running order.

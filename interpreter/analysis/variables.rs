@@ -25,10 +25,22 @@ pub fn check(
     checker.undeclared(findings);
     checker.hidden_keywords();
     for (&variable, uses) in usage {
-        checker.subscripts(uses);
-        checker.one_sided(variable, uses);
-        checker.stray_twin(variable, uses);
+        match program
+            .symbol(variable)
+            .record
+            .map(|id| &program.records[id.0 as usize])
+        {
+            // A wrong field is an error already, and a record's leaves all have one shape.
+            Some(record) if record.leaves[0] == variable => checker.subscripts(uses),
+            Some(_) => {}
+            None => {
+                checker.subscripts(uses);
+                checker.one_sided(variable, uses);
+                checker.stray_twin(variable, uses);
+            }
+        }
     }
+    checker.unset_records();
     checker.small_ls();
     checker.collisions();
     findings.extend(checker.findings);
@@ -389,6 +401,37 @@ impl<'a> Checker<'a> {
                 && weight(uses) < weight(&self.usage[&variable])
                 && suggested == Some(self.program.text(self.tokens.name_of(other)))
         })
+    }
+
+    /// A record that is read, though none of its fields is ever set.
+    fn unset_records(&mut self) {
+        for record in &self.program.records {
+            let uses = || {
+                record
+                    .leaves
+                    .iter()
+                    .filter_map(|leaf| self.usage.get(leaf))
+                    .flatten()
+            };
+            let first = uses()
+                .filter(|found| found.access == Access::Read)
+                .min_by_key(|found| found.statement);
+            let is_set = matches!(record.scope, Scope::Parameter(_))
+                || uses().any(|found| found.access == Access::Set)
+                || self.program.symbol(record.leaves[0]).is_common;
+            if let Some(first) = first.filter(|_| !is_set && self.in_faults.is_empty()) {
+                let message = format!(
+                    "no field of `{}` is ever set",
+                    excerpt(&record.name.to_lowercase())
+                );
+                self.warn(
+                    "never-set",
+                    first.span,
+                    message,
+                    Some(Advice::plain("give it a value first, or correct the name")),
+                );
+            }
+        }
     }
 
     /// What the name at `span` is a typo for: a variable, a keyword or a number.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use language::diagnostic::{excerpt, printable};
 use language::limits;
 use language::resolve::Program;
-use language::resolve::program::{Kind, RoutineId, RoutineKind, SymbolId};
+use language::resolve::program::{Kind, Record, RoutineId, RoutineKind, SymbolId};
 
 use super::flow::{Flow, callees};
 use super::tokens::Tokens;
@@ -42,6 +42,7 @@ pub fn xref(program: &Program) -> Result<String, String> {
         report.deeds[at].extend(callees(program, at).into_iter().map(Deed::Gosubs));
     }
 
+    report.types();
     report.variables(&usage);
     report.functions(&callers);
     report.procedures(&callers);
@@ -69,6 +70,23 @@ struct Report<'a> {
 }
 
 impl Report<'_> {
+    fn types(&mut self) {
+        let program = self.program;
+        if program.record_types.is_empty() {
+            return;
+        }
+        self.heading("Types", program.record_types.len());
+        let mut records = vec![BTreeSet::new(); program.record_types.len()];
+        for record in &program.records {
+            records[record.ty.0 as usize].insert(record_name(record));
+        }
+        for (ty, records) in program.record_types.iter().zip(records) {
+            self.entry(&excerpt(&ty.name));
+            self.row("fields", ty.fields.iter().map(|field| excerpt(&field.name)));
+            self.row("records", records);
+        }
+    }
+
     /// Those of the main program. A procedure's own are listed with it.
     fn variables(&mut self, usage: &Usage) {
         let mut globals: Vec<_> = usage
@@ -137,11 +155,15 @@ impl Report<'_> {
             } else {
                 "SUB"
             };
-            let parameters: Vec<String> = routine
+            let mut parameters: Vec<String> = routine
                 .parameters
                 .iter()
-                .map(|&p| self.variable_name(p))
+                .map(|&parameter| match program.symbol(parameter).record {
+                    Some(id) => record_name(&program.records[id.0 as usize]),
+                    None => self.variable_name(parameter),
+                })
                 .collect();
+            parameters.dedup();
             self.entry(&format!(
                 "{word} {}({})",
                 routine.name,
@@ -211,10 +233,16 @@ impl Report<'_> {
         self.row("reads", reads);
     }
 
-    /// `A`, or `A()` for an array.
+    /// `A`, or `A()` for an array, or `A().X` for a field of its records.
     fn variable_name(&self, symbol: SymbolId) -> String {
         let symbol = self.program.symbol(symbol);
-        excerpt(&symbol.name) + if symbol.is_array { "()" } else { "" }
+        match symbol.record.map(|id| &self.program.records[id.0 as usize]) {
+            Some(record) => {
+                record_name(record)
+                    + &excerpt(symbol.name.strip_prefix(&record.name).unwrap_or_default())
+            }
+            None => excerpt(&symbol.name) + if symbol.is_array { "()" } else { "" },
+        }
     }
 
     /// A subroutine's label, or else its line number.
@@ -273,4 +301,8 @@ impl Report<'_> {
             self.text += &format!("{row}\n");
         }
     }
+}
+
+fn record_name(record: &Record) -> String {
+    excerpt(&record.name) + if record.is_array { "()" } else { "" }
 }

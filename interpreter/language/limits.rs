@@ -19,6 +19,10 @@ pub const HIGHEST_LINE_NUMBER: u32 = 999_999_999;
 pub const NAMES: usize = 20_000;
 /// Variables and arrays, those of each routine apart. Each has a register.
 pub const SYMBOLS: usize = 45_000;
+/// Numbers and strings in a record, with those of the records inside it.
+pub const RECORD_LEAVES: usize = 250;
+/// The length of a `STRING * n`.
+pub const FIXED_LENGTH: u16 = 32_767;
 /// Open GOSUBs, calls and FOR loops together.
 pub const CONTROL_DEPTH: usize = 100_000;
 pub const CALL_DEPTH: usize = 20_000;

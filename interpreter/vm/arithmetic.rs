@@ -61,19 +61,52 @@ impl<N: Real> Vm<N> {
 
     pub fn convert(&mut self, ty: Type, to: Reg, value: f64) -> Step {
         let converted = match ty {
-            Type::Integer | Type::Long => self.integer(value)?,
+            Type::Integer => self.integer(value)?,
+            Type::Long => self.long(value)?,
             Type::Single => (value as f32).into(),
             Type::Double | Type::Text => value,
         };
         self.set_number(to, converted)
     }
 
-    pub fn integer(&self, value: f64) -> Step<f64> {
-        let whole = match self.rules.running.to_integer {
+    fn rounded(&self, value: f64) -> f64 {
+        match self.rules.running.to_integer {
             Rounding::Down => Real::floor(value),
             Rounding::Nearest => libm::round(value),
+            Rounding::Even => value.nearest(),
             Rounding::TowardsZero => value.trunc(),
-        };
+        }
+    }
+
+    pub fn long(&self, value: f64) -> Step<f64> {
+        let whole = self.rounded(value);
+        if f64::from(whole as i32) == whole {
+            return Ok(whole);
+        }
+        fault(
+            "overflow",
+            format!(
+                "overflow: a long is -2147483648 to 2147483647, not {}",
+                self.shown(value)
+            ),
+        )
+    }
+
+    /// The bits that HEX$ and OCT$ show, which are as many as AND works on.
+    pub fn unsigned(&self, number: Operand) -> Step<u32> {
+        if self.rules.running.logic_bits != Some(32) {
+            return self.word(number).map(u32::from);
+        }
+        let whole = self.whole(self.number(number));
+        if f64::from(whole as u32) == whole {
+            Ok(whole as u32)
+        } else {
+            Ok(self.long(whole)? as i32 as u32)
+        }
+    }
+
+    pub fn integer(&self, value: f64) -> Step<f64> {
+        let whole = self.rounded(value);
         if self.rules.running.short_integers && f64::from(whole as i16) != whole {
             return fault(
                 "overflow",
@@ -106,11 +139,11 @@ impl<N: Real> Vm<N> {
     /// The integer that a subscript or a count stands for.
     #[inline]
     pub fn whole(&self, value: f64) -> f64 {
-        Real::floor(if self.rules.running.rounds_indexes {
-            value + 0.5
-        } else {
-            value
-        })
+        match self.rules.running.to_integer {
+            _ if !self.rules.running.rounds_indexes => Real::floor(value),
+            Rounding::Even => value.nearest(),
+            _ => Real::floor(value + 0.5),
+        }
     }
 
     /// An argument that must be an integer from `lowest` to `highest`.
@@ -215,10 +248,10 @@ impl<N: Real> Vm<N> {
         let Some(width) = self.rules.running.logic_bits else {
             return Ok(i64::from(value != 0.0));
         };
-        let rounds = self.rules.running.to_integer == Rounding::Nearest;
+        let rounds = self.rules.running.rounds_indexes;
         let (integer, limit) = (
             if rounds {
-                libm::round(value)
+                self.rounded(value)
             } else {
                 Real::floor(value)
             } as i64,

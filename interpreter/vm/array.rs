@@ -1,5 +1,7 @@
 //! Where an array's elements are kept.
 
+use std::mem::{replace, swap};
+
 use language::resolve::program::SymbolId;
 
 use super::memory::{Memory, Text};
@@ -26,6 +28,10 @@ pub enum Origin {
 pub struct Array<N> {
     /// How many values each subscript can take. Empty until the array is made.
     pub extents: Vec<usize>,
+    /// The lowest value of each subscript.
+    pub lowest: Vec<i64>,
+    /// The first two of those as `Real::index` takes them. If it could not, they suit no subscript.
+    pub bases: [u64; 2],
     /// Numbers with one subscript are kept apart, so that one comparison checks rank and bound.
     pub list: Vec<N>,
     pub table: Vec<N>,
@@ -36,12 +42,24 @@ pub struct Array<N> {
 }
 
 impl<N: Default> Array<N> {
-    pub fn new(extents: &[usize], is_text: bool, memory: &mut Memory) -> Step<Self> {
+    pub fn new(
+        lowest: &[i64],
+        extents: &[usize],
+        is_text: bool,
+        memory: &mut Memory,
+    ) -> Step<Self> {
         let count = extents
             .iter()
             .fold(1, |count: usize, &extent| count.saturating_mul(extent));
+        let base = |at: usize| {
+            let base = lowest.get(at).and_then(|&low| usize::try_from(low).ok());
+            base.filter(|base| base.saturating_add(extents[at]) < EXACT_INDEXES)
+                .map_or(1 << 62, |base| base as u64)
+        };
         let mut array = Self {
             extents: extents.to_vec(),
+            lowest: lowest.to_vec(),
+            bases: [base(0), base(1)],
             ..Self::default()
         };
         match *extents {
@@ -63,12 +81,75 @@ impl<N: Default> Array<N> {
         }
     }
 
+    /// The lowest and the highest value of a subscript.
+    pub fn bounds(&self, dimension: usize) -> (i64, i64) {
+        let lowest = self.lowest[dimension];
+        (lowest, lowest + self.extents[dimension] as i64 - 1)
+    }
+
+    /// Takes the elements of `old` whose subscripts are within this array's bounds.
+    pub fn take_from(&mut self, old: &mut Self) {
+        for from in 0..old.extents.iter().product() {
+            let (mut rest, mut to, mut stride) = (from, Some(0), 1);
+            for at in (0..old.extents.len()).rev() {
+                let offset = (rest % old.extents[at]) as i64 + old.lowest[at] - self.lowest[at];
+                let offset = usize::try_from(offset)
+                    .ok()
+                    .filter(|&offset| offset < self.extents[at]);
+                to = to.zip(offset).map(|(to, offset)| to + offset * stride);
+                (rest, stride) = (rest / old.extents[at], stride * self.extents[at]);
+            }
+            match to {
+                Some(to) if self.texts.is_empty() => {
+                    swap(&mut self.numbers()[to], &mut old.numbers()[from])
+                }
+                Some(to) => swap(&mut self.texts[to], &mut old.texts[from]),
+                None => {}
+            }
+        }
+    }
+
+    /// Lengthens a list where it is, if it can. Room is doubled, so a list can grow by one at little cost.
+    pub fn lengthen(
+        &mut self,
+        lowest: &[i64],
+        extents: &[usize],
+        memory: &mut Memory,
+    ) -> Step<bool> {
+        let (&[old], &[new]) = (&self.extents[..], extents) else {
+            return Ok(false);
+        };
+        if self.lowest != lowest
+            || new < old
+            || new.saturating_add(lowest[0].unsigned_abs() as usize) >= EXACT_INDEXES
+        {
+            return Ok(false);
+        }
+        if self.texts.is_empty() {
+            lengthen(&mut self.list, new, memory)?
+        } else {
+            lengthen(&mut self.texts, new, memory)?
+        }
+        self.extents[0] = new;
+        Ok(true)
+    }
+
     pub fn release(mut self, memory: &mut Memory) {
         self.texts.drain(..).for_each(|text| memory.release(text));
         memory.release(self.texts);
         memory.release(self.list);
         memory.release(self.table);
     }
+}
+
+fn lengthen<T: Default>(cells: &mut Vec<T>, count: usize, memory: &mut Memory) -> Step {
+    if cells.capacity() < count {
+        let mut longer = memory.allocate(count.max(2 * cells.len()))?;
+        longer.append(cells);
+        memory.release(replace(cells, longer));
+    }
+    cells.resize_with(count, T::default);
+    Ok(())
 }
 
 fn cells<T: Default>(count: usize, memory: &mut Memory) -> Step<Vec<T>> {
@@ -91,24 +172,34 @@ pub struct Arrays<N> {
 
 pub const LOCAL: usize = 1 << 16;
 
+impl<N> Arrays<N> {
+    #[inline]
+    pub fn bound(&self, binding: usize) -> &Array<N> {
+        self.globals
+            .get(binding)
+            .unwrap_or_else(|| &self.locals[binding - LOCAL])
+    }
+
+    #[inline]
+    pub fn bound_mut(&mut self, binding: usize) -> &mut Array<N> {
+        self.globals
+            .get_mut(binding)
+            .unwrap_or_else(|| &mut self.locals[binding - LOCAL])
+    }
+}
+
 impl<N> std::ops::Index<SymbolId> for Arrays<N> {
     type Output = Array<N>;
 
     #[inline]
     fn index(&self, symbol: SymbolId) -> &Array<N> {
-        let binding = self.bindings[usize::from(symbol.0)];
-        self.globals
-            .get(binding)
-            .unwrap_or_else(|| &self.locals[binding - LOCAL])
+        self.bound(self.bindings[usize::from(symbol.0)])
     }
 }
 
 impl<N> std::ops::IndexMut<SymbolId> for Arrays<N> {
     #[inline]
     fn index_mut(&mut self, symbol: SymbolId) -> &mut Array<N> {
-        let binding = self.bindings[usize::from(symbol.0)];
-        self.globals
-            .get_mut(binding)
-            .unwrap_or_else(|| &mut self.locals[binding - LOCAL])
+        self.bound_mut(self.bindings[usize::from(symbol.0)])
     }
 }

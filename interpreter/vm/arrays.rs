@@ -21,11 +21,26 @@ impl<N: Real> Vm<N> {
         self.code.program.symbol(symbol).ty == Type::Text
     }
 
+    /// The dialect's lower bounds, for so many subscripts.
+    fn usual_lowest(&self, rank: usize) -> Vec<i64> {
+        vec![self.rules.resolving.lowest_subscript as i64; rank]
+    }
+
     /// The extents that go with the upper bounds in `bounds`.
     pub fn extents_for(&self, array: SymbolId, bounds: &[Operand]) -> Step<Vec<usize>> {
-        let lowest = self.rules.resolving.lowest_subscript;
-        let extent = |&bound: &Operand| match self.whole(self.number(bound)) {
-            bound if bound >= lowest as f64 => Ok((bound as usize - lowest).saturating_add(1)),
+        self.extents_from(array, &self.usual_lowest(bounds.len()), bounds)
+    }
+
+    fn extents_from(
+        &self,
+        array: SymbolId,
+        lowest: &[i64],
+        bounds: &[Operand],
+    ) -> Step<Vec<usize>> {
+        let extent = |(&lowest, &bound): (&i64, &Operand)| match self.whole(self.number(bound)) {
+            bound if bound >= lowest as f64 => {
+                Ok(((bound - lowest as f64) as usize).saturating_add(1))
+            }
             bound => {
                 let (name, bound) = (self.name_of(array), self.shown(bound));
                 fault(
@@ -34,18 +49,32 @@ impl<N: Real> Vm<N> {
                 )
             }
         };
-        bounds.iter().map(extent).collect()
+        lowest.iter().zip(bounds).map(extent).collect()
     }
 
-    pub fn dim(&mut self, array: SymbolId, bounds: &[Operand]) -> Step {
-        let extents = self.extents_for(array, bounds)?;
+    pub fn dim(
+        &mut self,
+        array: SymbolId,
+        bounds: &[Operand],
+        has_lowest: bool,
+        keeps: bool,
+    ) -> Step {
+        let (written, highest) = bounds.split_at(if has_lowest { bounds.len() / 2 } else { 0 });
+        let mut lowest = self.usual_lowest(highest.len());
+        for (low, &bound) in lowest.iter_mut().zip(written) {
+            *low = self.long(self.whole(self.number(bound)))? as i64;
+        }
+        let extents = self.extents_from(array, &lowest, highest)?;
         let by = match self.arrays[array].origin {
-            _ if self.arrays[array].extents.is_empty() || self.rules.resolving.dim_declares => {
-                return self.reshape(array, &extents);
+            _ if keeps && !self.arrays[array].extents.is_empty() => {
+                return self.preserve(array, &lowest, &extents);
             }
             Origin::Erased => {
                 self.erase(array);
-                return self.reshape(array, &extents);
+                return self.make(array, &lowest, &extents);
+            }
+            _ if self.arrays[array].extents.is_empty() || self.rules.resolving.dim_declares => {
+                return self.make(array, &lowest, &extents);
             }
             Origin::Implied => {
                 format!("using it before this DIM gave it the bound {IMPLIED_BOUND}")
@@ -64,18 +93,26 @@ impl<N: Real> Vm<N> {
 
     /// Empties every element, and lets DIM run again.
     pub fn blank(&mut self, array: SymbolId) -> Step {
-        let extents = self.arrays[array].extents.clone();
+        let (lowest, extents) = (
+            self.arrays[array].lowest.clone(),
+            self.arrays[array].extents.clone(),
+        );
         self.erase(array);
-        self.reshape(array, &extents)?;
+        self.make(array, &lowest, &extents)?;
         self.arrays[array].origin = Origin::Erased;
         Ok(())
     }
 
     /// Makes the array anew, unless it has these extents already.
     pub fn reshape(&mut self, array: SymbolId, extents: &[usize]) -> Step {
-        if self.arrays[array].extents != extents {
+        self.make(array, &self.usual_lowest(extents.len()), extents)
+    }
+
+    fn make(&mut self, array: SymbolId, lowest: &[i64], extents: &[usize]) -> Step {
+        if self.arrays[array].extents != extents || self.arrays[array].lowest != lowest {
             self.erase(array);
-            self.arrays[array] = Array::new(extents, self.is_text(array), &mut self.memory)?;
+            self.arrays[array] =
+                Array::new(lowest, extents, self.is_text(array), &mut self.memory)?;
             self.fuel -= extents.iter().product::<usize>() as i64;
         }
         Ok(())
@@ -99,29 +136,48 @@ impl<N: Real> Vm<N> {
             (self.arrays[array].origin, &self.arrays[array].extents[..])
             && extent < needed
         {
-            let mut longer = Array::new(
-                &[needed.max(2 * extent)],
-                self.is_text(array),
-                &mut self.memory,
-            )?;
-            let mut old = take(&mut self.arrays[array]);
-            longer.numbers()[..old.numbers().len()].swap_with_slice(old.numbers());
-            longer.texts[..old.texts.len()].swap_with_slice(&mut old.texts);
-            old.release(&mut self.memory);
-            self.arrays[array] = Array {
-                origin: Origin::Implied,
-                ..longer
-            };
+            self.preserve(array, &self.usual_lowest(1), &[needed.max(2 * extent)])?;
+            self.arrays[array].origin = Origin::Implied;
         }
         Ok(())
+    }
+
+    /// Gives an array other bounds, and keeps the elements that are within them.
+    fn preserve(&mut self, array: SymbolId, lowest: &[i64], extents: &[usize]) -> Step {
+        self.check_rank(array, extents.len())?;
+        if !self.arrays[array].lengthen(lowest, extents, &mut self.memory)? {
+            let mut new = Array::new(lowest, extents, self.is_text(array), &mut self.memory)?;
+            new.take_from(&mut self.arrays[array]);
+            self.erase(array);
+            self.arrays[array] = new;
+            self.fuel -= extents.iter().product::<usize>() as i64;
+        }
+        self.arrays[array].origin = Origin::Dim;
+        Ok(())
+    }
+
+    fn check_rank(&self, array: SymbolId, rank: usize) -> Step {
+        let has = self.arrays[array].extents.len();
+        if has == rank {
+            return Ok(());
+        }
+        fault(
+            "subscript",
+            format!(
+                "{} has {}, not {rank}",
+                self.name_of(array),
+                counted(has, "subscript")
+            ),
+        )
     }
 
     /// The index of an element among the array's cells.
     #[inline]
     pub fn locate(&mut self, array: SymbolId, subscripts: &[Operand]) -> Step<usize> {
         if let (&[subscript], &[extent]) = (subscripts, &self.arrays[array].extents[..])
-            && let Some(index) = self.small_integer(subscript)
-            && let Some(offset) = index.checked_sub(self.rules.resolving.lowest_subscript)
+            && let Some(offset) = self
+                .real(subscript.reg())
+                .index(self.arrays[array].bases[0])
             && offset < extent
         {
             return Ok(offset);
@@ -136,20 +192,13 @@ impl<N: Real> Vm<N> {
         {
             self.grow(array, (self.number(subscript) as usize).saturating_add(1))?;
         }
-        let (extents, lowest) = (
-            &self.arrays[array].extents,
-            self.rules.resolving.lowest_subscript as f64,
-        );
-        if extents.len() != subscripts.len() {
-            let (name, has) = (self.name_of(array), counted(extents.len(), "subscript"));
-            return fault(
-                "subscript",
-                format!("{name} has {has}, not {}", subscripts.len()),
-            );
-        }
+        self.check_rank(array, subscripts.len())?;
+        let Array {
+            extents, lowest, ..
+        } = &self.arrays[array];
         let mut index = 0;
         for (position, (&subscript, &extent)) in subscripts.iter().zip(extents).enumerate() {
-            let offset = self.whole(self.number(subscript)) - lowest;
+            let offset = self.whole(self.number(subscript)) - lowest[position] as f64;
             if offset < 0.0 || offset >= extent as f64 {
                 return self.out_of_bounds(array, subscripts, position);
             }
@@ -165,8 +214,7 @@ impl<N: Real> Vm<N> {
         subscripts: &[Operand],
         position: usize,
     ) -> Step<T> {
-        let lowest = self.rules.resolving.lowest_subscript;
-        let highest = self.arrays[array].extents[position] + lowest - 1;
+        let (lowest, highest) = self.arrays[array].bounds(position);
         let which = match subscripts.len() {
             1 => "the subscript".into(),
             _ => format!("subscript {}", position + 1),
@@ -190,14 +238,22 @@ impl<N: Real> Vm<N> {
             .map(|&s| self.shown(self.number(s)))
             .collect();
         let name = self.name_of(symbol);
+        // The subscripts of a field come after the name of its record.
+        let program = &self.code.program;
+        let record = program
+            .symbol(symbol)
+            .record
+            .map(|id| &program.records[id.0 as usize]);
+        let (array, field) = name.split_at(record.map_or(name.len(), |record| record.name.len()));
         if values.is_empty() {
             name.into()
         } else {
-            format!("{name}({})", values.join(","))
+            format!("{array}({}){field}", values.join(","))
         }
     }
 
-    pub fn upper_bound(&self, array: SymbolId, dimension: Option<Operand>) -> Step<f64> {
+    /// LBOUND and UBOUND.
+    pub fn bounds_of(&self, array: SymbolId, dimension: Option<Operand>) -> Step<(i64, i64)> {
         let extents = &self.arrays[array].extents;
         if extents.is_empty() {
             return fault(
@@ -210,7 +266,7 @@ impl<N: Real> Vm<N> {
         }
         let dimension =
             dimension.map_or(Ok(1), |n| self.ranged(n, "the dimension", 1, extents.len()))?;
-        Ok((extents[dimension - 1] + self.rules.resolving.lowest_subscript - 1) as f64)
+        Ok(self.arrays[array].bounds(dimension - 1))
     }
 
     pub fn get(&mut self, to: Operand, array: SymbolId, subscripts: &[Operand]) -> Step {

@@ -46,6 +46,7 @@ impl<N: Real> Vm<N> {
         };
         let arguments: Vec<Argument> = code.list(site.arguments).iter().map(argument).collect();
 
+        self.refer(site, code)?;
         code.list(site.live)
             .iter()
             .chain(&callee.locals)
@@ -90,6 +91,7 @@ impl<N: Real> Vm<N> {
         let saved = &self.saved;
         let bytes = size_of_val(&saved.numbers[..])
             + size_of_val(&saved.texts[..])
+            + size_of_val(&saved.references[..])
             + size_of_val(&saved.loops[..]);
         self.memory
             .check(bytes + size_of_val(&self.arrays.locals[..]))
@@ -191,6 +193,8 @@ impl<N: Real> Vm<N> {
             .chain(&callee.locals)
             .rev()
             .for_each(|&operand| self.restore(operand));
+        let references = &mut self.saved.references;
+        references.truncate(references.len() - callee.references.len());
         self.frames.truncate(depth);
         self.calls -= 1;
         self.traps.handlers.pop_if(|(_, calls)| *calls > self.calls);

@@ -42,7 +42,14 @@ impl<N: Real> Vm<N> {
                 arguments,
             } => self.builtin(builtin, to, code.list(arguments))?,
 
-            Op::Dim { array, bounds } => self.dim(array, code.list(bounds))?,
+            Op::Dim {
+                array,
+                bounds,
+                has_lowest,
+                keeps,
+            } => self.dim(array, code.list(bounds), has_lowest, keeps)?,
+            Op::Fetch { to, depth } => self.fetch(to, depth)?,
+            Op::Store { from, depth } => self.store_through(from, depth)?,
             Op::Get {
                 to,
                 array,

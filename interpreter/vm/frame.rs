@@ -9,6 +9,8 @@ use super::memory::Text;
 use super::real::Real;
 use crate::compile::code::{Address, Reg};
 
+use crate::references::Reference;
+
 #[derive(Clone, Copy)]
 pub enum Frame<N> {
     For {
@@ -42,6 +44,8 @@ pub struct Saved<N> {
     pub numbers: Vec<N>,
     pub texts: Vec<Text>,
     pub bindings: Vec<usize>,
+    /// Those of the parameters that are passed by reference.
+    pub references: Vec<Reference>,
     pub loops: Vec<Progression<N>>,
 }
 

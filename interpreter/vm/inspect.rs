@@ -38,7 +38,12 @@ pub struct Variable {
 
 /// Where the locals of an outer call are while inner calls have their registers: for each symbol,
 /// an index into the list of [`Saved`](super::frame::Saved) for its kind.
-type Displaced = HashMap<SymbolId, usize>;
+#[derive(Default)]
+struct Displaced {
+    saved: HashMap<SymbolId, usize>,
+    /// How many references the inner calls have pushed.
+    references: usize,
+}
 
 impl<N: Real> Vm<N> {
     pub fn open_calls(&self) -> Vec<OpenCall> {
@@ -94,7 +99,7 @@ impl<N: Real> Vm<N> {
     fn displaced_by(&self, calls: usize) -> Displaced {
         let (code, saved) = (&self.code, &self.saved);
         let mut tops = [saved.numbers.len(), saved.texts.len(), saved.bindings.len()];
-        let mut displaced = Displaced::new();
+        let mut displaced = Displaced::default();
         let frames = self.frames.iter().rev();
         for frame in frames
             .filter(|it| !matches!(it, Frame::For { .. }))
@@ -109,6 +114,7 @@ impl<N: Real> Vm<N> {
             let Op::Call(site) = code.ops[resume as usize - 1] else {
                 continue;
             };
+            displaced.references += code.routines[routine.0 as usize].references.len();
             let live = code.list(code.calls[site as usize].live).iter();
             for operand in live.chain(&code.routines[routine.0 as usize].locals).rev() {
                 // A variable's register has the number of its symbol.
@@ -119,7 +125,9 @@ impl<N: Real> Vm<N> {
                 };
                 tops[kind] = tops[kind].saturating_sub(1);
                 if (register as usize) < code.program.symbols.len() {
-                    displaced.insert(SymbolId(register as u16), tops[kind]);
+                    displaced
+                        .saved
+                        .insert(SymbolId(register as u16), tops[kind]);
                 }
             }
         }
@@ -127,7 +135,7 @@ impl<N: Real> Vm<N> {
     }
 
     fn array_in(&self, id: SymbolId, displaced: &Displaced) -> Option<&Array<N>> {
-        let Some(&at) = displaced.get(&id) else {
+        let Some(&at) = displaced.saved.get(&id) else {
             return Some(&self.arrays[id]);
         };
         let binding = *self.saved.bindings.get(at)?;
@@ -136,7 +144,7 @@ impl<N: Real> Vm<N> {
     }
 
     pub fn plain_value(&self, id: SymbolId, cell: usize) -> Option<String> {
-        self.plain_value_in(id, cell, &Displaced::new())
+        self.plain_value_in(id, cell, &Displaced::default())
     }
 
     fn plain_value_in(&self, id: SymbolId, cell: usize, displaced: &Displaced) -> Option<String> {
@@ -144,8 +152,20 @@ impl<N: Real> Vm<N> {
             cells.get(cell.checked_rem(cells.len())?)
         }
         let symbol = self.code.program.symbol(id);
+        if let Some(routine) = symbol.scope.owner().filter(|_| symbol.by_reference) {
+            let mut references = self.code.routines[routine.0 as usize]
+                .references
+                .iter()
+                .rev();
+            let reference =
+                self.reference(displaced.references + references.position(|&own| own == id)? + 1)?;
+            return Some(match symbol.ty {
+                Type::Text => self.text_at(reference)?.iter().collect(),
+                _ => self.number_at(reference)?.to_f64().to_string(),
+            });
+        }
         let register = symbol.hides.unwrap_or(id);
-        let (number, text) = match displaced.get(&register) {
+        let (number, text) = match displaced.saved.get(&register) {
             _ if symbol.is_array => {
                 let array = self.array_in(id, displaced)?;
                 let number = round(&array.list, cell).or(round(&array.table, cell));
@@ -168,7 +188,7 @@ impl<N: Real> Vm<N> {
         Some(match self.code.program.symbol(id).ty {
             Type::Text => format!("\"{}\"", excerpt(&plain)),
             ty => {
-                let style = self.printing_of(ty > self.rules.resolving.real);
+                let style = self.printing_of(ty > self.rules.resolving.real || ty == Type::Long);
                 numerals::digits(plain.parse().ok()?, &style)
             }
         })
@@ -211,12 +231,20 @@ impl<N: Real> Vm<N> {
             dimensions: Vec::new(),
         };
         if symbol.is_array {
-            let extents = &self.array_in(id, displaced)?.extents;
-            let lowest = self.rules.resolving.lowest_subscript as i64;
-            variable.dimensions = extents.iter().map(|&extent| (lowest, extent)).collect();
-            let highest =
-                |&(lowest, extent): &(i64, usize)| (lowest + extent as i64 - 1).to_string();
-            let bounds: Vec<String> = variable.dimensions.iter().map(highest).collect();
+            let Array {
+                lowest, extents, ..
+            } = self.array_in(id, displaced)?;
+            variable.dimensions = lowest
+                .iter()
+                .copied()
+                .zip(extents.iter().copied())
+                .collect();
+            let usual = self.rules.resolving.lowest_subscript as i64;
+            let written = |&(lowest, extent): &(i64, usize)| match lowest + extent as i64 - 1 {
+                highest if lowest == usual => highest.to_string(),
+                highest => format!("{lowest} TO {highest}"),
+            };
+            let bounds: Vec<String> = variable.dimensions.iter().map(written).collect();
             variable.name += &format!("({})", bounds.join(","));
             let count: usize = extents.iter().product();
             for cell in 1..count.min(MOST_SHOWN) {

@@ -22,6 +22,7 @@ pub mod library;
 mod machine;
 mod memory;
 mod real;
+mod references;
 mod state;
 mod step;
 mod strings;

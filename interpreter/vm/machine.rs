@@ -63,7 +63,6 @@ impl<N: Real> Vm<N> {
             data: &self.code.program.data,
             data_numbers: &self.fast.data_numbers,
             next_datum: &mut self.next_datum,
-            lowest_subscript: self.rules.resolving.lowest_subscript as u64,
             jumps_left: 0,
             paused: None,
             numbers: &mut self.numbers,

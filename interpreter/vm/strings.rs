@@ -66,6 +66,18 @@ impl<N: Real> Vm<N> {
         Ok(())
     }
 
+    /// Cuts or pads a string to a length. An empty one is filled with the last argument.
+    pub fn fit(&mut self, to: Slot, args: &[Operand]) -> Step {
+        let mut text = self.text(args[0]).to_vec();
+        let filler = if text.is_empty() {
+            char::from(self.number(args[2]) as u8)
+        } else {
+            ' '
+        };
+        text.resize(self.number(args[1]) as usize, filler);
+        self.set_text(to, &text)
+    }
+
     /// An argument that is a number of characters.
     #[inline]
     pub fn count(&self, operand: Operand, what: &str) -> Step<usize> {

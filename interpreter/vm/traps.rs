@@ -53,18 +53,21 @@ impl<N: Real> Vm<N> {
         if fault.code == "missing-target" && self.pc == handler as usize {
             return Some(fault);
         }
-        // RESUME can go back into a DEF of several lines, so such a call stays open.
+        // A call that RESUME can go back into stays open.
         while self.calls > calls
             && let Some((_, _, routine)) = self.innermost_call()
             && let routine = code.program.routine(routine)
-            && (routine.kind == RoutineKind::Procedure || routine.value.is_some())
+            && (routine.value.is_some()
+                || (routine.kind == RoutineKind::Procedure
+                    && !self.rules.running.handler_must_resume))
             && self.unwind(&code).is_some()
         {
             self.pc -= 1;
         }
         let statement = code.statement_at(self.pc);
         self.traps.number = errors::number_in(self.rules.running.error_numbers, number);
-        self.traps.line = code.program.line_label(statement);
+        let lines = &code.program.listing.lines[..=code.program.statements[statement].line];
+        self.traps.line = lines.iter().rev().find_map(|line| line.number).unwrap_or(0);
         self.traps.message.clone_from(&fault.message);
         self.traps.caught = Some((fault, statement));
         self.pc = handler as usize;
@@ -90,6 +93,13 @@ impl<N: Real> Vm<N> {
         if self.rules.running.handler_must_resume || self.traps.caught.is_some() {
             self.release()?;
         }
+        // The line is in the main program.
+        let code = Rc::clone(&self.code);
+        while self
+            .innermost_call()
+            .is_some_and(|(_, _, id)| code.program.routine(id).kind == RoutineKind::Procedure)
+            && self.unwind(&code).is_some()
+        {}
         self.pc = target as usize;
         Ok(())
     }

@@ -184,7 +184,7 @@ fn calls_are_checked_against_their_routines() {
 #[test]
 fn each_procedure_has_names_of_its_own() {
     for program in [
-        "DIM a(2): fill a(), 1: PRINT a(1)\nSUB fill(list(), n): list(1) = 2: n = 0: END SUB",
+        "DIM a(2): fill a(), 1: PRINT a(1)\nSUB fill(list(), n): list(1) = n: END SUB",
         "row = 1: PRINT row; f(row)\nPRINT row\nFUNCTION f(Row): RETURN Row: END FUNCTION",
         "x1 = 1: PRINT x1\nxi = 2: PRINT xi\ni = 3: l = i: PRINT l",
         "X1 = 1: PRINT X1: A\nSUB A: B: END SUB\nSUB B\nY1 = 1: PRINT Y1: C\nEND SUB\nSUB C\nYI = 1: PRINT YI\nEND SUB",

@@ -17,6 +17,7 @@ mod microsoft;
 mod port;
 mod probes;
 mod prompt;
+mod qbasic;
 mod readme;
 mod recordings;
 mod renum;

@@ -9,6 +9,7 @@ const PAGES: &[(&str, &str)] = &[
     ("extended", include_str!("../../../docs/extended.md")),
     ("", include_str!("../../../docs/dialects.md")),
     ("", include_str!("../../../docs/microsoft.md")),
+    ("", include_str!("../../../docs/qbasic.md")),
 ];
 
 /// A row of a table. Both cells mark code with backquotes.

@@ -6,9 +6,10 @@ use std::rc::Rc;
 use crate::detect::reading::{foreign_word, unread_lines};
 use crate::diagnostic::{Diagnostic, excerpt};
 use crate::dialects::Dialect;
+use crate::dialects::spelling::B80;
 use crate::resolve::Program;
 use crate::source::{Source, Span};
-use crate::syntax::keywords::leading_word;
+use crate::syntax::keywords::{leading_word, strip_spelling};
 use crate::syntax::listing::Listing;
 use crate::syntax::token::{Lexeme, Token};
 use crate::syntax::vocabulary::spelt;
@@ -30,6 +31,11 @@ pub fn explained(fault: &Diagnostic, program: &Program) -> Diagnostic {
     let Some(line) = program.listing.line_at(fault.span) else {
         return fault;
     };
+    if program.rules.dialect == Dialect::Qbasic
+        && let Some(lacking) = lacking_word(&fault, line.body, program)
+    {
+        return lacking;
+    }
     if !about_form || fault.help.is_some() {
         return fault;
     }
@@ -63,6 +69,33 @@ pub fn explained(fault: &Diagnostic, program: &Program) -> Diagnostic {
     }
     fault.help = better_dialect(program.text(line.body), program);
     fault
+}
+
+/// The fault of a statement that QBasic has and retrobasic lacks, by its name.
+fn lacking_word(fault: &Diagnostic, line: Span, program: &Program) -> Option<Diagnostic> {
+    let statement = statement_at(program.tree.tokens_in(line), fault.span);
+    let whole = statement.first()?.span.to(statement.last()?.span);
+    let (span, text, what) = match foreign_word(program, whole)? {
+        (span, word) if word.dialects & B80 != 0 => {
+            (span, word.text, word.what.replace("GW-BASIC", "QBasic"))
+        }
+        _ => {
+            let rest = strip_spelling(program.text(whole), "CALL ABSOLUTE", false)?;
+            (
+                Span {
+                    end: whole.end - rest.len() as u32,
+                    ..whole
+                },
+                "CALL ABSOLUTE",
+                "for machine code".into(),
+            )
+        }
+    };
+    Some(Diagnostic::error(
+        "syntax",
+        span,
+        format!("{text} is {what}, which retrobasic does not have"),
+    ))
 }
 
 /// The tokens of the clause in which `span` starts.

@@ -15,6 +15,7 @@ pub mod hints;
 mod other_machines;
 mod random;
 pub mod reading;
+mod unnumbered;
 mod variants;
 
 use std::cmp::Reverse;
@@ -45,7 +46,12 @@ pub fn parse(source: Source, asked: Option<Dialect>) -> Program {
     let variant = declared.filter(|declared| Some(declared.family()) == asked);
     let stated = variant.or(asked).or(declared);
     let mut program = read(&source, stated.unwrap_or(Dialect::Ms));
-    if let Some(start) = doubts::unnumbered_start(&program) {
+    let start = doubts::unnumbered_start(&program);
+    if stated.is_none()
+        && let Some(qbasic) = unnumbered::as_qbasic(&program, start)
+    {
+        program = qbasic;
+    } else if let Some(start) = start {
         let message = format!(
             "this program numbers only some of its lines, and {} needs a number on each",
             program.rules.name

@@ -217,7 +217,7 @@ impl Names {
                 }
                 Kind::Routine(routine) => names
                     .nonzero
-                    .extend(routine.parameters.iter().map(|place| place.name)),
+                    .extend(routine.parameters.iter().map(|(_, place)| place.name)),
                 _ => names.nonzero.extend(set),
             }
         }

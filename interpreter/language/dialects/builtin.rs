@@ -103,14 +103,17 @@ builtins! {
     Sqr("n") -> Number, FAILS, "sqr", "SQR" Reserved ALL;
     Tan("n") -> Number, PURE, "tan", "TAN" Reserved ALL;
     Pi("") -> Number, PURE, "pi", "PI" Unset DEC | EXT, "π" Reserved PET;
-    /// These five become literals and conversions.
+    /// These six become literals and conversions.
     True("") -> Whole, PURE, "", "TRUE" Unset EXT;
     False("") -> Whole, PURE, "", "FALSE" Unset EXT;
-    ToInteger("n") -> Integer, FAILS, "", "CINT" BeforeBracket LATER;
-    ToSingle("n") -> Single, FAILS, "", "CSNG" Unset LATER;
-    ToDouble("n") -> Double, PURE, "", "CDBL" Unset LATER;
+    ToInteger("n") -> Integer, FAILS, "", "CINT" BeforeBracket LATER, "CINT" Unset EXT;
+    ToLong("n") -> Whole, FAILS, "", "CLNG" Unset EXT | QB;
+    ToSingle("n") -> Single, FAILS, "", "CSNG" Unset EXT | LATER;
+    ToDouble("n") -> Double, PURE, "", "CDBL" Unset EXT | LATER;
     /// A literal that is too large.
     Overflow("") -> Number, FAILS, "overflow";
+    /// A single as seven digits show it, where plain numbers show more.
+    SevenDigits("n") -> Number, PURE, "seven_digits";
     /// `a==b`: whether two numbers print alike.
     Near("nn") -> Whole, PURE, "near";
     Rnd("|n") -> Number, ACTS, "rnd", "RND" Reserved ALL, "R." BeforeBracket TRS;
@@ -125,26 +128,28 @@ builtins! {
     PcChr("i") -> Text, FAILS, "pc_chr";
     /// A number as a string, with no space for its sign.
     Digits("n") -> Text, PURE, "digits", "STR$" Reserved DEC | APPLE;
-    Hex("i") -> Text, FAILS, "hexadecimal", "HEX$" Unset MS | B80;
+    /// A string cut or padded with spaces to a length. An empty one is filled with the character.
+    Fit("sii") -> Text, PURE, "fit";
+    Hex("i") -> Text, FAILS, "hexadecimal", "HEX$" Unset EXT | MS | B80 | QB;
     Instr("ss|iss") -> Whole, FAILS, "find", "INSTR" Unset DEC | EXT | LATER;
     /// Whether CONVERT can read the string as a number.
     IsNumber("s") -> Whole, PURE, "is_number";
-    Lcase("s") -> Text, PURE, "lower", "LCASE$" Unset EXT;
+    Lcase("s") -> Text, PURE, "lower", "LCASE$" Unset EXT | QB;
     Left("si") -> Text, FAILS, "left", "LEFT$" Reserved MOST, "LEFT" Unset DEC;
     Len("s") -> Whole, PURE, "len", "LEN" Reserved MOST;
-    Ltrim("s") -> Text, PURE, "trim_left", "LTRIM$" Unset EXT;
+    Ltrim("s") -> Text, PURE, "trim_left", "LTRIM$" Unset EXT | QB;
     /// DEC's RIGHT takes a position, not a length.
     Mid("si|sii") -> Text, FAILS, "mid", "MID$" Reserved MOST, "MID" Unset DEC, "RIGHT" Unset DEC;
     /// A number as PRINT shows it, with a space on each side.
     Num("n") -> Text, PURE, "num", "NUM$" Unset DEC;
-    Oct("i") -> Text, FAILS, "octal", "OCT$" Unset MS | B80;
+    Oct("i") -> Text, FAILS, "octal", "OCT$" Unset MS | B80 | QB;
     /// `MID$(s$,start[,n])=new$`, as `s$`, `new$`, `start` and `n`.
     Overwrite("ssi|ssii") -> Text, FAILS, "overwritten";
     /// The print column, or, given strings, where the second is found in the first.
     Pos("n|ss|ssi") -> Whole, READS | FAILS, "pos", "POS" BeforeBracket MOST;
     Repeat("is|ii") -> Text, FAILS, "repeat", "STRING$" Unset DEC | EXT | LATER;
     Right("si") -> Text, FAILS, "right", "RIGHT$" Reserved MOST;
-    Rtrim("s") -> Text, PURE, "trim_right", "RTRIM$" Unset EXT;
+    Rtrim("s") -> Text, PURE, "trim_right", "RTRIM$" Unset EXT | QB;
     /// From one position to another.
     Segment("sii") -> Text, FAILS, "segment", "SEG$" Unset DEC;
     /// `A$[I]` and `A$[I,J]`, which are padded with blanks.
@@ -153,7 +158,7 @@ builtins! {
     Splice("ssi|ssii") -> Text, FAILS, "with_part";
     Spaces("i") -> Text, FAILS, "spaces", "SPACE$" Unset DEC | EXT | LATER;
     Str("n") -> Text, PURE, "to_text", "STR$" Reserved MOST & !(DEC | APPLE);
-    Ucase("s") -> Text, PURE, "upper", "UCASE$" Unset EXT, "UPS$" Unset HP;
+    Ucase("s") -> Text, PURE, "upper", "UCASE$" Unset EXT | QB, "UPS$" Unset HP;
     Val("s") -> Number, FAILS, "val", "VAL" Reserved MOST;
     /// A value as WRITE shows it.
     Written("n|s") -> Text, PURE, "written";
@@ -162,10 +167,10 @@ builtins! {
     Lin("i") -> Layout, ACTS, "lin", "LIN" Unset HP;
     Spc("i") -> Layout, ACTS, "spc", "SPC" BeforeBracket MOST, "SPA" Unset HP;
     Tab("i") -> Layout, ACTS, "tab", "TAB" BeforeBracket ALL, "T." BeforeBracket TRS;
-    Width("i|ii|si") -> Nothing, ACTS, "set_width", "WIDTH" Head MS | B80;
+    Width("i|ii|si") -> Nothing, ACTS, "set_width", "WIDTH" Head MS | B80 | QB;
     /// The channel to which LPRINT prints, and that printer's column.
     LinePrinter("") -> Whole, READS, "line_printer";
-    PaperColumn("n") -> Whole, READS, "paper_column", "LPOS" Unset B80;
+    PaperColumn("n") -> Whole, READS, "paper_column", "LPOS" Unset B80 | QB;
     TraceOn("") -> Nothing, ACTS, "trace_on", "TRON" Head LATER;
     TraceOff("") -> Nothing, ACTS, "trace_off", "TROFF" Head LATER;
 
@@ -174,7 +179,8 @@ builtins! {
     Erase("W") -> Nothing, ACTS, "erase";
     /// Empties every element, and lets DIM run for the array again.
     Blank("W") -> Nothing, ACTS, "blank";
-    UpperBound("w|wi") -> Whole, READS | FAILS, "upper_bound", "UBOUND" Unset EXT;
+    LowerBound("w|wi") -> Whole, READS | FAILS, "lower_bound", "LBOUND" Unset EXT | QB;
+    UpperBound("w|wi") -> Whole, READS | FAILS, "upper_bound", "UBOUND" Unset EXT | QB;
     /// CHANGE, between a string and an array of its length and codes.
     Pack("a") -> Text, READS | FAILS, "to_chars";
     Unpack("As") -> Nothing, ACTS, "set_chars";
@@ -201,7 +207,7 @@ builtins! {
     /// The condition's text, and then its value, or else its left side, its relation and its right.
     Assert("sn|snsn|ssss") -> Nothing, ACTS, "check";
     /// The name, the line to start at or -1, and 1 to keep all variables or 0 to keep none.
-    Chain("s|soi|si") -> Nothing, ACTS, "chain", "CHAIN" Head HP | DEC | B80, "CHAIN$" Head DEC;
+    Chain("s|soi|si") -> Nothing, ACTS, "chain", "CHAIN" Head HP | DEC | B80 | QB, "CHAIN$" Head DEC;
     ErrorCode("") -> Whole, READS, "error_code", "ERR" Unset DEC | EXT | LATER;
     ErrorLine("") -> Whole, READS, "error_line", "ERL" Unset DEC | LATER;
     ErrorText("") -> Text, READS, "error_text", "ERR$" Unset EXT;
@@ -213,22 +219,22 @@ builtins! {
     Free("|n|s") -> Whole, READS, "free_memory", "FRE" BeforeBracket MICROSOFT, "MEM" Unset TRS, "M." Reserved TRS;
     Peek("i") -> Whole, READS | FAILS, "peek", "PEEK" BeforeBracket MOST;
     Poke("ii") -> Nothing, ACTS, "poke", "POKE" Head MOST;
-    HardwareFunction("n") -> Number, FAILS, "hardware", "USR" BeforeBracket MOST, "INP" BeforeBracket MS;
-    Address("n|s") -> Number, FAILS, "hardware", "VARPTR" BeforeBracket B80 | TRS;
+    HardwareFunction("n") -> Number, FAILS, "hardware", "USR" BeforeBracket MOST & !QB, "INP" BeforeBracket MS;
+    Address("n|s") -> Number, FAILS, "hardware", "VARPTR" BeforeBracket B80 | TRS | QB;
     /// Ports with nothing behind them.
-    In("i") -> Whole, ACTS, "inp", "INP" BeforeBracket B80 | TRS;
-    Out("ii") -> Nothing, ACTS, "out", "OUT" Head B80 | TRS;
+    In("i") -> Whole, ACTS, "inp", "INP" BeforeBracket B80 | TRS | QB;
+    Out("ii") -> Nothing, ACTS, "out", "OUT" Head B80 | TRS | QB;
     /// A routine in the Apple II's ROM.
     Monitor("i") -> Nothing, DRAWS, "monitor", "CALL" Head APPLE;
     /// `PR#`, which sends the output through a card.
     Slot("i") -> Nothing, DRAWS, "choose_slot", "PR #" Head APPLE;
     HardwareCommand("n|nn|nnn") -> Nothing, ACTS, "hardware", "OUT" Head MS, "WAIT" Head MICROSOFT, "SYS" Head PET;
     /// What paced a teletype, made a sound or set up a display.
-    Ignored("|n|s|nn|ns") -> Nothing, PURE, "ignore", "NULL" Head MS | B80, "SOUND" Head B80, "PLAY" Head B80, "KEY OFF" Head B80, "KEY ON" Head B80, "KEY LIST" Head B80, "KEY" Head B80, "VIEW PRINT" Head B80, "WIDTH LPRINT" Head MS | B80, "WIDTH #" Head B80, "DEF SEG =" Head B80, "DEF SEG" Head B80, "TEXT" Head APPLE, "SPEED =" Head APPLE;
+    Ignored("|n|s|nn|ns") -> Nothing, PURE, "ignore", "LOCK" Head QB, "UNLOCK" Head QB, "NULL" Head MS | B80, "SOUND" Head B80 | QB, "PLAY" Head B80 | QB, "KEY OFF" Head B80 | QB, "KEY ON" Head B80 | QB, "KEY LIST" Head B80 | QB, "KEY" Head B80 | QB, "VIEW PRINT" Head B80 | QB, "WIDTH LPRINT" Head MS | B80 | QB, "WIDTH #" Head B80 | QB, "DEF SEG =" Head B80 | QB, "DEF SEG" Head B80 | QB, "TEXT" Head APPLE, "SPEED =" Head APPLE;
 
     // Time.
     Clk("|n") -> Number, READS, "clk", "CLK" Unset DEC;
-    DateText("") -> Text, READS, "date_text", "DATE$" Unset EXT | B80;
+    DateText("") -> Text, READS, "date_text", "DATE$" Unset EXT | B80 | QB;
     /// The two halves of ENTER: set a time limit on the next INPUT, and read the time taken.
     EnterLimit("n") -> Nothing, ACTS, "enter_limit";
     EnterTime("") -> Whole, ACTS, "enter_time";
@@ -240,30 +246,30 @@ builtins! {
     Sleep("n") -> Nothing, WAITS, "sleep", "SLEEP" Head MOST;
     Tim("i") -> Whole, READS | FAILS, "tim", "TIM" Unset HP;
     Time("n") -> Whole, READS, "time_of_day", "TIME" Unset DEC;
-    TimeText("") -> Text, READS, "time_text", "TIME$" Unset EXT | B80 | TRS;
+    TimeText("") -> Text, READS, "time_text", "TIME$" Unset EXT | B80 | TRS | QB;
     Timer("") -> Number, READS, "timer", "TIMER" Unset MOST;
 
     // The screen and the keyboard.
     Beep("") -> Nothing, ACTS, "beep", "BEEP" Head MOST;
     Cls("") -> Nothing, DRAWS, "cls", "CLS" Head MOST, "HOME" Head APPLE;
-    Color("|i|ii") -> Nothing, DRAWS, "color", "COLOR" Head MOST & !(B80 | APPLE);
-    Cursor("ii") -> Nothing, POSITIONS, "cursor", "CURSOR" Head MOST, "LOCATE" Head MOST & !B80;
+    Color("|i|ii") -> Nothing, DRAWS, "color", "COLOR" Head MOST & !(QB | B80 | APPLE);
+    Cursor("ii") -> Nothing, POSITIONS, "cursor", "CURSOR" Head MOST, "LOCATE" Head MOST & !(QB | B80);
     CursorOff("") -> Nothing, DRAWS, "cursor_off", "CURSOR OFF" Head MOST;
     CursorOn("") -> Nothing, DRAWS, "cursor_on", "CURSOR ON" Head MOST;
-    CursorRow("") -> Whole, READS, "cursor_row", "CSRLIN" Unset B80;
+    CursorRow("") -> Whole, READS, "cursor_row", "CSRLIN" Unset B80 | QB;
     DiscardKeys("") -> Nothing, ACTS, "discard_keys", "CLEAR KEYS" Head EXT;
     Htab("i") -> Nothing, DRAWS, "htab", "HTAB" Head APPLE;
     Inkey("|n") -> Text, WAITS, "inkey", "INKEY$" Unset MOST;
     KeyDown("s") -> Whole, WAITS | FAILS, "key_down", "KEYDOWN" Unset EXT;
     /// So many keys, or so many characters of a file.
-    InputText("i|ii") -> Text, WAITS | FAILS, "input_text", "INPUT$" BeforeBracket B80;
+    InputText("i|ii") -> Text, WAITS | FAILS, "input_text", "INPUT$" Unset EXT, "INPUT$" BeforeBracket B80 | QB;
     /// GW-BASIC's, whose arguments may be left out.
-    PcColor("o|oo|ooo") -> Nothing, DRAWS, "pc_color", "COLOR" Head B80;
-    PcLocate("o|oo|ooo|oooo|ooooo") -> Nothing, POSITIONS, "pc_locate", "LOCATE" Head B80;
-    PcScreen("o|oo|ooo|oooo") -> Nothing, ACTS, "pc_screen", "SCREEN" Head B80;
-    PcCharacter("ii|iii") -> Whole, POSITIONS | READS | FAILS, "pc_character", "SCREEN" Unset B80;
+    PcColor("o|oo|ooo") -> Nothing, DRAWS, "pc_color", "COLOR" Head B80 | QB;
+    PcLocate("o|oo|ooo|oooo|ooooo") -> Nothing, POSITIONS, "pc_locate", "LOCATE" Head B80 | QB;
+    PcScreen("o|oo|ooo|oooo") -> Nothing, ACTS, "pc_screen", "SCREEN" Head B80 | QB;
+    PcCharacter("ii|iii") -> Whole, POSITIONS | READS | FAILS, "pc_character", "SCREEN" Unset B80 | QB;
     /// It is always 0, so `ON KEY(1) GOSUB` never calls.
-    KeyTrap("i") -> Whole, ACTS, "key_trap", "KEY" Unset B80;
+    KeyTrap("i") -> Whole, ACTS, "key_trap", "KEY" Unset B80 | QB;
     /// The TRS-80's blocks, six to a character.
     PixelOn("ii") -> Nothing, POSITIONS, "pixel_on";
     PixelOff("ii") -> Nothing, POSITIONS, "pixel_off";
@@ -292,10 +298,10 @@ builtins! {
 
     // Files.
     CloseFile("|i") -> Nothing, ACTS, "close_file";
-    Eof("i") -> Whole, READS | FAILS, "at_end", "EOF" Unset EXT | B80 | TRS;
+    Eof("i") -> Whole, READS | FAILS, "at_end", "EOF" Unset EXT | B80 | TRS | QB;
     /// Prints the names that fit a pattern.
-    Files("|s") -> Nothing, ACTS, "list_files", "FILES" Head B80;
-    Kill("s") -> Nothing, ACTS, "kill", "KILL" Head B80 | TRS;
+    Files("|s") -> Nothing, ACTS, "list_files", "FILES" Head B80 | QB;
+    Kill("s") -> Nothing, ACTS, "kill", "KILL" Head EXT | B80 | TRS | QB;
     Lock("s") -> Nothing, ACTS, "lock", "LOCK" Head EXT;
     /// The mode as a letter, the file's number, its name, and the length of a record.
     Open("sis|sisi") -> Nothing, ACTS, "open_file";
@@ -307,16 +313,30 @@ builtins! {
     // Files of records.
     /// The file's number, whether this is the statement's first field, its width and its string.
     Field("iiiS") -> Nothing, ACTS, "field";
-    GetRecord("i|ii") -> Nothing, ACTS, "get_record", "GET" Head B80 | TRS;
-    PutRecord("i|ii") -> Nothing, ACTS, "put_record", "PUT" Head B80 | TRS;
-    Loc("i") -> Whole, READS | FAILS, "loc", "LOC" Unset B80 | TRS;
-    Lof("i") -> Whole, READS | FAILS, "lof", "LOF" Unset B80 | TRS;
+    GetRecord("i|ii") -> Nothing, ACTS, "get_record", "GET" Head B80 | TRS | QB;
+    PutRecord("i|ii") -> Nothing, ACTS, "put_record", "PUT" Head B80 | TRS | QB;
+    Loc("i") -> Whole, READS | FAILS, "loc", "LOC" Unset B80 | TRS | QB;
+    Lof("i") -> Whole, READS | FAILS, "lof", "LOF" Unset B80 | TRS | QB;
     Lset("sS") -> Nothing, ACTS, "lset";
     Rset("sS") -> Nothing, ACTS, "rset";
-    Mki("n") -> Text, FAILS, "mki", "MKI$" Unset B80 | TRS;
-    Mks("n") -> Text, FAILS, "mks", "MKS$" Unset B80 | TRS;
-    Mkd("n") -> Text, FAILS, "mkd", "MKD$" Unset B80 | TRS;
-    Cvi("s") -> Integer, FAILS, "cvi", "CVI" Unset B80 | TRS;
-    Cvs("s") -> Single, FAILS, "cvs", "CVS" Unset B80 | TRS;
-    Cvd("s") -> Double, FAILS, "cvd", "CVD" Unset B80 | TRS;
+    Mki("n") -> Text, FAILS, "mki", "MKI$" Unset B80 | TRS | QB;
+    Mks("n") -> Text, FAILS, "mks", "MKSMBF$" Unset QB, "MKS$" Unset B80 | TRS;
+    Mkd("n") -> Text, FAILS, "mkd", "MKDMBF$" Unset QB, "MKD$" Unset B80 | TRS;
+    Cvi("s") -> Integer, FAILS, "cvi", "CVI" Unset B80 | TRS | QB;
+    Cvs("s") -> Single, FAILS, "cvs", "CVSMBF" Unset QB, "CVS" Unset B80 | TRS;
+    Cvd("s") -> Double, FAILS, "cvd", "CVDMBF" Unset QB, "CVD" Unset B80 | TRS;
+    /// QBasic's numbers as bytes, in which a float is IEEE's.
+    Mkl("n") -> Text, FAILS, "mkl", "MKL$" Unset QB;
+    MksIeee("n") -> Text, FAILS, "mks_ieee", "MKS$" Unset QB;
+    MkdIeee("n") -> Text, FAILS, "mkd_ieee", "MKD$" Unset QB;
+    Cvl("s") -> Whole, FAILS, "cvl", "CVL" Unset QB;
+    CvsIeee("s") -> Single, FAILS, "cvs_ieee", "CVS" Unset QB;
+    CvdIeee("s") -> Double, FAILS, "cvd_ieee", "CVD" Unset QB;
+    /// GET and PUT of a variable: the file, the position, the count of bytes or the bytes, and
+    /// whether it is a string of any length.
+    GetBytes("ioii") -> Text, ACTS, "get_bytes";
+    PutBytes("iosi") -> Whole, ACTS, "put_bytes";
+    FreeFile("") -> Whole, READS, "free_file", "FREEFILE" Unset QB;
+    Seek("ii") -> Nothing, ACTS, "seek", "SEEK" Head QB;
+    NextPosition("i") -> Whole, READS | FAILS, "next_position", "SEEK" Unset QB;
 }

@@ -42,6 +42,7 @@ dialects! {
     Trs80 "trs80" in Trs80: "TRS-80 Level II, or Level I if the listing has its forms";
     Apple "apple" in Apple: "Applesoft BASIC";
     Pet "pet" in Pet: "Commodore BASIC";
+    Qbasic "qbasic" in Qbasic: "QBasic 1.1, on the text screen";
 
     MsRnd "ms-rnd" in Ms: "ms, where RND(0) and RND(-1) give new numbers";
     DecOs8 "dec-os8" in Dec: "OS/8 BASIC, where DIM A$(9,72) gives the strings' length";

@@ -63,6 +63,12 @@ pub struct Syntax {
     /// `PRINT I FOR I=1 TO 3`, and `FOR I=1 WHILE I<3`.
     pub modifiers: bool,
     pub labels: bool,
+    /// AS, BYREF and the other words of declarations.
+    pub declarations: bool,
+    /// `hurt(hp)` is `CALL hurt(hp)`. If not, its brackets make a copy of `hp`.
+    pub brackets_hold_arguments: bool,
+    /// `n!=2` is a syntax error. If not, it compares `n!` with 2.
+    pub refuses_c_inequality: bool,
     /// `IF A=1 PRINT "ONE"`. Every dialect may leave THEN out before GOTO.
     pub then_is_optional: bool,
     /// `GOSUB 100 SHOW TOTAL`
@@ -85,6 +91,10 @@ pub struct Resolving {
     pub suggests_dialects: bool,
     /// A name that is read but never set gets a warning before the run.
     pub warns_of_unset_names: bool,
+    /// So does what would work in QBasic, and here does nothing.
+    pub warns_of_qbasic_habits: bool,
+    /// Another dialect's function is a fault. If not, it is a variable that nothing sets.
+    pub refuses_foreign_words: bool,
     /// Another dialect's function, such as `CINT(x)`, is a fault. If not, it is an array.
     pub refuses_foreign_functions: bool,
     /// An IF with nothing after its THEN lasts until END IF.
@@ -101,6 +111,20 @@ pub struct Resolving {
     pub dim_gives_lengths: bool,
     /// A DEF holds from the start. If not, it holds once it has run.
     pub def_declares: bool,
+    /// A DEFINT holds for the text below it. If not, it holds once it has run.
+    pub deftype_declares: bool,
+    /// Every parameter of a procedure is BYREF.
+    pub passes_by_reference: bool,
+    /// After `FUNCTION name$`, `name` means the function too.
+    pub procedures_own_names: bool,
+    /// `high.score` may be a plain variable, and not only a field.
+    pub dots_in_names: bool,
+    /// `\` works on integers of 16 bits. If not, on any whole numbers.
+    pub divides_integers: bool,
+    /// Every literal and result has a type of its own, so `200 * 200` overflows an integer.
+    pub typed_arithmetic: bool,
+    /// What a `STRING * n` is full of until it is set.
+    pub unset_character: char,
     /// A DEF's parameter hides the global of its name from the functions that it calls, too.
     pub def_has_dynamic_scope: bool,
     /// RESUME knows statements only by the colons between them.
@@ -145,7 +169,7 @@ pub struct Running {
     pub short_integers: bool,
     /// AND, OR and NOT work on integers of this many bits, or else on truth values.
     pub logic_bits: Option<u32>,
-    /// Subscripts, ON and counts round to the nearest integer. If not, they round down.
+    /// Subscripts, ON, counts and the operands of AND round to the nearest integer. If not, they round down.
     pub rounds_indexes: bool,
     /// A list with no DIM is as long as the program needs.
     pub lists_grow: bool,
@@ -175,6 +199,8 @@ pub struct Running {
     pub has_apple_addresses: bool,
     /// The disk system whose names and records a program's files follow.
     pub disk: Disk,
+    /// LOF counts bytes, and a record's number may be a long.
+    pub long_files: bool,
 }
 
 /// What a line without a number is.
@@ -210,6 +236,8 @@ pub enum Rounding {
     Down,
     /// Halves go away from zero.
     Nearest,
+    /// Halves go to the even number.
+    Even,
     TowardsZero,
 }
 
@@ -299,6 +327,8 @@ pub enum NumberStyle {
     Pc,
     /// As `LongFractions`, written `1D+20`.
     Double,
+    /// As `Shortest`, written `1D+20`.
+    ShortestDouble,
     /// As `Shortest`, written `1.E+6`.
     Standard,
     /// As `Shortest`, written `1.00000E+06`. Each number is padded to a field.

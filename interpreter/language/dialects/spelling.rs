@@ -57,8 +57,9 @@ pub const B80: Dialects = bit(Dialect::Basic80);
 pub const TRS: Dialects = bit(Dialect::Trs80);
 pub const APPLE: Dialects = bit(Dialect::Apple);
 pub const PET: Dialects = bit(Dialect::Pet);
+pub const QB: Dialects = bit(Dialect::Qbasic);
 /// Those with the words of Microsoft's Extended BASIC of 1977.
-pub const LATER: Dialects = MS | B80 | TRS;
+pub const LATER: Dialects = MS | B80 | TRS | QB;
 pub const MICROSOFT: Dialects = LATER | APPLE | PET;
 /// All but the standard.
 pub const MOST: Dialects = MICROSOFT | EXT | HP | DEC;

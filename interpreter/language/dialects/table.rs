@@ -24,6 +24,7 @@ impl Dialect {
             Self::Trs80Level1 => LEVEL_1,
             Self::Apple => APPLE,
             Self::Pet => PET,
+            Self::Qbasic => QBASIC,
         };
         Rules {
             dialect: self,
@@ -59,6 +60,9 @@ const MS: Rules = Rules {
         chained_assignment: false,
         modifiers: false,
         labels: false,
+        declarations: false,
+        brackets_hold_arguments: false,
+        refuses_c_inequality: false,
         then_is_optional: false,
         skips_text_after_target: true,
         allows_spare_commas: true,
@@ -70,7 +74,9 @@ const MS: Rules = Rules {
         refuses_faults: false,
         suggests_dialects: true,
         warns_of_unset_names: false,
+        warns_of_qbasic_habits: false,
         refuses_foreign_functions: false,
+        refuses_foreign_words: true,
         block_if: false,
         jump_ends_if: false,
         end_takes_status: false,
@@ -78,6 +84,13 @@ const MS: Rules = Rules {
         dim_declares: false,
         dim_gives_lengths: false,
         def_declares: false,
+        deftype_declares: false,
+        passes_by_reference: false,
+        procedures_own_names: false,
+        dots_in_names: true,
+        divides_integers: true,
+        typed_arithmetic: false,
+        unset_character: ' ',
         def_has_dynamic_scope: true,
         resumes_at_colon: true,
         for_tests_first: false,
@@ -119,6 +132,7 @@ const MS: Rules = Rules {
         has_memory: true,
         has_apple_addresses: false,
         disk: Disk::Plain,
+        long_files: false,
     },
     printing: Printing {
         digits: 6,
@@ -397,6 +411,11 @@ const EXTENDED: Rules = Rules {
         strings_must_close: true,
         data_stops: &[':', '\''],
         labels: true,
+        declarations: true,
+        brackets_hold_arguments: true,
+        refuses_c_inequality: true,
+        name_marks: &['_', '.'],
+        suffixes: &['$', '%', '&', '!', '#'],
         ..DARTMOUTH.syntax
     },
     resolving: Resolving {
@@ -404,17 +423,21 @@ const EXTENDED: Rules = Rules {
         refuses_foreign_functions: true,
         refuses_faults: true,
         warns_of_unset_names: true,
+        warns_of_qbasic_habits: true,
         block_if: true,
         end_takes_status: true,
         dim_declares: false,
         for_needs_next: true,
         def_has_dynamic_scope: false,
         resumes_at_colon: false,
+        dots_in_names: false,
+        divides_integers: false,
         loops_must_nest: true,
         ..DARTMOUTH.resolving
     },
     running: Running {
         on_out_of_range: OutOfRange::FallsThrough,
+        to_integer: Rounding::Even,
         traps_all_errors: false,
         error_numbers: ErrorNumbers::Few,
         logic_bits: Some(32),
@@ -439,6 +462,61 @@ const EXTENDED: Rules = Rules {
         ..MS.display
     },
     ..DARTMOUTH
+};
+
+/// The structure of `extended`, with the numbers, errors and files of the PC's BASIC.
+const QBASIC: Rules = Rules {
+    syntax: Syntax {
+        unnumbered_lines: Unnumbered::Line,
+        underscore_continues: true,
+        splits_first_word: false,
+        suffixes: EXTENDED.syntax.suffixes,
+        labels: true,
+        declarations: true,
+        skips_text_after_target: false,
+        allows_spare_commas: false,
+        ..BASIC80.syntax
+    },
+    resolving: Resolving {
+        warns_of_unset_names: false,
+        warns_of_qbasic_habits: false,
+        end_takes_status: false,
+        dim_declares: true,
+        deftype_declares: true,
+        passes_by_reference: true,
+        procedures_own_names: true,
+        refuses_foreign_words: false,
+        dots_in_names: true,
+        typed_arithmetic: true,
+        unset_character: '\0',
+        real: Type::Single,
+        randomize_question: Some("Random-number seed (-32768 to 32767)? "),
+        ..EXTENDED.resolving
+    },
+    running: Running {
+        to_integer: Rounding::Even,
+        logic_bits: Some(32),
+        survives_overflow: false,
+        longest_string: 32_767,
+        long_files: true,
+        ..BASIC80.running
+    },
+    printing: Printing {
+        digits: 7,
+        numbers: NumberStyle::Shortest,
+        line_feed_returns: true,
+        ..BASIC80.printing
+    },
+    replies: Replies {
+        redo: Redo::Says("\nRedo from start"),
+        ..BASIC80.replies
+    },
+    display: Display {
+        size: Some((25, 80)),
+        characters: Characters::Pc,
+        ..BASIC80.display
+    },
+    ..BASIC80
 };
 
 const HP: Rules = Rules {

@@ -1,4 +1,4 @@
-//! Resolves the statements that set and declare variables.
+//! Resolves the statements that set variables.
 
 use super::program::*;
 use super::resolver::{Resolved, Resolver, fault};
@@ -21,7 +21,7 @@ impl Resolver<'_> {
                     );
                 }
             },
-            None => self.symbols.find(name, is_array, span),
+            None => self.variable(name, is_array, span)?,
         };
         if self.symbols.get(symbol).scope == Scope::Constant {
             return fault(
@@ -68,7 +68,7 @@ impl Resolver<'_> {
     }
 
     /// Works `value` out now, and leaves it reading the result.
-    fn pin(&mut self, value: &mut Expr, steps: &mut Vec<Assignment>) {
+    pub fn pin(&mut self, value: &mut Expr, steps: &mut Vec<Assignment>) {
         if !value.is_literal() {
             let step = self.in_temporary(value.clone());
             *value = self.read_of(&step.place);
@@ -116,8 +116,29 @@ impl Resolver<'_> {
             );
             value = Expr::text_builtin(Builtin::Left, vec![value, length], span);
         }
+        let value = self.fitted_to(place.symbol, value, ' ');
         steps.push(Assignment { place, value });
         Ok(())
+    }
+
+    /// A string with the length of a `STRING * n`, if the symbol is one. `filler` fills an empty one.
+    pub fn fitted_to(&self, symbol: SymbolId, value: Expr, filler: char) -> Expr {
+        let Some(length) = self.symbols.get(symbol).length else {
+            return value;
+        };
+        let span = value.span;
+        let [length, filler] = [length.into(), u32::from(filler)]
+            .map(|number| Expr::number(number.into(), self.rules.resolving.real, span));
+        Expr::text_builtin(Builtin::Fit, vec![value, length, filler], span)
+    }
+
+    /// The value of a variable or an element, as an expression sees it.
+    pub fn value_of(&self, place: &Place) -> Expr {
+        self.fitted_to(
+            place.symbol,
+            self.read_of(place),
+            self.rules.resolving.unset_character,
+        )
     }
 
     pub fn assignment(
@@ -129,6 +150,15 @@ impl Resolver<'_> {
         let [only] = written else {
             return self.chain(written, value);
         };
+        if let Some(record) = self.record_at(only, &mut steps)? {
+            let from = self.record_like(record.ty, value, &mut steps)?;
+            let copies = record.leaves.into_iter().zip(&from);
+            steps.extend(copies.map(|(place, from)| Assignment {
+                place,
+                value: self.read_of(from),
+            }));
+            return Ok(steps);
+        }
         let mut place = self.place(only)?;
         let value = self.stored(value, self.symbols.get(place.symbol).ty)?;
         self.order(&mut place, &value, &mut steps);
@@ -192,16 +222,33 @@ impl Resolver<'_> {
     }
 
     pub fn swap(&mut self, [a, b]: &[ast::Place; 2]) -> Resolved<Vec<Assignment>> {
-        let (mut places, mut steps) = ([self.place(a)?, self.place(b)?], Vec::new());
+        let mut steps = Vec::new();
+        if let Some(record) = self.record_at(a, &mut steps)? {
+            let others = self.record_like(record.ty, &b.to_expr(), &mut steps)?;
+            for leaves in record.leaves.into_iter().zip(others) {
+                self.exchange(leaves.into(), &mut steps);
+            }
+            return Ok(steps);
+        }
+        let mut places = [self.place(a)?, self.place(b)?];
         self.one_type(places.iter())?;
         places
             .iter_mut()
             .for_each(|place| self.pin_unsteady(place, &mut steps));
         // `SWAP I,A(I)` must set the element before its subscript changes.
         places.sort_by_key(|place| place.subscripts.is_empty());
-        let [first, second] = places;
-        let (mut old_first, old_second) = (self.read_of(&first), self.read_of(&second));
-        self.pin(&mut old_first, &mut steps);
+        self.exchange(places, &mut steps);
+        Ok(steps)
+    }
+
+    fn exchange(&mut self, [first, second]: [Place; 2], steps: &mut Vec<Assignment>) {
+        let length = |place: &Place| self.symbols.get(place.symbol).length;
+        let moved = |from: &Place, to: &Place| match length(from) == length(to) {
+            true => self.read_of(from),
+            false => self.fitted_to(to.symbol, self.value_of(from), ' '),
+        };
+        let (mut old_first, old_second) = (moved(&first, &second), moved(&second, &first));
+        self.pin(&mut old_first, steps);
         steps.push(Assignment {
             place: first,
             value: old_second,
@@ -210,7 +257,6 @@ impl Resolver<'_> {
             place: second,
             value: old_first,
         });
-        Ok(steps)
     }
 
     /// `MID$(a$, start, length) = value$`
@@ -238,7 +284,7 @@ impl Resolver<'_> {
             self.order(&mut place, &value, &mut steps);
             self.pin_unsteady(&mut place, &mut steps);
         }
-        arguments.splice(..1, [self.read_of(&place), value]);
+        arguments.splice(..1, [self.value_of(&place), value]);
         self.protect(&mut arguments);
         let value = Expr::text_builtin(Builtin::Overwrite, arguments, self.span);
         if !may_be_field {
@@ -265,10 +311,10 @@ impl Resolver<'_> {
         for each in written {
             let mut place = self.place(each)?;
             let ty = self.symbols.get(place.symbol).ty;
-            let fetched = if ty == Type::Integer {
-                self.rules.resolving.real
-            } else {
-                ty
+            let fetched = match ty {
+                Type::Integer => self.rules.resolving.real,
+                Type::Long => Type::Double,
+                _ => ty,
             };
             let value = self.converted(
                 Expr {
@@ -292,10 +338,7 @@ impl Resolver<'_> {
                 return fault(
                     "constant",
                     span,
-                    format!(
-                        "`{}` is a CONST already, and a CONST holds everywhere",
-                        self.written(span)
-                    ),
+                    format!("`{}` is a CONST already", self.written(span)),
                 );
             }
             let value = self.stored(value, self.symbols.get(symbol).ty);
@@ -327,97 +370,6 @@ impl Resolver<'_> {
             self.declare(Kind::Assign(vec![Assignment { place, value }]));
         }
         Ok(Kind::Nothing)
-    }
-
-    pub fn dim(&mut self, written: &[ast::Place], is_shared: bool) -> Resolved<Kind> {
-        if is_shared && self.procedure().is_some() {
-            return fault(
-                "structure",
-                self.span,
-                "DIM SHARED belongs in the main program; here, use SHARED",
-            );
-        }
-        let (mut declared, mut made) = (Vec::new(), Vec::new());
-        for &ast::Place {
-            name,
-            span,
-            ref subscripts,
-        } in written
-        {
-            let is_array = subscripts.is_some() && !self.is_slice(name);
-            if self.function_named(name).is_some() {
-                return fault(
-                    "syntax",
-                    span,
-                    format!("`{}` is a function", self.written(span)),
-                );
-            }
-            let symbol = self.symbols.find(name, is_array, span);
-            if subscripts.is_none()
-                && self.procedure().is_some()
-                && self.symbols.get(symbol).scope == Scope::Global
-            {
-                return fault(
-                    "structure",
-                    span,
-                    format!(
-                        "`{}` is SHARED, so a local needs another name",
-                        self.written(span)
-                    ),
-                );
-            }
-            self.symbols.usage(symbol).is_declared = true;
-            let bounds = match subscripts {
-                None if self.rules.syntax.standard_only => {
-                    return fault("syntax", span, "DIM needs bounds in brackets");
-                }
-                // A plain variable needs no making, and `DIM a()` leaves that to REDIM.
-                Some(bounds)
-                    if bounds.len() == 2
-                        && self.rules.resolving.dim_gives_lengths
-                        && self.symbols.get(symbol).ty == Type::Text =>
-                {
-                    self.subscripts(&bounds[..1], span)?
-                }
-                Some(bounds) if is_array && !bounds.is_empty() => self.subscripts(bounds, span)?,
-                _ => continue,
-            };
-            let is_fixed = bounds
-                .iter()
-                .all(|bound| bound.constant().is_some_and(f64::is_sign_positive));
-            let list = if is_fixed && self.rules.resolving.dim_declares {
-                &mut declared
-            } else {
-                &mut made
-            };
-            list.push(Dim {
-                place: Place {
-                    span,
-                    symbol,
-                    subscripts: bounds,
-                },
-                lowest: Vec::new(),
-                keeps: false,
-            });
-        }
-        if !declared.is_empty() {
-            self.declare(Kind::Dim(declared));
-        }
-        Ok(if made.is_empty() {
-            Kind::Nothing
-        } else {
-            Kind::Dim(made)
-        })
-    }
-
-    pub fn common(&mut self, written: &[ast::Place]) -> Kind {
-        for place in written {
-            let symbol = self
-                .symbols
-                .find(place.name, place.subscripts.is_some(), place.span);
-            self.symbols.list[usize::from(symbol.0)].is_common = true;
-        }
-        Kind::Nothing
     }
 }
 

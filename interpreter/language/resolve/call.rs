@@ -18,7 +18,44 @@ impl Resolver<'_> {
         written: &[ast::Expr],
         span: Span,
     ) -> Resolved<Expr> {
+        use Builtin::{Atn, Cos, Exp, Log, Sin, Sqr, Tan};
+        if let Some(size) = self.length_in_bytes(builtin, written)? {
+            return Ok(Expr::number(
+                size.into(),
+                self.count_type().max(Type::Long),
+                span,
+            ));
+        }
         let mut arguments = self.builtin_arguments(builtin, written, span)?;
+        let typed = self.rules.resolving.typed_arithmetic;
+        match builtin {
+            Builtin::Abs
+            | Builtin::Fix
+            | Builtin::Int
+            | Atn
+            | Cos
+            | Exp
+            | Log
+            | Sin
+            | Sqr
+            | Tan
+                if typed =>
+            {
+                return Ok(self.typed_function(builtin, arguments.remove(0), span));
+            }
+            Builtin::Str | Builtin::Written => arguments = vec![self.shown(arguments.remove(0))],
+            // An integer has only 16 bits to show.
+            Builtin::Hex | Builtin::Oct
+                if arguments[0].ty == Type::Integer && self.rules.syntax.declarations =>
+            {
+                let mask = Expr::number(u16::MAX.into(), Type::Long, span);
+                arguments = vec![Expr {
+                    ty: Type::Long,
+                    ..Expr::joined(Operator::And, arguments.remove(0), mask)
+                }];
+            }
+            _ => {}
+        }
         let builtin = match (builtin, self.rules.display.characters) {
             (Builtin::Asc, Characters::Pc) => Builtin::PcAsc,
             (Builtin::Chr, Characters::Pc) => Builtin::PcChr,
@@ -32,7 +69,24 @@ impl Resolver<'_> {
             {
                 Type::Double
             }
-            Gives::Number | Gives::Whole | Gives::Layout | Gives::Nothing => real,
+            _ if matches!(
+                builtin,
+                Builtin::ToLong | Builtin::Cvl | Builtin::NextPosition
+            ) =>
+            {
+                Type::Long
+            }
+            _ if typed && builtin == Builtin::Val => Type::Double,
+            _ if typed
+                && matches!(
+                    builtin,
+                    Builtin::Lof | Builtin::Loc | Builtin::Free | Builtin::ErrorLine
+                ) =>
+            {
+                Type::Long
+            }
+            Gives::Whole => self.count_type(),
+            Gives::Number | Gives::Layout | Gives::Nothing => real,
             Gives::Same => {
                 self.arithmetic_type(arguments.iter().map(|a| a.ty).max().unwrap_or(real))
             }
@@ -42,14 +96,14 @@ impl Resolver<'_> {
             Gives::Text => Type::Text,
         };
         // Microsoft's functions work in single precision, whatever they are given.
-        use Builtin::{Atn, Cos, Exp, Log, Sin, Sqr, Tan};
+
         if matches!(builtin, Atn | Cos | Exp | Log | Sin | Sqr | Tan) && arguments[0].ty > real {
             arguments = vec![self.converted(arguments.remove(0), real)];
         }
         Ok(match builtin {
             Builtin::True => Expr::number(self.rules.resolving.truth, ty, span),
             Builtin::False => Expr::number(0.0, ty, span),
-            Builtin::ToInteger | Builtin::ToSingle | Builtin::ToDouble => {
+            Builtin::ToInteger | Builtin::ToLong | Builtin::ToSingle | Builtin::ToDouble => {
                 self.converted(arguments.remove(0), ty)
             }
             _ => Expr {
@@ -63,6 +117,38 @@ impl Resolver<'_> {
     fn has_long_string(&self, arguments: &[Expr]) -> bool {
         let is_long = matches!(&arguments[0].kind, ExprKind::Text(text) if has_many_digits(text));
         is_long && self.rules.syntax.long_numerals_are_double
+    }
+
+    /// LEN of a record or of a variable that holds a number.
+    fn length_in_bytes(
+        &mut self,
+        builtin: Builtin,
+        written: &[ast::Expr],
+    ) -> Resolved<Option<u32>> {
+        let (Builtin::Len, [only], true) = (builtin, written, self.rules.syntax.declarations)
+        else {
+            return Ok(None);
+        };
+        let ast::ExprKind::Name(name, list) = &only.kind else {
+            return Ok(None);
+        };
+        if let Some((_, leaves)) = self.whole_record(*name, list.is_some(), only.span)? {
+            return self.size_of(&leaves).map_or_else(
+                || {
+                    fault(
+                        "type-mismatch",
+                        only.span,
+                        "this record holds a string of any length, so it has no size",
+                    )
+                },
+                |size| Ok(Some(size)),
+            );
+        }
+        if !self.rules.resolving.typed_arithmetic || self.function_named(*name).is_some() {
+            return Ok(None);
+        }
+        let symbol = self.variable(*name, list.is_some(), only.span)?;
+        Ok(self.symbols.get(symbol).ty.bytes().map(u32::from))
     }
 
     pub fn builtin_arguments(
@@ -140,23 +226,55 @@ impl Resolver<'_> {
         )
     }
 
-    /// `a` or `a()`, where only an array will do.
-    fn whole_array(&mut self, written: &ast::Expr) -> Resolved<Expr> {
+    /// `a` or `a()`, where only an array will do: its leaves, and their TYPE if it holds records.
+    pub fn array_leaves(
+        &mut self,
+        written: &ast::Expr,
+    ) -> Resolved<(Option<RecordTypeId>, Vec<SymbolId>)> {
         let span = written.span;
         match &written.kind {
             ast::ExprKind::Name(name, list) if list.as_ref().is_none_or(Vec::is_empty) => {
-                let symbol = self.symbols.find(*name, true, span);
-                Ok(Expr {
-                    span,
-                    ty: self.symbols.get(symbol).ty,
-                    kind: ExprKind::Array(symbol),
-                })
+                match self.whole_record(*name, true, span)? {
+                    Some((ty, leaves)) => Ok((Some(ty), leaves)),
+                    None => Ok((None, vec![self.variable(*name, true, span)?])),
+                }
             }
             _ => fault(
                 "type-mismatch",
                 span,
                 format!("`{}` is not a whole array", self.written(span)),
             ),
+        }
+    }
+
+    /// An array as a builtin takes it. The leaves of a record all have the same bounds.
+    fn whole_array(&mut self, written: &ast::Expr) -> Resolved<Expr> {
+        let (_, leaves) = self.array_leaves(written)?;
+        Ok(self.array(leaves[0], written.span))
+    }
+
+    pub fn array(&self, symbol: SymbolId, span: Span) -> Expr {
+        Expr {
+            span,
+            ty: self.symbols.get(symbol).ty,
+            kind: ExprKind::Array(symbol),
+        }
+    }
+
+    /// A whole array that a builtin sets.
+    pub fn set_array(&self, symbol: SymbolId, span: Span) -> Expr {
+        self.reference_to(Place {
+            span,
+            symbol,
+            subscripts: Vec::new(),
+        })
+    }
+
+    fn reference_to(&self, place: Place) -> Expr {
+        Expr {
+            span: place.span,
+            ty: self.symbols.get(place.symbol).ty,
+            kind: ExprKind::Reference(Box::new(place)),
         }
     }
 
@@ -175,20 +293,26 @@ impl Resolver<'_> {
             },
         };
         self.symbols.usage(place.symbol).is_set = true;
-        Ok(Expr {
-            span,
-            ty: self.symbols.get(place.symbol).ty,
-            kind: ExprKind::Reference(Box::new(place)),
-        })
+        Ok(self.reference_to(place))
+    }
+
+    pub fn routine_named(&self, name: Name) -> Option<RoutineId> {
+        if self.routine_names.is_empty() {
+            return None;
+        }
+        let key = self.symbols.key(name, false);
+        let by_stem = || {
+            self.procedure_stems
+                .get(&key.stem)
+                .filter(|_| !self.symbols.has_suffix(name))
+        };
+        self.routine_names.get(&key).or_else(by_stem).copied()
     }
 
     /// The DEF or FUNCTION that has this name.
     pub fn function_named(&self, name: Name) -> Option<RoutineId> {
-        if self.routine_names.is_empty() {
-            return None;
-        }
-        let id = *self.routine_names.get(&self.symbols.key(name, false))?;
-        self.routines[id.0 as usize].result.map(|_| id)
+        self.routine_named(name)
+            .filter(|id| self.routines[id.0 as usize].result.is_some())
     }
 
     /// Inside a function of several lines, its name alone is the variable that holds its result.
@@ -249,7 +373,7 @@ impl Resolver<'_> {
 
     pub fn call_sub(&mut self, name: Name, arguments: &[ast::Expr]) -> Resolved<Kind> {
         let shown = self.symbols.shown(name).to_lowercase();
-        match self.routine_names.get(&self.symbols.key(name, false)) {
+        match self.routine_named(name) {
             None => fault(
                 "undefined-function",
                 self.span,
@@ -260,7 +384,7 @@ impl Resolver<'_> {
                 self.span,
                 format!("`{shown}` is a FUNCTION, so its result must be used"),
             ),
-            Some(&sub) => Ok(Kind::Call(
+            Some(sub) => Ok(Kind::Call(
                 sub,
                 self.routine_arguments(sub, arguments, self.span)?,
             )),
@@ -273,38 +397,155 @@ impl Resolver<'_> {
         written: &[ast::Expr],
         span: Span,
     ) -> Resolved<Vec<Expr>> {
-        let parameters = self.routines[routine.0 as usize].parameters.clone();
+        let parameters = self.written_parameters(routine);
         if parameters.len() != written.len() {
             return self.wrong_count(vec![parameters.len()], written.len(), span);
         }
         let mut arguments = Vec::new();
-        for (parameter, written) in parameters.into_iter().zip(written) {
-            let Symbol { ty, is_array, .. } = *self.symbols.get(parameter);
-            let argument = if is_array {
-                self.whole_array(written)?
-            } else {
-                self.value(written)?
-            };
-            if argument.is_text() != (ty == Type::Text) {
-                let due = [
-                    "a number",
-                    "a string",
-                    "an array of numbers",
-                    "an array of strings",
-                ];
-                let due = due[2 * usize::from(is_array) + usize::from(ty == Type::Text)];
-                return fault(
-                    "type-mismatch",
-                    written.span,
-                    format!("`{}` is not {due}", self.written(written.span)),
+        for (leaves, written) in parameters.iter().zip(written) {
+            let parameter = self.symbols.get(leaves[0]).clone();
+            let record = parameter
+                .record
+                .map(|id| self.symbols.records[id.0 as usize].ty);
+            match record {
+                _ if parameter.is_array => {
+                    arguments.extend(self.array_argument(parameter.ty, record, written)?)
+                }
+                Some(ty) => arguments.extend(self.record_argument(ty, written)?),
+                None => arguments.push(self.argument(&parameter, written)?),
+            }
+        }
+        // The subscripts of a reference are evaluated in their turn, like any argument.
+        let mut operands = Vec::new();
+        for argument in &mut arguments {
+            match argument {
+                Expr {
+                    kind: ExprKind::Reference(place),
+                    ..
+                } => operands.extend(&mut place.subscripts),
+                value => operands.push(value),
+            }
+        }
+        self.protect(operands);
+        Ok(arguments)
+    }
+
+    fn argument(&mut self, parameter: &Symbol, written: &ast::Expr) -> Resolved<Expr> {
+        let value = self.value(written)?;
+        if value.is_text() != (parameter.ty == Type::Text) {
+            return self.misfit(
+                written.span,
+                if value.is_text() {
+                    "a number"
+                } else {
+                    "a string"
+                },
+            );
+        }
+        // Brackets of its own make it a copy.
+        let is_name = matches!(written.kind, ast::ExprKind::Name(..))
+            && !self.listing.source.slice(written.span).starts_with('(');
+        let read = match &value.kind {
+            ExprKind::Builtin(Builtin::Fit, parts) => &parts[0],
+            _ => &value,
+        };
+        let (symbol, subscripts) = match &read.kind {
+            ExprKind::Variable(symbol)
+                if is_name
+                    && parameter.by_reference
+                    && self.symbols.get(*symbol).scope != Scope::Constant =>
+            {
+                (*symbol, Vec::new())
+            }
+            ExprKind::Element(symbol, subscripts) if is_name && parameter.by_reference => {
+                (*symbol, subscripts.clone())
+            }
+            _ => return Ok(self.converted(value, parameter.ty)),
+        };
+        if value.ty != parameter.ty {
+            return self.misfit(
+                written.span,
+                &format!(
+                    "{}, so it cannot be passed by reference; put it in brackets to pass a copy",
+                    parameter.ty.described()
+                ),
+            );
+        }
+        self.symbols.usage(symbol).is_set = true;
+        Ok(self.reference_to(Place {
+            span: written.span,
+            symbol,
+            subscripts,
+        }))
+    }
+
+    fn record_argument(&mut self, ty: RecordTypeId, written: &ast::Expr) -> Resolved<Vec<Expr>> {
+        let span = written.span;
+        let ast::ExprKind::Name(name, list) = &written.kind else {
+            return self.not_of_type(ty, false, span);
+        };
+        let Some((_, leaves)) = self
+            .whole_record(*name, list.is_some(), span)?
+            .filter(|found| found.0 == ty)
+        else {
+            return self.not_of_type(ty, false, span);
+        };
+        let mut subscripts = list
+            .as_ref()
+            .map(|list| self.subscripts(list, span))
+            .transpose()?;
+        let leaf = |symbol| {
+            self.reference_to(Place {
+                span,
+                symbol,
+                subscripts: subscripts.take().unwrap_or_default(),
+            })
+        };
+        Ok(leaves.into_iter().map(leaf).collect())
+    }
+
+    fn array_argument(
+        &mut self,
+        ty: Type,
+        record: Option<RecordTypeId>,
+        written: &ast::Expr,
+    ) -> Resolved<Vec<Expr>> {
+        let (span, (found, leaves)) = (written.span, self.array_leaves(written)?);
+        let own = self.symbols.get(leaves[0]).ty;
+        match record {
+            Some(ty) if found != record => return self.not_of_type(ty, true, span),
+            None if found.is_some() || (own == Type::Text) != (ty == Type::Text) => {
+                return self.misfit(
+                    span,
+                    if ty == Type::Text {
+                        "an array of strings"
+                    } else {
+                        "an array of numbers"
+                    },
                 );
             }
-            if let ExprKind::Array(array) = argument.kind {
-                self.symbols.usage(array).is_set = true;
+            None if own != ty => {
+                return self.misfit(
+                    span,
+                    &format!("an array in which each is {}", ty.described()),
+                );
             }
-            arguments.push(self.converted(argument, ty));
+            _ => {}
         }
-        self.protect(&mut arguments);
-        Ok(arguments)
+        leaves
+            .iter()
+            .for_each(|&leaf| self.symbols.usage(leaf).is_set = true);
+        Ok(leaves
+            .into_iter()
+            .map(|leaf| self.array(leaf, span))
+            .collect())
+    }
+
+    fn misfit<T>(&self, span: Span, expected: &str) -> Resolved<T> {
+        fault(
+            "type-mismatch",
+            span,
+            format!("`{}` is not {expected}", self.written(span)),
+        )
     }
 }

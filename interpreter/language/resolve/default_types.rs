@@ -29,24 +29,19 @@ pub type Letters = [Type; 26];
 
 /// A bit for each letter and each of `TYPES`, and then [`TRAPPED`].
 type Possible = u128;
-const TYPES: [(Type, &str); 4] = [
-    (Type::Integer, "an integer"),
-    (Type::Single, "a single"),
-    (Type::Double, "a double"),
-    (Type::Text, "a string"),
-];
+const TYPES: [Type; 4] = [Type::Integer, Type::Single, Type::Double, Type::Text];
 /// An ON ERROR may have run.
 const TRAPPED: Possible = 1 << (26 * TYPES.len());
 
 fn bit(letter: usize, ty: Type) -> Possible {
-    let index = TYPES.iter().position(|&(known, _)| known == ty);
+    let index = TYPES.iter().position(|&known| known == ty);
     1 << (letter * TYPES.len() + index.unwrap_or_default())
 }
 
-fn types_of(letter: usize, possible: Possible) -> impl Iterator<Item = (Type, &'static str)> {
+fn types_of(letter: usize, possible: Possible) -> impl Iterator<Item = Type> {
     TYPES
         .into_iter()
-        .filter(move |&(ty, _)| possible & bit(letter, ty) != 0)
+        .filter(move |&ty| possible & bit(letter, ty) != 0)
 }
 
 /// What some code does to the types. If it neither keeps nor sets any, it never ends.
@@ -135,7 +130,11 @@ impl DefaultTypes {
         {
             return types;
         }
-        let reaching = reaching(tree, listing, real);
+        let reaching = if rules.resolving.deftype_declares {
+            vec![0; tree.statements.len()]
+        } else {
+            reaching(tree, listing, real)
+        };
         let (mut in_text, mut warned) = ([real; 26], HashSet::new());
         for (index, statement) in tree.statements.iter().enumerate() {
             // The text decides where the flow does not: between two types, and in dead code.
@@ -143,7 +142,7 @@ impl DefaultTypes {
             let letters: Letters = std::array::from_fn(|letter| {
                 let first = types_of(letter, possible).next();
                 let other = first.filter(|_| possible & bit(letter, in_text[letter]) == 0);
-                other.map_or(in_text[letter], |(ty, _)| ty)
+                other.unwrap_or(in_text[letter])
             });
             if letters != types.at(index) {
                 types.changes.push((index, letters));
@@ -163,12 +162,15 @@ impl DefaultTypes {
                 if spelling.ends_with(rules.syntax.suffixes) {
                     continue;
                 }
-                let (taken, others): (Vec<_>, Vec<_>) =
-                    types_of(letter, possible).partition(|&(ty, _)| ty == letters[letter]);
-                if let ([(_, taken)], [(_, other), ..]) = (&taken[..], &others[..])
+                let other = types_of(letter, possible).find(|&ty| ty != letters[letter]);
+                if let Some(other) = other
                     && warned.insert(name)
                 {
-                    let name = excerpt(spelling);
+                    let (name, taken, other) = (
+                        excerpt(spelling),
+                        letters[letter].described(),
+                        other.described(),
+                    );
                     let message = format!(
                         "`{name}` can be {taken} or {other} here, by the way that the run comes; it is taken as {taken}"
                     );

@@ -14,25 +14,6 @@ pub fn desugar(sugar: &Sugar, rules: &Rules, type_of: impl Fn(Name) -> Type) -> 
             .into_iter()
             .map(|(builtin, list)| Kind::Command(builtin, list))
             .collect(),
-        Sugar::Redim(places) => {
-            let whole = |place: &Place| {
-                Place {
-                    subscripts: None,
-                    ..place.clone()
-                }
-                .to_expr()
-            };
-            let mut parts = Vec::from_iter(
-                places
-                    .iter()
-                    .map(|place| Kind::Command(Builtin::Blank, vec![whole(place)])),
-            );
-            parts.push(Kind::Dim {
-                places,
-                shared: false,
-            });
-            parts
-        }
         Sugar::Write(channel, values) => {
             let mut entries = Vec::new();
             for value in values {

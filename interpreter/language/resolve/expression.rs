@@ -2,6 +2,7 @@
 
 use super::program::*;
 use super::resolver::{Resolved, Resolver, fault};
+use super::typed_arithmetic::{literal_type, unrounded, whole_type, widest};
 use super::unset::Meaning;
 use crate::dialects::builtin::Builtin;
 use crate::source::Span;
@@ -24,6 +25,9 @@ impl Resolver<'_> {
             ast::ExprKind::Not(inner) => self.not(inner, span),
             ast::ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right),
             ast::ExprKind::Compare(relation, left, right) => self.compare(*relation, left, right),
+            ast::ExprKind::Range(_) => {
+                fault("syntax", span, "only an upper bound is expected here")
+            }
             ast::ExprKind::Missing => fault("syntax", span, "a value is missing here"),
         };
         resolved.map(|expr| Expr { span, ..expr })
@@ -65,7 +69,10 @@ impl Resolver<'_> {
         Ok(self.converted(value, ty))
     }
 
-    pub fn converted(&self, value: Expr, ty: Type) -> Expr {
+    pub fn converted(&self, mut value: Expr, ty: Type) -> Expr {
+        if self.rules.resolving.typed_arithmetic && ty != Type::Single {
+            value = unrounded(value);
+        }
         // A whole number that every type holds needs no conversion at run time.
         let is_small = |number: f64| f64::from(number as i16) == number;
         if value.ty == ty || value.constant().is_some_and(is_small) {
@@ -94,7 +101,7 @@ impl Resolver<'_> {
         Ok(subscripts)
     }
 
-    /// Copies each global among `operands` that a call in a later one could change.
+    /// Copies each variable among `operands` that a call in a later one could change.
     pub fn protect<'e, I>(&self, operands: I)
     where
         I: IntoIterator<Item = &'e mut Expr, IntoIter: DoubleEndedIterator>,
@@ -102,21 +109,31 @@ impl Resolver<'_> {
         if !self.calls_can_write {
             return;
         }
-        let mut call_follows = false;
+        let (mut call_follows, mut reference_follows) = (false, false);
         for operand in operands.into_iter().rev() {
             match operand.unconverted().kind {
                 ExprKind::Variable(symbol)
-                    if call_follows && self.symbols.get(symbol).scope == Scope::Global =>
+                    if call_follows
+                        && (reference_follows
+                            || self.symbols.get(symbol).scope == Scope::Global) =>
                 {
                     operand.kind = ExprKind::Copy(Box::new(operand.clone()));
                 }
-                _ => call_follows = call_follows || operand.has_call(),
+                _ => {
+                    call_follows |= operand.has_call();
+                    reference_follows |=
+                        operand.contains(|part| matches!(part.kind, ExprKind::Reference(_)));
+                }
             }
         }
     }
 
     fn numeral(&self, value: f64, suffix: Option<Type>, span: Span) -> Expr {
-        let ty = match suffix {
+        let typed = || {
+            literal_type(self.listing.source.slice(span), value)
+                .filter(|_| self.rules.resolving.typed_arithmetic)
+        };
+        let ty = match suffix.or_else(typed) {
             Some(ty) => ty,
             None if has_many_digits(self.listing.source.slice(span))
                 && (self.rules.syntax.long_numerals_are_double || self.names_a_double()) =>
@@ -129,6 +146,8 @@ impl Resolver<'_> {
             Type::Integer => {
                 self.converted(Expr::number(value, self.rules.resolving.real, span), ty)
             }
+            Type::Long if f64::from(value as i32) == value => Expr::number(value, ty, span),
+            Type::Long => self.converted(Expr::number(value, Type::Double, span), ty),
             Type::Single if (value as f32).is_finite() => Expr::number(value, ty, span),
             Type::Double if value.is_finite() => Expr::number(value, ty, span),
             _ => Expr {
@@ -160,11 +179,7 @@ impl Resolver<'_> {
         if let Some(routine) = self.function_named(name) {
             return self.call(routine, list, span);
         }
-        if list.is_some()
-            && self
-                .routine_names
-                .contains_key(&self.symbols.key(name, false))
-        {
+        if list.is_some() && self.routine_named(name).is_some() {
             let word = leading_word(self.listing.source.slice(span));
             return fault(
                 "type-mismatch",
@@ -190,24 +205,34 @@ impl Resolver<'_> {
             None => {}
         }
         let is_array = list.is_some() && !self.is_slice(name);
-        let symbol = self.symbols.find(name, is_array, span);
-        let variable = Expr {
-            span,
-            ty: self.symbols.get(symbol).ty,
-            kind: ExprKind::Variable(symbol),
+        let symbol = self.variable(name, is_array, span)?;
+        let subscripts = match list {
+            Some(list) if is_array => self.subscripts(list, span)?,
+            _ => Vec::new(),
         };
-        Ok(match list {
-            None => variable,
-            Some(list) if is_array => Expr {
-                kind: ExprKind::Element(symbol, self.subscripts(list, span)?),
-                ..variable
-            },
-            Some(list) => {
-                let mut arguments = self.slice_positions(list, span)?;
-                arguments.insert(0, variable);
-                Expr::text_builtin(Builtin::Slice, arguments, span)
-            }
-        })
+        let value = self.value_of(&Place {
+            span,
+            symbol,
+            subscripts,
+        });
+        let Some(positions) = list.filter(|_| !is_array) else {
+            return Ok(value);
+        };
+        let mut arguments = self.slice_positions(positions, span)?;
+        arguments.insert(0, value);
+        Ok(Expr::text_builtin(Builtin::Slice, arguments, span))
+    }
+
+    /// A value on its way to being shown. Where plain numbers show more digits than a single has, one is rounded.
+    pub fn shown(&self, value: Expr) -> Expr {
+        if value.ty != Type::Single || self.rules.printing.digits < 10 {
+            return value;
+        }
+        Expr {
+            span: value.span,
+            ty: self.rules.resolving.real,
+            kind: ExprKind::Builtin(Builtin::SevenDigits, vec![value]),
+        }
     }
 
     /// Whether brackets after this name take a part of a string.
@@ -240,12 +265,26 @@ impl Resolver<'_> {
     }
 
     fn not(&mut self, written: &ast::Expr, span: Span) -> Resolved<Expr> {
-        let kind = ExprKind::Not(Box::new(self.number(written)?));
+        let inner = self.number(written)?;
+        let ty = if self.rules.resolving.typed_arithmetic {
+            whole_type(inner.ty)
+        } else {
+            self.rules.resolving.real
+        };
         Ok(Expr {
             span,
-            ty: self.rules.resolving.real,
-            kind,
+            ty,
+            kind: ExprKind::Not(Box::new(inner)),
         })
+    }
+
+    /// The type of a result that is always a small whole number, such as a comparison's.
+    pub fn count_type(&self) -> Type {
+        if self.rules.resolving.typed_arithmetic {
+            Type::Integer
+        } else {
+            self.rules.resolving.real
+        }
     }
 
     /// For UNTIL and UNLESS. NOT alone would not do, because `NOT 1` is true too.
@@ -277,19 +316,27 @@ impl Resolver<'_> {
     }
 
     pub fn comparison(&self, relation: Relation, left: Expr, right: Expr) -> Expr {
-        let (span, ty) = (left.span.to(right.span), left.ty.max(right.ty));
+        let [left, right] = [left, right].map(|side| {
+            if self.rules.resolving.typed_arithmetic {
+                unrounded(side)
+            } else {
+                side
+            }
+        });
+        let (span, ty) = (left.span.to(right.span), widest(left.ty, right.ty));
         let (mut left, mut right) = (self.converted(left, ty), self.converted(right, ty));
         self.protect([&mut left, &mut right]);
         Expr {
             span,
-            ty: self.rules.resolving.real,
+            ty: self.count_type(),
             kind: ExprKind::Compare(relation, Box::new(left), Box::new(right)),
         }
     }
 
     /// The type in which arithmetic on `ty` is done. Most dialects leave integers for floats.
     pub fn arithmetic_type(&self, ty: Type) -> Type {
-        if ty == Type::Integer && !self.rules.resolving.integer_arithmetic {
+        let rules = &self.rules.resolving;
+        if ty <= Type::Long && !rules.integer_arithmetic && !rules.typed_arithmetic {
             self.rules.resolving.real
         } else {
             ty
@@ -308,7 +355,10 @@ impl Resolver<'_> {
             self.number(left)?
         };
         let right = self.typed(right, left.is_text())?;
-        Ok(self.operation(operator, left, right))
+        Ok(match self.rules.resolving.typed_arithmetic {
+            true => self.typed_operation(operator, left, right),
+            false => self.operation(operator, left, right),
+        })
     }
 
     fn operation(&self, operator: Operator, mut left: Expr, mut right: Expr) -> Expr {
@@ -326,10 +376,10 @@ impl Resolver<'_> {
         {
             right.ty = Type::Integer;
         }
-        let ty = self.arithmetic_type(left.ty.max(right.ty));
+        let ty = self.arithmetic_type(widest(left.ty, right.ty));
         let (operand_type, result_type) = match operator {
             And | Or | Xor | Eqv | Imp | AndAlso | OrElse => (None, real),
-            IntegerDivide | Remainder if self.rules.syntax.suffixes.contains(&'%') => {
+            IntegerDivide | Remainder if self.rules.resolving.divides_integers => {
                 (Some(Type::Integer), real)
             }
             IntegerDivide | Remainder => {

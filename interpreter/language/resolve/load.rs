@@ -1,8 +1,11 @@
 //! Takes a listing through the parser and the resolver.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::program::{Program, RoutineId, Type};
+use super::aliases::needless_references;
+use super::pitfalls::pitfalls;
+use super::program::{Program, RoutineId, SymbolId, Type};
 use super::resolver::Resolver;
 use super::targets;
 use super::uses::uses;
@@ -10,7 +13,7 @@ use crate::dialects::Rules;
 use crate::resolve::standard;
 use crate::source::Source;
 use crate::syntax::listing::Listing;
-use crate::syntax::parse;
+use crate::syntax::{Tree, parse};
 
 impl Program {
     pub fn new(source: Rc<Source>, rules: Rules) -> Self {
@@ -25,7 +28,28 @@ impl Program {
     /// sees the variables of its routine, if it has one.
     pub fn with_commands(mut listing: Listing, rules: Rules, scopes: &[Option<RoutineId>]) -> Self {
         let tree = parse(&mut listing, &rules);
+        let problems = listing.problems.len();
+        let program = Self::resolve(listing, tree, rules, scopes, HashSet::new());
+        let by_value = needless_references(&program, scopes.len());
+        if by_value.is_empty() {
+            return program;
+        }
+        let Self {
+            mut listing, tree, ..
+        } = program;
+        listing.problems.truncate(problems);
+        Self::resolve(listing, tree, rules, scopes, by_value)
+    }
+
+    fn resolve(
+        mut listing: Listing,
+        tree: Tree,
+        rules: Rules,
+        scopes: &[Option<RoutineId>],
+        by_value: HashSet<SymbolId>,
+    ) -> Self {
         let mut resolver = Resolver::new(&tree, &listing, rules);
+        resolver.by_value = by_value;
         resolver.layout.statements.reserve(tree.statements.len());
         let first_command = listing.lines.len() - scopes.len();
         resolver.declare_all(0..first_command);
@@ -55,10 +79,11 @@ impl Program {
             data_folder,
             labels,
             default_types,
+            record_types,
             ..
         } = resolver;
         let problems = symbols.problems(&listing.source);
-        let (symbols, short_names) = symbols.finish();
+        let (symbols, records, short_names) = symbols.finish();
         listing.problems.extend(default_types.warnings);
         listing.problems.extend(problems);
         let ids = (0..routines.len()).map(|at| RoutineId(at as u32));
@@ -71,8 +96,8 @@ impl Program {
             rules,
             symbols,
             short_names,
-            record_types: Vec::new(),
-            records: Vec::new(),
+            record_types: record_types.list,
+            records,
             routines,
             bodies,
             declarations,
@@ -86,6 +111,10 @@ impl Program {
         };
         targets::backpatch(&mut program, labels);
         program.uses = uses(&program);
+        if rules.resolving.warns_of_qbasic_habits {
+            let warnings = pitfalls(&program);
+            program.listing.problems.extend(warnings);
+        }
         if rules.syntax.standard_only {
             let breaches = standard::check(&program);
             program.listing.problems.extend(breaches);

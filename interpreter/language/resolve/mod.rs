@@ -3,18 +3,23 @@
 //! Types, scopes, jump targets and the order of evaluation are decided here and nowhere else.
 //! Resolving never fails: a statement that makes no sense becomes a fault.
 
+mod aliases;
 mod assignment;
 mod blocks;
 mod call;
 mod capitals;
 pub mod dead_code;
+mod declarations;
 mod default_types;
 mod desugar;
+mod dim;
 mod expression;
 mod load;
 pub mod needs;
+mod pitfalls;
 mod printing;
 pub mod program;
+mod records;
 mod resolver;
 mod resume;
 mod routine;
@@ -22,6 +27,8 @@ pub mod standard;
 mod statement;
 mod symbols;
 mod targets;
+mod transfer;
+mod typed_arithmetic;
 mod unset;
 mod uses;
 mod walk;

@@ -42,7 +42,7 @@ impl Resolver<'_> {
                     let value = self.expression(value)?;
                     follows_layout = value.is_layout();
                     if !(follows_layout && print.format.is_some()) {
-                        print.items.push(PrintItem::Value(value));
+                        print.items.push(PrintItem::Value(self.shown(value)));
                     }
                 }
                 PrintEntry::Comma if !only_joins => print.items.push(PrintItem::NextZone),
@@ -106,16 +106,6 @@ impl Resolver<'_> {
     pub fn input(&mut self, written: &ast::Input) -> Resolved<()> {
         let replies = self.rules.replies;
         for ast::Question { prompt, places } in &written.questions {
-            let is_text = |place: &ast::Place| self.symbols.key(place.name, false).ty == Type::Text;
-            if written.whole_line
-                && let Some(number) = places.iter().find(|place| !is_text(place))
-            {
-                return fault(
-                    "type-mismatch",
-                    number.span,
-                    "a line needs a string variable",
-                );
-            }
             let prompt = match prompt {
                 _ if written.channel.is_some() => String::new(),
                 None if written.whole_line => replies.line_prompt.into(),
@@ -149,6 +139,20 @@ impl Resolver<'_> {
                 holds_line: written.holds_line,
                 assignments: self.receive(places, &ExprKind::Reply)?,
             };
+            let mut places = input.assignments.iter().map(|step| &step.place);
+            let is_number = |place: &&Place| {
+                let symbol = self.symbols.get(place.symbol);
+                symbol.ty != Type::Text && symbol.scope != Scope::Temporary
+            };
+            if written.whole_line
+                && let Some(number) = places.find(is_number)
+            {
+                return fault(
+                    "type-mismatch",
+                    number.span,
+                    "a line needs a string variable",
+                );
+            }
             self.push(Kind::Input(Box::new(input)));
         }
         Ok(())

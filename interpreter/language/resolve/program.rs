@@ -385,6 +385,7 @@ pub enum ExprKind {
     Binary(Operator, Box<Expr>, Box<Expr>),
     Compare(Relation, Box<Expr>, Box<Expr>),
     Builtin(Builtin, Vec<Expr>),
-    /// The arguments have the types of the parameters.
+    /// The arguments have the types of the parameters. Where a record is an element, only its first
+    /// leaf has the subscripts, and they hold for the others.
     Call(RoutineId, Vec<Expr>),
 }

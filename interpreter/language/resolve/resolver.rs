@@ -1,10 +1,11 @@
 //! What the resolver knows as it goes through the statements.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::blocks::Layout;
 use super::default_types::DefaultTypes;
 use super::program::{Datum, Declaration, Kind, Routine, RoutineId, SymbolId, Type};
+use super::records::RecordTypes;
 use super::symbols::{Key, Symbols};
 use super::targets::Labels;
 use super::unset::{UnsetWords, unset_words};
@@ -30,6 +31,7 @@ pub struct Resolver<'a> {
     pub layout: Layout,
     pub symbols: Symbols,
     pub routines: Vec<Routine>,
+    pub record_types: RecordTypes,
     pub declarations: Vec<Declaration>,
     pub data: Vec<Datum>,
     pub data_folder: Option<String>,
@@ -40,6 +42,16 @@ pub struct Resolver<'a> {
     pub unset_words: UnsetWords,
     /// The first routine of each name.
     pub routine_names: HashMap<Key, RoutineId>,
+    /// The procedures whose names need no suffix.
+    pub procedure_stems: HashMap<u16, RoutineId>,
+    /// What the first pass found wrong with each of these statements of the tree.
+    pub early_faults: HashMap<usize, Box<Diagnostic>>,
+    /// The CONSTs whose values are plain to see.
+    pub constants: HashMap<SymbolId, f64>,
+    /// The program has an ERASE.
+    pub erases: bool,
+    /// The parameters for which a copy will do, though the dialect passes by reference.
+    pub by_value: HashSet<SymbolId>,
     /// The routine whose head is each of these statements of the tree.
     pub routine_heads: HashMap<usize, RoutineId>,
     /// The format in each IMAGE, by line number.
@@ -76,6 +88,15 @@ impl<'a> Resolver<'a> {
             unset_words: unset_words(tree, listing, &symbols, &rules),
             symbols,
             routines: Vec::new(),
+            record_types: RecordTypes::default(),
+            procedure_stems: HashMap::new(),
+            early_faults: HashMap::new(),
+            constants: HashMap::new(),
+            by_value: HashSet::new(),
+            erases: tree
+                .tokens
+                .iter()
+                .any(|lexeme| matches!(lexeme.token, Token::Erase(_))),
             declarations: Vec::new(),
             data: Vec::new(),
             data_folder: None,

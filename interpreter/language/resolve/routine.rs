@@ -1,113 +1,50 @@
-//! Routines, and the other declarations that hold above the place where they are written.
+//! DEF, SUB and FUNCTION.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use super::program::*;
 use super::resolver::{Resolved, Resolver, fault};
-use crate::syntax::ast::{self, Kind as Written, RoutineWord};
+use super::symbols::{Declared, Key};
+use crate::syntax::ast::{self, RoutineWord};
 
 impl Resolver<'_> {
-    /// The first pass, which finds what a statement may need from statements below it.
-    pub fn declare_all(&mut self, lines: Range<usize>) {
-        let (tree, mut procedure) = (self.tree, None);
-        let first = tree
-            .statements
-            .partition_point(|statement| statement.line < lines.start);
-        let statements = tree.statements.iter().enumerate().skip(first);
-        for (index, statement) in statements.take_while(|(_, statement)| statement.line < lines.end)
-        {
-            match &statement.kind {
-                Written::Routine(routine) => {
-                    self.turn_to(index);
-                    let id = self.declare_routine(routine);
-                    procedure = procedure.or((routine.word != RoutineWord::Def).then_some(id));
-                }
-                Written::EndRoutine(_) => procedure = None,
-                Written::Const(constants) => {
-                    for (place, _) in constants {
-                        let key = self.symbols.key(place.name, false);
-                        let symbol =
-                            self.symbols
-                                .within(Scope::Constant, place.name, key, place.span);
-                        self.symbols.list[usize::from(symbol.0)].scope = Scope::Constant;
-                        self.symbols.usage(symbol).is_declared = true;
-                        self.symbols.share(key, None);
-                    }
-                }
-                Written::Shared(places) if procedure.is_some() => self.share(places, procedure),
-                Written::Dim {
-                    places,
-                    shared: true,
-                } => self.share(places, None),
-                Written::Dim { places, .. } if self.rules.resolving.slices => {
-                    places.iter().for_each(|place| self.note_length(place))
-                }
-                Written::Image(format) => {
-                    let number = self.listing.lines[statement.line].number;
-                    self.images
-                        .extend(number.map(|number| (number, format.as_str())));
-                }
-                _ => {}
-            }
-        }
-    }
-
-    fn share(&mut self, places: &[ast::Place], with: Option<RoutineId>) {
-        for place in places {
-            self.symbols.share(
-                self.symbols.key(place.name, place.subscripts.is_some()),
-                with,
-            );
-        }
-    }
-
-    fn note_length(&mut self, place: &ast::Place) {
-        if let Some(
-            [
-                ast::Expr {
-                    kind: ast::ExprKind::Number(length, _),
-                    ..
-                },
-                ..,
-            ],
-        ) = place.subscripts.as_deref()
-            && self.is_slice(place.name)
-        {
-            let symbol = self.symbols.find(place.name, false, place.span);
-            self.lengths.insert(
-                symbol,
-                (*length as usize).min(self.rules.running.longest_string),
-            );
-        }
-    }
-
-    fn declare_routine(&mut self, written: &ast::Routine) -> RoutineId {
+    pub fn declare_routine(&mut self, written: &ast::Routine) -> RoutineId {
         let id = RoutineId(self.routines.len() as u32);
-        let key = self.symbols.key(written.name, false);
+        let mut key = self.symbols.undeclared_key(written.name, false);
         let kind = if written.word == RoutineWord::Def {
             RoutineKind::Def
         } else {
             RoutineKind::Procedure
         };
+        self.symbols
+            .routines
+            .push((self.symbols.shown(written.name).into(), written.is_static));
         let mut parameters = Vec::new();
-        for place in &written.parameters {
-            let key = self.symbols.key(place.name, place.subscripts.is_some());
-            let symbol = self
-                .symbols
-                .within(Scope::Parameter(id), place.name, key, place.span);
-            if kind == RoutineKind::Def && self.rules.resolving.def_has_dynamic_scope {
-                let global = self
-                    .symbols
-                    .within(Scope::Global, place.name, key, place.span);
-                self.symbols.list[usize::from(symbol.0)].hides = Some(global);
-            }
-            parameters.push(symbol);
+        for (by_reference, place) in &written.parameters {
+            parameters.extend(self.declare_parameter(id, kind, *by_reference, place));
+        }
+        match written
+            .ty
+            .as_ref()
+            .map(|ty| self.field_type(written.name, ty))
+        {
+            Some(Ok(FieldType::Plain(ty, None))) => key.ty = ty,
+            Some(Ok(_)) => self.note_fault(
+                self.fitted(Err("a FUNCTION gives a number, or a string of any length")),
+            ),
+            other => self.note_fault(other.transpose().map(drop)),
         }
         let result = (written.word != RoutineWord::Sub).then(|| {
             self.symbols
                 .within(Scope::Local(id), written.name, key, self.span)
         });
+        // `name$` and `name` are two things, unless the dialect has one name for a procedure.
+        let is_apart = key.ty == Type::Text
+            && written.ty.is_none()
+            && !self.rules.resolving.procedures_own_names;
+        if kind == RoutineKind::Procedure && !is_apart {
+            self.procedure_stems.entry(key.stem).or_insert(id);
+        }
         for &symbol in parameters.iter().chain(&result) {
             let usage = self.symbols.usage(symbol);
             (usage.is_declared, usage.is_set) = (true, true);
@@ -135,6 +72,76 @@ impl Resolver<'_> {
         self.routine_heads.insert(self.index, id);
         self.calls_can_write |= written.value.is_none();
         id
+    }
+
+    /// The symbol of a parameter, or those of a record's leaves.
+    fn declare_parameter(
+        &mut self,
+        id: RoutineId,
+        kind: RoutineKind,
+        by_reference: bool,
+        place: &ast::Place,
+    ) -> Vec<SymbolId> {
+        let (scope, is_array) = (Scope::Parameter(id), place.subscripts.is_some());
+        let key = self.symbols.undeclared_key(place.name, is_array);
+        let declared = self.declare_name(Some(id), scope, place);
+        self.note_fault(declared);
+        let is_record = matches!(
+            self.symbols.declaration(Some(id), key),
+            Some(Declared::Record(_))
+        ) && place.ty.is_some();
+        let symbols = match self
+            .symbols
+            .declaration(Some(id), key)
+            .filter(|_| place.ty.is_some())
+        {
+            Some(Declared::Record(record)) => {
+                self.symbols.records[record.0 as usize].leaves.clone()
+            }
+            Some(Declared::Plain(ty)) => {
+                vec![
+                    self.symbols
+                        .within(scope, place.name, Key { ty, ..key }, place.span),
+                ]
+            }
+            None => {
+                // It hides a shared name that has a type.
+                if !self.symbols.has_suffix(place.name) {
+                    self.symbols.declare(Some(id), key, Declared::Plain(key.ty));
+                }
+                vec![self.symbols.within(scope, place.name, key, place.span)]
+            }
+        };
+        let is_procedure = kind == RoutineKind::Procedure;
+        if !is_procedure && (by_reference || is_record) {
+            self.note_fault(fault(
+                "syntax",
+                place.span,
+                "a DEF takes only numbers and strings, by value",
+            ));
+        }
+        let by_reference = by_reference || is_record || self.rules.resolving.passes_by_reference;
+        let hides = (!is_procedure && self.rules.resolving.def_has_dynamic_scope).then(|| {
+            self.symbols
+                .within(Scope::Global, place.name, key, place.span)
+        });
+        for &symbol in &symbols {
+            let by_reference = by_reference && !self.by_value.contains(&symbol);
+            let symbol = self.symbols.get_mut(symbol);
+            (symbol.by_reference, symbol.hides) =
+                (by_reference && is_procedure && !is_array, hides);
+        }
+        symbols
+    }
+
+    /// A routine's parameters as its head has them, so that a record's leaves are together.
+    pub fn written_parameters(&self, id: RoutineId) -> Vec<Vec<SymbolId>> {
+        let record = |&symbol: &SymbolId| self.symbols.get(symbol).record;
+        let parameters = &self.routines[id.0 as usize].parameters;
+        parameters
+            .chunk_by(|a, b| record(a).is_some() && record(a) == record(b))
+            .map(Vec::from)
+            .collect()
     }
 
     /// The SUB or FUNCTION that the statement is in.
@@ -165,7 +172,9 @@ impl Resolver<'_> {
             self.layout.close_all();
         }
         self.symbols.routine = Some((id, kind));
-        let mut head = self.check_head(id, written);
+        let mut head = self
+            .early_fault()
+            .and_then(|()| self.check_head(id, written));
         if let (Some(value), Some(result)) = (&written.value, self.routines[id.0 as usize].result) {
             self.in_one_line_def = true;
             let value = head.and_then(|()| self.stored(value, self.symbols.get(result).ty));
@@ -198,13 +207,9 @@ impl Resolver<'_> {
                 "an earlier DEF gives this function other parameters",
             );
         }
-        for (at, (place, symbol)) in written
-            .parameters
-            .iter()
-            .zip(&routine.parameters)
-            .enumerate()
-        {
-            let (code, complaint) = match &place.subscripts {
+        let symbols = self.written_parameters(id);
+        for (at, ((_, place), symbol)) in written.parameters.iter().zip(&symbols).enumerate() {
+            let (code, why) = match &place.subscripts {
                 Some(_) if routine.kind == RoutineKind::Def => {
                     ("syntax", "is an array, which a DEF cannot take")
                 }
@@ -218,16 +223,14 @@ impl Resolver<'_> {
                     ("constant", "is a CONST")
                 }
                 _ if routine.kind == RoutineKind::Def => continue,
-                _ if routine.parameters[..at].contains(symbol) => {
-                    ("syntax", "is a parameter already")
-                }
+                _ if symbols[..at].contains(symbol) => ("syntax", "is a parameter already"),
                 _ if self.function_named(place.name).is_some() => ("syntax", "is a function"),
                 _ => continue,
             };
             return fault(
                 code,
                 place.span,
-                format!("`{}` {complaint}", self.written(place.span)),
+                format!("`{}` {why}", self.written(place.span)),
             );
         }
         Ok(())

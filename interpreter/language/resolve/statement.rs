@@ -26,6 +26,10 @@ impl Resolver<'_> {
     }
 
     fn statement(&mut self, written: &Written) -> Resolved<()> {
+        // A routine's head opens its body, however faulty it is.
+        if !matches!(written, Written::Routine(_)) {
+            self.early_fault()?;
+        }
         let span = self.span;
         let kind = match written {
             Written::Remark => Kind::Remark,
@@ -33,7 +37,11 @@ impl Resolver<'_> {
             Written::Label(name) => return self.label(Label::Name(*name)),
             Written::Option(setting) => return self.option(setting),
             // The declarations that come before any statement have dealt with these.
-            Written::DefType(..) | Written::Image(_) => Kind::Nothing,
+            Written::DefType(..)
+            | Written::Image(_)
+            | Written::Type(_)
+            | Written::Fields(_)
+            | Written::EndType => Kind::Nothing,
 
             Written::Let(places, value) => Kind::Assign(self.assignment(places, value)?),
             Written::Swap(places) => Kind::Assign(self.swap(places)?),
@@ -41,7 +49,11 @@ impl Resolver<'_> {
                 self.overwrite(*builtin, arguments, value)?
             }
             Written::Const(constants) => self.constants(constants)?,
-            Written::Dim { places, shared } => self.dim(places, *shared)?,
+            Written::Dim {
+                word,
+                places,
+                shared,
+            } => self.dim(*word, places, *shared)?,
             Written::Shared(_) if self.procedure().is_none() => {
                 return fault(
                     "structure",
@@ -50,7 +62,7 @@ impl Resolver<'_> {
                 );
             }
             Written::Shared(_) => Kind::Nothing,
-            Written::Common(places) => self.common(places),
+
             Written::Clear if self.procedure().is_some() => {
                 return fault(
                     "structure",
@@ -63,6 +75,14 @@ impl Resolver<'_> {
                 if seed.is_empty() && self.rules.resolving.randomize_question.is_some() =>
             {
                 Kind::Command(Builtin::AskForSeed, Vec::new())
+            }
+            Written::Command(builtin @ (Builtin::Blank | Builtin::Erase), arrays) => {
+                return self.erase(*builtin, &arrays[0]);
+            }
+            Written::Command(builtin @ (Builtin::GetRecord | Builtin::PutRecord), arguments)
+                if arguments.len() == 3 && self.rules.syntax.declarations =>
+            {
+                return self.transfer(*builtin, arguments);
             }
             Written::Command(builtin, arguments) => {
                 Kind::Command(*builtin, self.builtin_arguments(*builtin, arguments, span)?)
@@ -155,6 +175,17 @@ impl Resolver<'_> {
             && !self.is_modified()
         {
             self.layout.close_inline_if();
+        }
+        Ok(())
+    }
+
+    fn erase(&mut self, builtin: Builtin, array: &ast::Expr) -> Resolved<()> {
+        for symbol in self.array_leaves(array)?.1 {
+            self.symbols.usage(symbol).is_set = true;
+            self.push(Kind::Command(
+                builtin,
+                vec![self.set_array(symbol, array.span)],
+            ));
         }
         Ok(())
     }
@@ -389,7 +420,7 @@ impl Resolver<'_> {
     }
 
     fn next(&mut self, counter: &ast::Place) -> Resolved<()> {
-        let symbol = self.symbols.find(counter.name, false, counter.span);
+        let symbol = self.variable(counter.name, false, counter.span)?;
         let place = Place {
             span: counter.span,
             symbol,

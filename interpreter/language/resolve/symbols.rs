@@ -3,11 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use super::default_types::Letters;
-use super::program::{RoutineId, RoutineKind, Scope, Symbol, SymbolId, Type};
+use super::program::{
+    Record, RecordId, RecordTypeId, RoutineId, RoutineKind, Scope, Symbol, SymbolId, Type,
+};
 use crate::diagnostic::{Diagnostic, excerpt};
 use crate::dialects::Rules;
 use crate::limits;
 use crate::source::{Source, Span};
+use crate::syntax::ast::Place;
 use crate::syntax::keywords::leading_word;
 use crate::syntax::names::{Name, Names};
 
@@ -32,10 +35,22 @@ struct Parts {
     /// Names that have the same significant letters have the same stem.
     stem: u16,
     suffix: Option<Type>,
+    /// The stem of what comes before the first dot, if there is a dot and such a name.
+    root: Option<u16>,
     /// The first letter, from 0 for A, whose default type the name takes.
     initial: usize,
     shown: String,
 }
+
+/// What a declaration has said that a name with no suffix is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Declared {
+    Plain(Type),
+    Record(RecordId),
+}
+
+/// A stem, and whether it is an array's.
+type Bare = (u16, bool);
 
 /// What the program does with a symbol, for OPTION EXPLICIT and the warning in its place.
 #[derive(Clone, Copy, Default)]
@@ -47,12 +62,16 @@ pub struct Usage {
 
 pub struct Symbols {
     pub list: Vec<Symbol>,
+    pub records: Vec<Record>,
     usage: Vec<Usage>,
     parts: Vec<Parts>,
     default_types: Letters,
     /// By [`Key::index`].
     globals: Vec<Option<SymbolId>>,
     locals: HashMap<(RoutineId, Key), SymbolId>,
+    declared: HashMap<(Option<RoutineId>, Bare), Declared>,
+    /// The name of each routine, and whether all its variables are STATIC.
+    pub routines: Vec<(String, bool)>,
     /// The globals that a procedure can see. With no procedure, all of them can.
     shared: HashSet<(Option<RoutineId>, Key)>,
     pub routine: Option<(RoutineId, RoutineKind)>,
@@ -84,12 +103,22 @@ impl Symbols {
             parts.push(Parts {
                 stem: *stems.entry(letters).or_insert(next_stem),
                 suffix,
+                root: None,
                 initial: usize::from(letters.as_bytes()[prefix] - b'A'),
                 shown: format!("{letters}{ending}"),
             });
         }
+        for parts in &mut parts {
+            parts.root = parts
+                .shown
+                .split_once('.')
+                .and_then(|(root, _)| stems.get(root).copied());
+        }
         Self {
             list: Vec::new(),
+            records: Vec::new(),
+            declared: HashMap::new(),
+            routines: Vec::new(),
             usage: Vec::new(),
             parts,
             default_types: [rules.resolving.real; 26],
@@ -118,11 +147,24 @@ impl Symbols {
         &self.list[usize::from(symbol.0)]
     }
 
+    pub fn get_mut(&mut self, symbol: SymbolId) -> &mut Symbol {
+        &mut self.list[usize::from(symbol.0)]
+    }
+
     pub fn usage(&mut self, symbol: SymbolId) -> &mut Usage {
         &mut self.usage[usize::from(symbol.0)]
     }
 
     pub fn key(&self, name: Name, is_array: bool) -> Key {
+        let key = self.undeclared_key(name, is_array);
+        match self.declared((key.stem, is_array)) {
+            Some(Declared::Plain(ty)) if !self.has_suffix(name) => Key { ty, ..key },
+            _ => key,
+        }
+    }
+
+    /// The key that a name's spelling alone gives it.
+    pub fn undeclared_key(&self, name: Name, is_array: bool) -> Key {
         let parts = &self.parts[usize::from(name.0)];
         let ty = parts.suffix.unwrap_or(self.default_types[parts.initial]);
         Key {
@@ -132,15 +174,127 @@ impl Symbols {
         }
     }
 
+    pub fn has_suffix(&self, name: Name) -> bool {
+        self.parts[usize::from(name.0)].suffix.is_some()
+    }
+
+    /// The declaration that can be seen here: the routine's own, or else the main program's.
+    fn declared(&self, bare: Bare) -> Option<Declared> {
+        let global = self.declared.get(&(None, bare)).copied();
+        let Some((id, kind)) = self.routine else {
+            return global;
+        };
+        let is_visible = |&global: &Declared| {
+            kind == RoutineKind::Def
+                || self.in_command
+                || self.is_shared(id, shared_key(bare, global))
+        };
+        self.declared
+            .get(&(Some(id), bare))
+            .copied()
+            .or(global.filter(is_visible))
+    }
+
+    /// What `owner`, or the main program, has declared a name to be.
+    pub fn declaration(&self, owner: Option<RoutineId>, key: Key) -> Option<Declared> {
+        self.declared
+            .get(&(owner, (key.stem, key.is_array)))
+            .copied()
+    }
+
+    pub fn declare(&mut self, owner: Option<RoutineId>, key: Key, declared: Declared) {
+        self.declared
+            .insert((owner, (key.stem, key.is_array)), declared);
+    }
+
+    /// The record that a name is, or that the part before its first dot is.
+    pub fn record_of(&self, name: Name, is_array: bool) -> Option<RecordId> {
+        let parts = &self.parts[usize::from(name.0)];
+        let stem = if parts.shown.contains('.') {
+            parts.root?
+        } else {
+            Some(parts.stem).filter(|_| parts.suffix.is_none())?
+        };
+        match self.declared((stem, is_array))? {
+            Declared::Record(id) => Some(id),
+            Declared::Plain(_) => None,
+        }
+    }
+
+    /// Makes a record with no leaves as yet.
+    pub fn add_record(
+        &mut self,
+        owner: Option<RoutineId>,
+        scope: Scope,
+        place: &Place,
+        ty: RecordTypeId,
+    ) -> RecordId {
+        let (id, is_array) = (
+            RecordId(self.records.len() as u32),
+            place.subscripts.is_some(),
+        );
+        let name = self.full_name(owner, scope, place.name);
+        self.records.push(Record {
+            name,
+            span: place.span,
+            ty,
+            is_array,
+            scope,
+            leaves: Vec::new(),
+        });
+        self.declare(
+            owner,
+            self.undeclared_key(place.name, is_array),
+            Declared::Record(id),
+        );
+        id
+    }
+
+    pub fn add_leaf(&mut self, id: RecordId, path: &str, ty: Type, length: Option<u16>) {
+        let Record {
+            ref name,
+            span,
+            is_array,
+            scope,
+            ..
+        } = self.records[id.0 as usize];
+        let leaf = self.add(format!("{name}{path}"), ty, is_array, scope, span);
+        let symbol = self.get_mut(leaf);
+        (symbol.record, symbol.length) = (Some(id), length);
+        self.records[id.0 as usize].leaves.push(leaf);
+    }
+
+    /// What outlasts a call is kept with the globals, so its name says whose it is.
+    fn full_name(&self, owner: Option<RoutineId>, scope: Scope, name: Name) -> String {
+        match owner.filter(|_| scope.owner().is_none()) {
+            Some(id) => format!("{}.{}", self.routines[id.0 as usize].0, self.shown(name)),
+            None => self.shown(name).into(),
+        }
+    }
+
+    /// The scope of a variable that is a routine's own.
+    pub fn local_scope(&self, id: RoutineId) -> Scope {
+        if self.routines[id.0 as usize].1 {
+            Scope::Global
+        } else {
+            Scope::Local(id)
+        }
+    }
+
+    /// Whether a name here means one of the main program's variables, in a procedure.
+    pub fn is_outer(&self, key: Key) -> bool {
+        matches!(self.routine, Some((id, RoutineKind::Procedure)) if !self.locals.contains_key(&(id, key)) && self.is_shared(id, key))
+    }
+
     /// The letters that count, and the suffix.
     pub fn shown(&self, name: Name) -> &str {
         &self.parts[usize::from(name.0)].shown
     }
 
-    /// The symbols, and [`Self::shown`] for every name.
-    pub fn finish(self) -> (Vec<Symbol>, Vec<String>) {
+    /// The symbols, the records, and [`Self::shown`] for every name.
+    pub fn finish(self) -> (Vec<Symbol>, Vec<Record>, Vec<String>) {
         let names = self.parts.into_iter().map(|parts| parts.shown);
-        (self.list, names.collect())
+        (self.list, self.records, names.collect())
     }
 
     /// What a name means here. The first mention of a variable makes it.
@@ -154,7 +308,7 @@ impl Symbols {
                 None if kind == RoutineKind::Def || self.in_command || self.is_shared(id, key) => {
                     self.within(Scope::Global, name, key, span)
                 }
-                None => self.within(Scope::Local(id), name, key, span),
+                None => self.owned(Some(id), self.local_scope(id), name, key, span),
             },
         };
         if !self.in_command {
@@ -165,14 +319,31 @@ impl Symbols {
 
     /// The symbol for a name in `scope`, which is made if it is new.
     pub fn within(&mut self, scope: Scope, name: Name, key: Key, span: Span) -> SymbolId {
-        let owner = scope.owner();
+        self.owned(scope.owner(), scope, name, key, span)
+    }
+
+    /// The same for a name that only `owner` can see, whatever its scope.
+    pub fn owned(
+        &mut self,
+        owner: Option<RoutineId>,
+        scope: Scope,
+        name: Name,
+        key: Key,
+        span: Span,
+    ) -> SymbolId {
         let known = owner.map_or(self.globals[key.index()], |routine| {
             self.locals.get(&(routine, key)).copied()
         });
         if let Some(symbol) = known {
             return symbol;
         }
-        let symbol = self.add(self.shown(name).into(), key.ty, key.is_array, scope, span);
+        let symbol = self.add(
+            self.full_name(owner, scope, name),
+            key.ty,
+            key.is_array,
+            scope,
+            span,
+        );
         match owner {
             Some(routine) => _ = self.locals.insert((routine, key), symbol),
             None => self.globals[key.index()] = Some(symbol),
@@ -227,7 +398,12 @@ impl Symbols {
     }
 
     /// Lets one procedure see a global, or lets them all.
-    pub fn share(&mut self, key: Key, with: Option<RoutineId>) {
+    pub fn share(&mut self, name: Name, is_array: bool, with: Option<RoutineId>) {
+        let key = self.undeclared_key(name, is_array);
+        let declared = self
+            .declaration(None, key)
+            .filter(|_| !self.has_suffix(name));
+        let key = declared.map_or(key, |declared| shared_key((key.stem, is_array), declared));
         self.shared.insert((with, key));
     }
 
@@ -251,9 +427,19 @@ impl Symbols {
             })
             .map(|(symbol, _)| (symbol.name.as_str(), symbol.is_array))
             .collect();
+        let constants = self
+            .list
+            .iter()
+            .filter(|symbol| symbol.scope == Scope::Constant);
+        let own_constants: HashMap<&str, &str> = constants
+            .filter_map(|symbol| symbol.name.split_once('.'))
+            .map(|(routine, name)| (name, routine))
+            .collect();
         let mut problems = Vec::new();
         for (symbol, usage) in self.list.iter().zip(&self.usage) {
-            let Some(span) = usage.first else { continue };
+            let Some(span) = usage.first.filter(|_| symbol.record.is_none()) else {
+                continue;
+            };
             let is_wrong = if self.is_explicit {
                 !usage.is_declared
             } else {
@@ -286,9 +472,27 @@ impl Symbols {
                     &format!("; to use the main program's, add `SHARED {name}{brackets}`");
                 problem.help = None;
             }
+            if let Some(routine) = own_constants
+                .get(symbol.name.as_str())
+                .filter(|_| !usage.is_set && !symbol.is_array)
+            {
+                let message = format!("`{name}` is a CONST of {routine}, and only that can use it");
+                problem = Diagnostic::error("constant", span, message)
+                    .with_help("move the CONST to the main program");
+            }
             problems.push(problem);
         }
         problems.sort_by_key(|problem| problem.span);
         problems
     }
+}
+
+/// What sharing a declared name shares. A record has no type, so it borrows one.
+fn shared_key((stem, is_array): Bare, declared: Declared) -> Key {
+    let ty = if let Declared::Plain(ty) = declared {
+        ty
+    } else {
+        Type::Long
+    };
+    Key { stem, ty, is_array }
 }

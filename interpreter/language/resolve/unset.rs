@@ -67,7 +67,7 @@ pub fn unset_words(tree: &Tree, listing: &Listing, symbols: &Symbols, rules: &Ru
                 !form.is_empty() || (builtin.has(READS) && word.spelling.text.len() > 3);
             if word.spelling.is_in(rules.dialect) {
                 meanings.insert(key, Meaning::Builtin(builtin));
-            } else if is_unmistakable {
+            } else if is_unmistakable && rules.resolving.refuses_foreign_words {
                 meanings.entry(key).or_insert(Meaning::Foreign);
             }
         }
@@ -113,7 +113,8 @@ pub fn unset_words(tree: &Tree, listing: &Listing, symbols: &Symbols, rules: &Ru
             let is_array = place.subscripts.is_some();
             let word = (place.name, is_array);
             match statement.kind {
-                Kind::Const(_) | Kind::Dim { shared: true, .. } => _ = meanings.remove(&word),
+                Kind::Const(_) if procedure.is_none() => _ = meanings.remove(&word),
+                Kind::Dim { shared: true, .. } => _ = meanings.remove(&word),
                 _ if !meanings.contains_key(&word) => {}
                 Kind::Shared(_) => taken.extend([(procedure, word), (None, word)]),
                 _ => _ = taken.insert((procedure, word)),
@@ -141,10 +142,13 @@ fn for_each_place(kind: &Kind, visit: &mut impl FnMut(&Place)) {
             .flat_map(|question| &question.places)
             .for_each(visit),
         Kind::For(header) => visit(&header.counter),
-        Kind::Routine(routine) => routine.parameters.iter().for_each(visit),
+        Kind::Routine(routine) => routine
+            .parameters
+            .iter()
+            .for_each(|(_, place)| visit(place)),
         Kind::Modified(parts) => parts.iter().for_each(|part| for_each_place(part, visit)),
         Kind::Sugar(sugar) => match &**sugar {
-            Sugar::Redim(places) | Sugar::Get(places) => places.iter().for_each(visit),
+            Sugar::Get(places) => places.iter().for_each(visit),
             Sugar::Field(_, fields) => fields.iter().for_each(|(_, place)| visit(place)),
             Sugar::InputKey(place) | Sugar::InputLine(_, place) => visit(place),
             _ => {}

@@ -23,3 +23,17 @@ pub fn draws_boxes(bytes: &[u8]) -> bool {
         .windows(3)
         .any(|run| run.iter().all(is_box) && run[0] == run[1])
 }
+
+/// Whether a text has rows of BASIC with no numbers, and is not written for the extended dialect.
+pub fn looks_like_qbasic(text: &str) -> bool {
+    let text = text.to_ascii_uppercase();
+    let rows = || text.lines().map(str::trim_start);
+    let is_statement = |row: &&str| {
+        ["PRINT", "INPUT", "LOCATE", "IF ", "DATA"]
+            .iter()
+            .any(|word| row.starts_with(word))
+    };
+    let is_numbered = |row: &&str| row.starts_with(|c: char| c.is_ascii_digit());
+    rows().filter(is_statement).count() > rows().filter(is_numbered).count()
+        && !text.contains("OPTION EXTENDED")
+}

@@ -41,7 +41,9 @@ impl Source {
         let (listed, machine) = tokenised::listing(name, bytes)?.unzip();
         let bytes = listed.as_ref().map_or(bytes, String::as_bytes);
         let (mut text, encoding, damaged) = encoding_rs::UTF_8.decode(bytes);
-        let is_from_pc = damaged && encoding == encoding_rs::UTF_8 && code_page::draws_boxes(bytes);
+        let is_from_pc = damaged
+            && encoding == encoding_rs::UTF_8
+            && (code_page::draws_boxes(bytes) || code_page::looks_like_qbasic(&text));
         if is_from_pc {
             let glyphs: Vec<char> = (0..=u8::MAX).map(code_page::glyph).collect();
             text = bytes

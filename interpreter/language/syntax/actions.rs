@@ -65,19 +65,29 @@ pub fn input(
     }))
 }
 
-pub fn routine(
-    word: RoutineWord,
-    name: Name,
-    parameters: Option<Vec<Place>>,
-    value: Option<Expr>,
-) -> Kind {
+pub fn head(word: RoutineWord, name: Name, parameters: Option<Vec<(bool, Place)>>) -> Routine {
     let parameters = parameters.unwrap_or_default();
-    Kind::Routine(Box::new(Routine {
+    Routine {
         word,
         name,
         parameters,
-        value,
-    }))
+        ty: None,
+        is_static: false,
+        value: None,
+    }
+}
+
+pub fn routine(routine: Routine) -> Kind {
+    Kind::Routine(Box::new(routine))
+}
+
+pub fn place(start: u32, name: Name, subscripts: Option<Vec<Expr>>, end: u32) -> Place {
+    Place {
+        span: span(start, end),
+        name,
+        subscripts,
+        ty: None,
+    }
 }
 
 /// What follows the keyword in a DATA or IMAGE token.

@@ -31,11 +31,15 @@ pub enum Kind {
     Let(Vec<Place>, Box<Expr>),
     Const(Vec<(Place, Expr)>),
     Dim {
+        word: DimWord,
         places: Vec<Place>,
         shared: bool,
     },
     Shared(Vec<Place>),
-    Common(Vec<Place>),
+    Type(Name),
+    /// A statement in a TYPE.
+    Fields(Vec<Place>),
+    EndType,
     /// `DEFINT A-C,X`
     DefType(Type, Vec<(Name, Name)>),
     Swap(Box<[Place; 2]>),
@@ -92,6 +96,15 @@ pub enum Kind {
     Call(Name, Vec<Expr>),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DimWord {
+    Dim,
+    Redim,
+    RedimPreserve,
+    Static,
+    Common,
+}
+
 #[derive(Clone, Debug)]
 pub enum Setting {
     Base(f64),
@@ -105,7 +118,7 @@ pub enum Setting {
 pub enum Sugar {
     /// `CLOSE 1, 2` and `MAT READ A, B`: a command for each part.
     Each(Vec<(Builtin, Vec<Expr>)>),
-    Redim(Vec<Place>),
+
     Write(Option<Expr>, Vec<Expr>),
     Field(Expr, Vec<(Expr, Place)>),
     Get(Vec<Place>),
@@ -140,6 +153,16 @@ pub struct Place {
     pub span: Span,
     pub name: Name,
     pub subscripts: Option<Vec<Expr>>,
+    /// Only a declaration has one.
+    pub ty: Option<Box<TypeName>>,
+}
+
+/// `AS ship` or `AS STRING * 5`
+#[derive(Clone, Debug)]
+pub struct TypeName {
+    pub span: Span,
+    pub name: Name,
+    pub length: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]
@@ -182,7 +205,12 @@ pub enum Exit {
 pub struct Routine {
     pub word: RoutineWord,
     pub name: Name,
-    pub parameters: Vec<Place>,
+    /// Each with whether it has BYREF.
+    pub parameters: Vec<(bool, Place)>,
+    /// The type of a FUNCTION's result, if AS gives it.
+    pub ty: Option<Box<TypeName>>,
+    /// All its variables keep their values between calls.
+    pub is_static: bool,
     /// The whole body of a DEF of one line.
     pub value: Option<Expr>,
 }
@@ -241,6 +269,8 @@ pub enum ExprKind {
     Not(Box<Expr>),
     Binary(Operator, Box<Expr>, Box<Expr>),
     Compare(Relation, Box<Expr>, Box<Expr>),
+    /// The `1 TO 9` of `DIM a(1 TO 9)`.
+    Range(Box<[Expr; 2]>),
     /// The gap in `LOCATE ,5`, or the condition of a block whose first line does not parse.
     Missing,
 }
@@ -304,6 +334,7 @@ impl Expr {
             span: self.span,
             name,
             subscripts,
+            ty: None,
         })
     }
 }

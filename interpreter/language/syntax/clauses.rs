@@ -3,6 +3,7 @@
 //! A clause is a statement, `IF .. THEN`, ELSE, a label or a comment. What would make the grammar
 //! ambiguous is settled here: jump targets, PRINT items that abut, and `A=B=0`.
 
+use super::declarations;
 use super::keywords::strip_spelling;
 use super::literal::numeral;
 use super::prefixes;
@@ -31,10 +32,21 @@ pub fn split(mut line: &mut [Lexeme], text: &str, rules: &Rules, mut each: impl 
         }
         mark_targets(tokens, is_branch, text, rules);
         skip_last_word(tokens, text);
+        if rules.syntax.declarations {
+            declarations::mark_words(tokens, text);
+        }
         clause.clear();
         match first.token {
             Token::Print | Token::PrintAt | Token::LinePrint => separate_items(tokens, &mut clause),
-            Token::SubName(name) if is_bracketed(&tokens[1..]) => {
+            Token::FieldName(name) => {
+                clause.extend(
+                    [Token::Fields, Token::Name(name)].map(|token| Lexeme { token, ..first }),
+                );
+                clause.extend(&tokens[1..]);
+            }
+            Token::SubName(name)
+                if rules.syntax.brackets_hold_arguments && is_bracketed(&tokens[1..]) =>
+            {
                 clause.extend(
                     [Token::Call, Token::Name(name)].map(|token| Lexeme { token, ..first }),
                 );
@@ -54,6 +66,9 @@ pub fn split(mut line: &mut [Lexeme], text: &str, rules: &Rules, mut each: impl 
                 token: Token::Then,
                 span: Span::at(last.span.end),
             });
+        }
+        if first.token == Token::OpenFile {
+            keep_first_mode(&mut clause);
         }
         if rules.syntax.allows_spare_commas {
             drop_spare_comma(&mut clause);
@@ -109,6 +124,12 @@ fn drop_spare_comma(clause: &mut Vec<Lexeme>) {
     if comma.token == Token::Comma {
         clause.retain(|lexeme| *lexeme != comma);
     }
+}
+
+/// In `OPEN f$ FOR INPUT SHARED AS #1`, the mode is the first of these words.
+fn keep_first_mode(clause: &mut Vec<Lexeme>) {
+    clause.retain(|lexeme| lexeme.token != Token::Shared);
+    clause.dedup_by(|a, b| matches!((a.token, b.token), (Token::OpenMode(_), Token::OpenMode(_))));
 }
 
 /// Makes `-2^2` mean `(-2)^2`.

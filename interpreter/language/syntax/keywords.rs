@@ -89,10 +89,12 @@ impl Keywords {
     /// Whether the word is a keyword here, where `rest` follows it.
     fn fits(&self, word: &Word, context: Context, rest: &str) -> bool {
         let (rules, found) = (&self.rules, word.spelling.found);
+        let is_fraction = matches!(rest.as_bytes(), [b'.', b'0'..=b'9', ..]);
         let continues_name =
             |c: char| is_name_part(c) || rules.syntax.name_marks.contains(&c) || c == '$';
-        let runs_on =
-            word.spelling.text.ends_with(is_name_part) && rest.starts_with(continues_name);
+        let runs_on = word.spelling.text.ends_with(is_name_part)
+            && rest.starts_with(continues_name)
+            && !is_fraction;
         if runs_on && rules.syntax.whole_words && found != Found::Prefix {
             let is_first = context.previous.is_none() && found == Found::Reserved;
             return rules.syntax.splits_first_word && is_first && !is_rest_of_assignment(rest);
@@ -159,12 +161,19 @@ pub fn strip_spelling<'a>(mut text: &'a str, spelling: &str, loose: bool) -> Opt
 fn is_rest_of_assignment(rest: &str) -> bool {
     let rest = rest
         .trim_start_matches(|c| is_name_part(c) || c == '.')
-        .trim_start_matches(['$', '%', '!', '#']);
-    let mut depth = 0;
+        .trim_start_matches(['$', '%', '&', '!', '#']);
+    let (mut depth, mut in_field, is_element) = (0, false, rest.starts_with('('));
     for c in rest.chars().filter(|&c| !is_blank(c)) {
         match c {
             '(' => depth += 1,
             ')' => depth -= 1,
+            // The fields of an element.
+            _ if depth <= 0
+                && (c == '.' && is_element
+                    || in_field && (is_name_part(c) || "$%&!#".contains(c))) =>
+            {
+                in_field = true
+            }
             _ if depth <= 0 => return c == '=',
             _ => {}
         }

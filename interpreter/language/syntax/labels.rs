@@ -44,7 +44,7 @@ pub fn mark(
             use Token::*;
             let (previous, next) = (token(at.wrapping_sub(1)), token(at + 1));
             in_targets = match previous {
-                Some(Goto | Gosub | Restore | Run | OnError) => true,
+                Some(Goto | Gosub | Restore | Run | OnError | Resume) => true,
                 previous => in_targets && !previous.is_none_or(Token::ends_clause),
             };
             let is_head = previous.is_none_or(Token::ends_clause);

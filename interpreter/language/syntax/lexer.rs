@@ -137,7 +137,9 @@ impl Lexer {
             if context.previous.is_none() {
                 context.statement = rest;
             }
-            let (token, length) = self.token(raw, rest, matched, context);
+            let (token, length) = self
+                .member(rest, &mut tokens[first..], context)
+                .unwrap_or_else(|| self.token(raw, rest, matched, context));
             logos.bump(length - matched.len());
             let span = Span::new(offset + start, offset + start + length);
             tokens.push(Lexeme { token, span });
@@ -178,14 +180,43 @@ impl Lexer {
                 .unwrap_or_else(|| self.name(rest, context)),
             Ok(Raw::Quote) => self.string(rest),
             Ok(Raw::Apostrophe) => self.apostrophe(rest, matched, context.previous),
-            Ok(Raw::Symbol) => match radix_prefix(rest) {
-                Some((_, length)) if self.rules.syntax.microsoft_numerals => {
+            Ok(Raw::Symbol) => match radix_prefix(rest, &self.rules) {
+                Some((_, _, length)) if self.rules.syntax.microsoft_numerals => {
                     (Token::Number, length)
                 }
                 _ => self.keyword(rest, context).unwrap_or(unknown),
             },
             Err(()) => unknown,
         }
+    }
+
+    /// Reads the `.x` of `a(1).x`, and adds it to the name before the brackets.
+    fn member(
+        &mut self,
+        rest: &str,
+        line: &mut [Lexeme],
+        context: Context,
+    ) -> Option<(Token, usize)> {
+        let field = rest.strip_prefix('.')?;
+        if context.previous != Some(Token::Close)
+            || !self.rules.syntax.name_marks.contains(&'.')
+            || !field.starts_with(|c: char| c.is_ascii_alphabetic())
+        {
+            return None;
+        }
+        let mut depth = 0;
+        let open = line.iter().rposition(|lexeme| {
+            depth +=
+                i32::from(lexeme.token == Token::Close) - i32::from(lexeme.token == Token::Open);
+            depth == 0
+        })?;
+        let Token::Name(array) = &mut line[..open].last_mut()?.token else {
+            return None;
+        };
+        self.spelling = self.names.spelling(*array).into();
+        let length = rest.len() - self.spell_name(rest, context).len();
+        *array = self.names.intern(&self.spelling)?;
+        Some((Token::Member, length))
     }
 
     fn number_length(&self, rest: &str, matched: &str) -> usize {
@@ -206,7 +237,9 @@ impl Lexer {
                 after = digits.trim_start_matches(is_digit);
             }
         }
-        let is_suffix = |c: char| c != '$' && self.rules.syntax.suffixes.contains(&c);
+        let is_inequality = self.rules.syntax.refuses_c_inequality && after.starts_with("!=");
+        let is_suffix =
+            |c: char| c != '$' && self.rules.syntax.suffixes.contains(&c) && !is_inequality;
         rest.len() - after.strip_prefix(is_suffix).unwrap_or(after).len()
     }
 
@@ -270,7 +303,7 @@ impl Lexer {
 
     /// Adds the name that starts `text` to `spelling`, and returns what follows it.
     fn spell_name<'a>(&mut self, text: &'a str, mut context: Context) -> &'a str {
-        let rules = &self.rules;
+        let (rules, is_first) = (&self.rules, context.previous.is_none());
         let in_name = |c: &char| c.is_ascii_alphanumeric() || rules.syntax.name_marks.contains(c);
         // `rest` follows the last letter, and `next` follows any blanks after that.
         let (mut rest, mut next) = (text, text);
@@ -300,6 +333,12 @@ impl Lexer {
             };
         }
         match next.chars().next() {
+            // The `!=` of other languages is to be an error, and not a single and a comparison.
+            Some('!')
+                if rules.syntax.refuses_c_inequality && next.starts_with("!=") && !is_first =>
+            {
+                rest
+            }
             Some(suffix) if rules.syntax.suffixes.contains(&suffix) => {
                 self.spelling.push(suffix);
                 &next[1..]

@@ -28,9 +28,9 @@ fn is_quote(c: char) -> bool {
 /// its length in bytes. Every part is optional, so "-" and "E" are zero.
 pub fn number_prefix(text: &str, rules: &Rules) -> (f64, usize) {
     if rules.syntax.microsoft_numerals
-        && let Some(found) = radix_prefix(text)
+        && let Some((value, _, length)) = radix_prefix(text, rules)
     {
-        return found;
+        return (value, length);
     }
     const DIGITS: &str = "0123456789";
     let (mut clean, mut rest) = (String::new(), text);
@@ -65,16 +65,26 @@ pub fn number_prefix(text: &str, rules: &Rules) -> (f64, usize) {
     (clean.parse().unwrap_or_default(), text.len() - rest.len())
 }
 
-/// `&HFF`, `&O17` or `&17`, which are the bits of a 16-bit integer, and the length.
-pub fn radix_prefix(text: &str) -> Option<(f64, usize)> {
+/// `&HFF`, `&O17` or `&17`, which are the bits of an integer or a long, and the length.
+pub fn radix_prefix(text: &str, rules: &Rules) -> Option<(f64, Type, usize)> {
     let rest = text.trim_start_matches(is_blank).strip_prefix('&')?;
     let (radix, digits) = match rest.strip_prefix(['H', 'h']) {
         Some(digits) => (16, digits),
         None => (8, rest.strip_prefix(['O', 'o']).unwrap_or(rest)),
     };
     let after = digits.trim_start_matches(|c: char| c.is_digit(radix));
-    let bits = u16::from_str_radix(&digits[..digits.len() - after.len()], radix).ok()?;
-    Some(((bits as i16).into(), text.len() - after.len()))
+    let bits = u32::from_str_radix(&digits[..digits.len() - after.len()], radix).ok()?;
+    let (length, has_longs) = (
+        text.len() - after.len(),
+        rules.syntax.suffixes.contains(&'&'),
+    );
+    match u16::try_from(bits) {
+        _ if has_longs && after.starts_with('&') => {
+            Some(((bits as i32).into(), Type::Long, length + 1))
+        }
+        Ok(bits) => Some(((bits as i16).into(), Type::Integer, length)),
+        Err(_) => has_longs.then_some(((bits as i32).into(), Type::Long, length)),
+    }
 }
 
 /// The value of a number in a listing, and its type if its form gives one.
@@ -85,8 +95,8 @@ pub fn numeral(text: &str, rules: &Rules) -> (f64, Option<Type>) {
     if let Some((code, _)) = character_literal(text) {
         return (code.into(), None);
     }
-    if let Some((value, _)) = radix_prefix(text) {
-        return (value, Some(Type::Integer));
+    if let Some((value, ty, _)) = radix_prefix(text, rules) {
+        return (value, Some(ty));
     }
     let has_d = text.contains(['D', 'd']);
     let (value, _) = number_prefix(&text.replace(['D', 'd'], "E"), rules);

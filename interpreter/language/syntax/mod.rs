@@ -5,6 +5,7 @@ mod advice;
 pub mod ast;
 mod clauses;
 mod continuation;
+mod declarations;
 pub mod foreign;
 pub mod keywords;
 mod labels;

@@ -7,7 +7,7 @@ use lalrpop_util::ParseError;
 use super::advice::advice;
 use super::token::{Lexeme, Token};
 use crate::diagnostic::{Diagnostic, excerpt};
-use crate::dialects::{Rules, errors};
+use crate::dialects::{Dialect, Rules, errors};
 use crate::source::{Source, Span};
 use crate::syntax::vocabulary;
 
@@ -47,6 +47,9 @@ fn describe(
     let wanted = wanted(&expected, count(Token::Open) > count(Token::Close));
 
     let message = match (found.map(|(_, token, _)| token), before) {
+        (Some(Token::Foreign), _) if rules.dialect == Dialect::Qbasic => {
+            format!("retrobasic does not have `{text}`")
+        }
         (Some(Token::Foreign), _) => format!("`{text}` is not part of {}", rules.name),
         (Some(Token::Unknown), _) if text.starts_with(['"', '“', '”']) => {
             "this string has no closing quote".into()

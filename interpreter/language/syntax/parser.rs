@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use lalrpop_util::ParseError;
 
-use super::actions::{routine, test};
+use super::actions::{head, routine, test};
 use super::ast::{Choice, Expr, ExprKind, Kind, Relation, RoutineWord, Statement};
 use super::clauses;
+use super::declarations;
 use super::labels;
 use super::lexer::Lexer;
 use super::listing::{Line, Listing};
@@ -72,6 +73,7 @@ pub fn parse(listing: &mut Listing, rules: &Rules) -> Tree {
     let mut names = lexer.names;
     if rules.syntax.labels {
         labels::mark(&mut tokens, &ranges, &mut names, &source.text, rules);
+        declarations::mark_fields(&mut tokens, &ranges, &mut names, &source.text);
     }
 
     let mut statements = Vec::with_capacity(listing.lines.len());
@@ -196,9 +198,9 @@ fn with_error_node(clause: &[Lexeme], span: Span) -> Option<Kind> {
         [Token::Loop, ..] => Kind::Loop(Some(test(missing, false))),
         [Token::Select, ..] => Kind::Select(Box::new(missing)),
         [Token::Case, ..] => Kind::Case(vec![Choice::Is(Relation::Equal, missing)]),
-        [Token::Sub, Token::Name(name), ..] => routine(RoutineWord::Sub, name, None, None),
+        [Token::Sub, Token::Name(name), ..] => routine(head(RoutineWord::Sub, name, None)),
         [Token::FunctionHead, Token::Name(name), ..] => {
-            routine(RoutineWord::Function, name, None, None)
+            routine(head(RoutineWord::Function, name, None))
         }
         _ => return None,
     })

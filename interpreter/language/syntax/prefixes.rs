@@ -59,7 +59,8 @@ fn operand_length(tokens: &[Lexeme], takes_in: fn(Token) -> bool) -> usize {
     let mut depth = 0;
     for at in 1..tokens.len() {
         let (previous, token) = (tokens[at - 1].token, tokens[at].token);
-        let goes_on = takes_in(token) || (token == Open && previous.takes_brackets());
+        let goes_on =
+            takes_in(token) || token == Member || (token == Open && previous.takes_brackets());
         match token {
             _ if depth == 0 && previous.ends_value() && !goes_on => return at,
             Open => depth += 1,

@@ -15,6 +15,8 @@ pub enum Token {
     Name(Name),
     /// `FNA`
     FnName(Name),
+    /// The `.x` of `a(1).x`. The name before the brackets has become `A.X`.
+    Member,
     /// A function whose word is a keyword.
     Function(Builtin),
     /// A statement that is a word and a list of values.
@@ -25,6 +27,8 @@ pub enum Token {
     Label(Name),
     /// The name of a SUB, at the start of a statement.
     SubName(Name),
+    /// The name of a field, at the start of a statement in a TYPE.
+    FieldName(Name),
     /// Text after the target of a jump, which Microsoft's BASIC never looked at.
     Skipped,
 
@@ -39,11 +43,12 @@ pub enum Token {
     Remark,
     /// `'` or `!`, which unlike REM needs no colon before it.
     Comment,
-    Let, Const, Dim, DimShared, Redim, Erase(Builtin), Swap, Clear, DefType(Type), Common, Shared,
+    Let, Const, Dim, Redim, Preserve, Static, Erase(Builtin), Swap, Clear, DefType(Type), Common, Shared,
     Print, PrintAt, LinePrint, Using, Image, Write, Input, LineInput, Data, Read, Restore,
     If, Then, ElseIf, Else, EndIf, Select, Case, CaseElse, Is, EndSelect, Unless,
     For, To, Step, Next, While, Wend, Do, Loop, Until, Exit,
     Goto, Gosub, Return, On, Of, OnError, Resume, Run, Load, Stop, End, Assert,
+    Type, EndType, Fields, ByRef,
     Def, FnEnd, Sub, EndSub, FunctionHead, EndFunction, Call,
     OptionBase, OptionExplicit, OptionExtended, OptionFolder,
     OpenFile, OpenMode(u8), RecordLength, CloseFile, Field, As, All, Justify(Builtin), Rename,
@@ -58,7 +63,7 @@ pub enum Token {
 
 impl Token {
     pub fn ends_value(self) -> bool {
-        self.is_atom() || self == Self::Close
+        self.is_atom() || matches!(self, Self::Close | Self::Member)
     }
 
     /// Not counting a sign, which after a value is an operator.

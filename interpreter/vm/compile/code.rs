@@ -84,12 +84,17 @@ pub enum Op {
     /// `to = builtin(arguments)`. One that gives nothing leaves `to` alone.
     Builtin { builtin: Builtin, to: Operand, arguments: List },
 
-    /// Makes `array`, with these upper bounds.
-    Dim { array: SymbolId, bounds: List },
+    /// Makes `array`. `bounds` holds the lower bounds if it `has_lowest`, and then the upper ones.
+    Dim { array: SymbolId, bounds: List, has_lowest: bool, keeps: bool },
     /// `to = array(subscripts)`
     Get { to: Operand, array: SymbolId, subscripts: List },
     /// `array(subscripts) = from`
     Set { from: Operand, array: SymbolId, subscripts: List },
+
+    /// `to` = what the reference refers to that is `depth` from the top of their stack.
+    Fetch { to: Operand, depth: u16 },
+    /// The same place = `from`
+    Store { from: Operand, depth: u16 },
 
     /// Goes to the address.
     Jump(Address),
@@ -197,7 +202,10 @@ impl Op {
 #[derive(Debug, Default)]
 pub struct RoutineCode {
     pub entry: Address,
+    /// Those that are passed by value, and arrays.
     pub parameters: Vec<Operand>,
+    /// Those that are passed by reference. A call pushes a reference for each.
+    pub references: Vec<SymbolId>,
     /// With the parameters. A call saves these, and gives them fresh values.
     pub locals: Vec<Operand>,
     pub result: Option<Operand>,
@@ -211,9 +219,22 @@ pub struct RoutineCode {
 pub struct CallSite {
     pub routine: RoutineId,
     pub arguments: List,
-    /// The temporaries that the caller still needs, which the call saves.
+    /// What each reference is to.
+    pub referents: Vec<Referent>,
+    /// The temporaries that the caller still needs, and the locals that it lends. The call saves them.
     pub live: List,
     pub to: Operand,
+}
+
+/// An argument that is passed by reference.
+#[derive(Clone, Copy, Debug)]
+pub enum Referent {
+    Global(SymbolId),
+    /// A local or a temporary, which is at this index in [`CallSite::live`].
+    Lent(usize),
+    Element(SymbolId, List),
+    /// The caller's own reference, at this depth.
+    Passed(u16),
 }
 
 #[derive(Debug)]

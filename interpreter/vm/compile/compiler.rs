@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use language::diagnostic::Diagnostic;
 use language::dialects::builtin::Builtin;
-use language::resolve::program::{Kind, Program, RoutineKind, Scope, SymbolId, Target, Type};
+use language::resolve::program::{Kind, Program, RoutineKind, SymbolId, Target, Type};
 use language::source::Span;
 
 use super::code::{Address, Code, List, Op, Operand, Reg, RoutineCode};
@@ -77,14 +77,18 @@ pub struct Compiler<'a> {
 impl Compiler<'_> {
     fn routines(&mut self) {
         for routine in &self.program.routines {
+            let (references, values): (_, Vec<_>) = routine
+                .parameters
+                .iter()
+                .partition(|&&symbol| self.program.symbol(symbol).by_reference);
             let code = RoutineCode {
                 // A routine with a faulty head is entered there, and raises the fault.
                 entry: routine.statements.start as Address,
-                parameters: routine
-                    .parameters
-                    .iter()
-                    .map(|&symbol| self.variable(symbol))
+                parameters: values
+                    .into_iter()
+                    .map(|symbol| self.variable(symbol))
                     .collect(),
+                references,
                 result: routine.result.map(|symbol| self.variable(symbol)),
                 // The debugger shows the result as a variable.
                 saves_result: routine.names_result
@@ -95,7 +99,9 @@ impl Compiler<'_> {
             self.code.routines.push(code);
         }
         for (id, symbol) in self.program.symbols.iter().enumerate() {
-            if let Scope::Parameter(routine) | Scope::Local(routine) = symbol.scope {
+            if let Some(routine) = symbol.scope.owner()
+                && !symbol.by_reference
+            {
                 let local = self.variable(SymbolId(id as u16));
                 let code = &mut self.code.routines[routine.0 as usize];
                 if code.result != Some(local) || code.saves_result {
@@ -172,6 +178,19 @@ impl Compiler<'_> {
         code.loop_count = self.loops.len();
         self.registers.finish(code);
         self.code
+    }
+
+    /// For a parameter that is passed by reference, how far that is from the top of their stack.
+    pub fn depth(&self, id: SymbolId) -> Option<u16> {
+        let symbol = self.program.symbol(id);
+        let routine = symbol.scope.owner().filter(|_| symbol.by_reference)?;
+        let mut references = self.code.routines[routine.0 as usize]
+            .references
+            .iter()
+            .rev();
+        references
+            .position(|&own| own == id)
+            .map(|at| at as u16 + 1)
     }
 
     /// Where a variable or an array is.

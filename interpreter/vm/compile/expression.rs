@@ -1,9 +1,10 @@
 //! Compiles expressions.
 
-use language::resolve::program::{Expr, ExprKind, Operator, RoutineId, Type};
+use language::dialects::builtin::Gives;
+use language::resolve::program::{Expr, ExprKind, Operator, RoutineId, Scope, Type};
 use language::source::Span;
 
-use super::code::{CallSite, List, Op, Operand, Reg};
+use super::code::{CallSite, List, Op, Operand, Referent, Reg};
 use super::compiler::Compiler;
 use super::registers::Mark;
 
@@ -23,7 +24,9 @@ impl<'a> Compiler<'a> {
     /// As `value`, for something that may print it.
     pub fn printable(&mut self, expr: &Expr) -> Operand {
         match self.value(expr) {
-            Operand::Number(register) if expr.ty > self.program.rules.resolving.real => {
+            Operand::Number(register)
+                if expr.ty > self.program.rules.resolving.real || expr.ty == Type::Long =>
+            {
                 Operand::Double(register)
             }
             operand => operand,
@@ -85,9 +88,20 @@ impl<'a> Compiler<'a> {
             Number(value) => Operand::Number(self.constant(*value, span)),
             Text(text) => Operand::Text(self.registers.text_constant(text)),
             Error => Operand::Number(self.constant(0.0, span)),
-            Variable(symbol) | Array(symbol) => self.variable(*symbol),
+            Variable(symbol) | Array(symbol) => match self.depth(*symbol) {
+                Some(depth) => {
+                    let to = self.result(expr.is_text(), mark, wanted);
+                    self.emit(Op::Fetch { to, depth }, span);
+                    to
+                }
+                None => self.variable(*symbol),
+            },
             Reference(place) => self.variable(place.symbol),
-            Convert(inner) if inner.ty < expr.ty => self.evaluate(inner, wanted),
+            Convert(inner)
+                if inner.ty < expr.ty && (inner.ty, expr.ty) != (Type::Long, Type::Single) =>
+            {
+                self.evaluate(inner, wanted)
+            }
             Convert(inner) => {
                 let a = self.number(inner);
                 self.convert(a, expr, mark, wanted)
@@ -207,7 +221,15 @@ impl<'a> Compiler<'a> {
                 }
             }
             &ExprKind::Builtin(builtin, ref arguments) => {
-                let (arguments, to) = (self.arguments(arguments), result(self));
+                // Only a builtin that gives a string can show a double's digits.
+                let is_plain = builtin.row().gives != Gives::Text
+                    && builtin != language::dialects::builtin::Builtin::Near;
+                let arguments = if is_plain {
+                    self.values(arguments)
+                } else {
+                    self.arguments(arguments)
+                };
+                let to = result(self);
                 (
                     Op::Builtin {
                         builtin,
@@ -287,8 +309,9 @@ impl<'a> Compiler<'a> {
             return self.inline(routine, body, arguments, span);
         }
         let mark = self.registers.mark();
-        let live = self.list(&self.registers.live());
-        let arguments = self.values(arguments);
+        let mut live = self.registers.live();
+        let (arguments, referents) = self.pass(routine, arguments, &mut live);
+        let live = self.list(&live);
         let is_text = matches!(
             self.code.routines[routine.0 as usize].result,
             Some(Operand::Text(_))
@@ -298,10 +321,52 @@ impl<'a> Compiler<'a> {
         self.code.calls.push(CallSite {
             routine,
             arguments,
+            referents,
             live,
             to,
         });
         to
+    }
+
+    /// Evaluates the arguments of a call: those passed by value, and those passed by reference.
+    fn pass(
+        &mut self,
+        routine: RoutineId,
+        arguments: &[Expr],
+        live: &mut Vec<Operand>,
+    ) -> (List, Vec<Referent>) {
+        let (program, mut values, mut referents) = (self.program, Vec::new(), Vec::new());
+        let mut subscripts = List::default();
+        let mut lend = |operand: Operand| {
+            let known = live.iter().position(|&lent| lent == operand);
+            Referent::Lent(known.unwrap_or_else(|| {
+                live.push(operand);
+                live.len() - 1
+            }))
+        };
+        for (&parameter, argument) in program.routine(routine).parameters.iter().zip(arguments) {
+            if !program.symbol(parameter).by_reference {
+                values.push(self.value(argument));
+                continue;
+            }
+            let ExprKind::Reference(place) = &argument.kind else {
+                let copy = self.registers.temporary(argument.is_text());
+                self.value_into(argument, copy);
+                referents.push(lend(copy));
+                continue;
+            };
+            let symbol = program.symbol(place.symbol);
+            if !place.subscripts.is_empty() {
+                subscripts = self.values(&place.subscripts);
+            }
+            referents.push(match self.depth(place.symbol) {
+                Some(depth) => Referent::Passed(depth),
+                None if symbol.is_array => Referent::Element(place.symbol, subscripts),
+                None if symbol.scope == Scope::Global => Referent::Global(place.symbol),
+                None => lend(self.variable(place.symbol)),
+            });
+        }
+        (self.list(&values), referents)
     }
 
     /// The body of a function with one meaning, if it and all that it calls fit in `room` nodes.

@@ -14,18 +14,7 @@ impl Compiler<'_> {
             Kind::Assign(steps) | Kind::Read(steps) => {
                 steps.iter().for_each(|step| self.assign(step))
             }
-            Kind::Dim(arrays) => {
-                for Dim { place: array, .. } in arrays {
-                    let bounds = self.values(&array.subscripts);
-                    self.emit(
-                        Op::Dim {
-                            array: array.symbol,
-                            bounds,
-                        },
-                        array.span,
-                    );
-                }
-            }
+            Kind::Dim(arrays) => arrays.iter().for_each(|dim| self.dim(dim)),
             &Kind::Command(builtin, ref arguments) => {
                 let (to, arguments) = (Operand::Number(0), self.arguments(arguments));
                 self.emit(
@@ -79,7 +68,9 @@ impl Compiler<'_> {
                 let place = target
                     .and_then(|target| target.statement)
                     .unwrap_or(self.index);
-                let is_local = self.program.procedure_at(place).is_some();
+                // A handler that resumes is the main program's, wherever it is set or unset.
+                let is_local = self.program.procedure_at(place).is_some()
+                    && !self.program.rules.running.handler_must_resume;
                 let handler = target.as_ref().map(|target| self.label_of(target));
                 self.emit(Op::OnError { handler, is_local }, span);
             }
@@ -111,6 +102,40 @@ impl Compiler<'_> {
         }
     }
 
+    fn dim(
+        &mut self,
+        &Dim {
+            ref place,
+            ref lowest,
+            keeps,
+        }: &Dim,
+    ) {
+        let mark = self.registers.mark();
+        let bounds: Vec<Operand> = lowest
+            .iter()
+            .chain(&place.subscripts)
+            .map(|bound| self.value(bound))
+            .collect();
+        let (array, bounds, has_lowest) = (place.symbol, self.list(&bounds), !lowest.is_empty());
+        self.emit(
+            Op::Dim {
+                array,
+                bounds,
+                has_lowest,
+                keeps,
+            },
+            place.span,
+        );
+        self.registers.release(mark);
+    }
+
+    /// A counter that is passed by reference counts in its own register, and is copied to and fro.
+    fn copy_counter(&mut self, counter: SymbolId, op: fn(Operand, u16) -> Op, span: Span) {
+        if let Some(depth) = self.depth(counter) {
+            self.emit(op(self.variable(counter), depth), span);
+        }
+    }
+
     fn assign(&mut self, Assignment { place, value }: &Assignment) {
         let symbol = place.symbol;
         if self.program.symbol(symbol).scope == Scope::Temporary {
@@ -121,7 +146,10 @@ impl Compiler<'_> {
         }
         let (mark, subscripts) = (self.registers.mark(), self.values(&place.subscripts));
         let mut from = self.variable(symbol);
-        if place.subscripts.is_empty() {
+        if let Some(depth) = self.depth(symbol) {
+            from = self.value(value);
+            self.emit(Op::Store { from, depth }, place.span);
+        } else if place.subscripts.is_empty() {
             self.value_into(value, from);
         } else {
             from = self.value(value);
@@ -342,6 +370,15 @@ impl Compiler<'_> {
         } else {
             counter
         };
+        if let Some(depth) = self.depth(symbol) {
+            self.emit(
+                Op::Store {
+                    from: Operand::Number(from),
+                    depth,
+                },
+                span,
+            );
+        }
         let (id, body) = (self.loops.len() as u32, self.new_label());
         self.loops.insert(self.index, (id, counter, body));
         if rules.resolving.stacks_loops {
@@ -374,6 +411,7 @@ impl Compiler<'_> {
             );
         }
         self.place(body);
+        self.copy_counter(symbol, |from, depth| Op::Store { from, depth }, span);
         // Here, the trace shows the counter at the start of each pass.
         if self.options.watched {
             self.emit(
@@ -398,7 +436,13 @@ impl Compiler<'_> {
             );
         } else if let Some((id, counter, body)) = opened {
             // With none, the FOR is faulty and has stopped the program already.
+            self.copy_counter(SymbolId(counter), |to, depth| Op::Fetch { to, depth }, span);
             self.emit(Op::LoopNext { id, counter, body }, span);
+            self.copy_counter(
+                SymbolId(counter),
+                |from, depth| Op::Store { from, depth },
+                span,
+            );
         }
     }
 }

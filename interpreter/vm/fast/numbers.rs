@@ -79,6 +79,8 @@ values! { run, op, x;
         nearest if (nearest - x).abs() == N::from_f64(0.5) => x + N::from_f64(0.5).copysign(x),
         nearest => nearest,
     },
+    nearest => x.nearest(),
+    long => (x.abs() <= N::from_f64(i32::MAX.into())).then_some(x)?,
     short => is_short(x).then_some(x)?,
     single => N::from_f64((x.to_f64() as f32).into()),
 
@@ -91,19 +93,19 @@ values! { run, op, x;
     set2 => { *run.table(op.a, run.r(op.b), run.r(op.c))? = x; x },
 
     // The same for an array that belongs to a call.
-    get_local_at => *in_list(run.arrays.bound(op.a)?, x, run.lowest_subscript)?,
+    get_local_at => *in_list(run.arrays.bound(op.a)?, x)?,
     set_local => {
         let i = run.r(op.b);
-        *in_list(run.arrays.bound(op.a)?, i, run.lowest_subscript)? = x;
+        *in_list(run.arrays.bound(op.a)?, i)? = x;
         x
     },
     get2_local => {
         let j = run.r(op.b);
-        *in_table(run.arrays.bound(op.a)?, x, j, run.lowest_subscript)?
+        *in_table(run.arrays.bound(op.a)?, x, j)?
     },
     set2_local => {
         let (i, j) = (run.r(op.b), run.r(op.c));
-        *in_table(run.arrays.bound(op.a)?, i, j, run.lowest_subscript)? = x;
+        *in_table(run.arrays.bound(op.a)?, i, j)? = x;
         x
     },
 }
@@ -112,26 +114,26 @@ impl<N: Real> Run<'_, N> {
     #[inline(always)]
     fn list(&mut self, array: u16, i: N) -> Option<&mut N> {
         let array = self.arrays.globals.get_mut(usize::from(array))?;
-        in_list(array, i, self.lowest_subscript)
+        in_list(array, i)
     }
 
     #[inline(always)]
     fn table(&mut self, array: u16, i: N, j: N) -> Option<&mut N> {
         let array = self.arrays.globals.get_mut(usize::from(array))?;
-        in_table(array, i, j, self.lowest_subscript)
+        in_table(array, i, j)
     }
 }
 
 #[inline(always)]
-fn in_list<N: Real>(array: &mut Array<N>, i: N, lowest: u64) -> Option<&mut N> {
-    array.list.get_mut(i.index(lowest)?)
+fn in_list<N: Real>(array: &mut Array<N>, i: N) -> Option<&mut N> {
+    array.list.get_mut(i.index(array.bases[0])?)
 }
 
 #[inline(always)]
-fn in_table<N: Real>(array: &mut Array<N>, i: N, j: N, lowest: u64) -> Option<&mut N> {
+fn in_table<N: Real>(array: &mut Array<N>, i: N, j: N) -> Option<&mut N> {
     let (rows, columns) = array.grid;
-    let i = i.index(lowest).filter(|&i| i < rows)?;
-    let j = j.index(lowest).filter(|&j| j < columns)?;
+    let i = i.index(array.bases[0]).filter(|&i| i < rows)?;
+    let j = j.index(array.bases[1]).filter(|&j| j < columns)?;
     array.table.get_mut(i * columns + j)
 }
 

@@ -94,7 +94,7 @@ pub struct Run<'a, N> {
     pub data: &'a [Datum],
     pub data_numbers: &'a [N],
     pub next_datum: &'a mut usize,
-    pub lowest_subscript: u64,
+
     /// Set when the handlers return.
     pub jumps_left: i64,
     /// The cell and the accumulator with which the next slice starts.

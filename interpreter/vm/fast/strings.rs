@@ -191,8 +191,8 @@ impl<N: Real> Run<'_, N> {
     #[inline(always)]
     fn in_text_list(&self, op: &Operands, i: N) -> Option<(u32, usize)> {
         let binding = *self.arrays.bindings.get(usize::from(op.a))?;
-        let is_list = self.arrays.globals.get(binding)?.extents.len() == 1;
-        let i = i.index(self.lowest_subscript)?;
+        let array = self.arrays.globals.get(binding)?;
+        let (is_list, i) = (array.extents.len() == 1, i.index(array.bases[0])?);
         (is_list && i < EXACT_INDEXES).then_some((binding as u32, i))
     }
 
@@ -200,14 +200,16 @@ impl<N: Real> Run<'_, N> {
     #[inline(always)]
     fn in_text_table(&self, op: &Operands, j: N) -> Option<(u32, usize)> {
         let binding = *self.arrays.bindings.get(usize::from(op.a))?;
-        let &[rows, columns] = &self.arrays.globals.get(binding)?.extents[..] else {
+        let array = self.arrays.globals.get(binding)?;
+        let &[rows, columns] = &array.extents[..] else {
             return None;
         };
-        let within = |subscript: N, extent: usize| {
-            let index = subscript.index(self.lowest_subscript)?;
+        let within = |subscript: N, base: u64, extent: usize| {
+            let index = subscript.index(base)?;
             (index < extent && index < EXACT_INDEXES).then_some(index)
         };
-        let index = within(self.r(op.b), rows)? * columns + within(j, columns)?;
+        let index = within(self.r(op.b), array.bases[0], rows)? * columns
+            + within(j, array.bases[1], columns)?;
         Some((binding as u32, index))
     }
 

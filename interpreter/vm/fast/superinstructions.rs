@@ -104,7 +104,7 @@ handlers! {
     primitives:
     load store check add subtract subtract_from multiply divide divide_into negate square power
     modulo min max and or xor compare floor abs sqrt sign function random truncate round short
-    single get_at set_at set get2 get2_at set2 get_local_at set_local get2_local set2_local
+    nearest long single get_at set_at set get2 get2_at set2 get_local_at set_local get2_local set2_local
     read rewind
 
     view view_at view2_at skip keep keep_last set_aside length first_code digits find order

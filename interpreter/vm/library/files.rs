@@ -175,6 +175,11 @@ impl<N: Real> Vm<N> {
                 })
             }
             Some('R') => File::Records(self.open_records(index, name, args.get(3).copied())?),
+            Some('B') if self.rules.running.long_files => File::Records(Records {
+                length: 1,
+                is_binary: true,
+                ..self.open_records(index, name, None)?
+            }),
             _ => return failure(BAD_MODE, "the mode of OPEN must be I, O, A or R"),
         };
         self.devices.files.open[index] = Some(file);
@@ -212,6 +217,7 @@ impl<N: Real> Vm<N> {
             encoding: self.encoding(),
             bytes,
             length,
+            is_binary: false,
             is_changed: false,
             written: Default::default(),
             last: 0,
@@ -313,9 +319,25 @@ impl<N: Real> Vm<N> {
 
     /// INPUT$, from a file or from the keyboard.
     pub fn input_text(&mut self, count: Operand, file: Option<Operand>) -> Step<String> {
-        let count = self.ranged(count, "the count of INPUT$", 1, 255)?;
+        let count = self.ranged(
+            count,
+            "the count of INPUT$",
+            1,
+            self.rules.running.longest_string,
+        )?;
         if let Some(file) = file {
             let number = self.number(file);
+            if let Ok(&mut Records {
+                is_binary: true,
+                last,
+                ref bytes,
+                ..
+            }) = self.devices.files.records(number)
+            {
+                let count = count.min(bytes.len().saturating_sub(last));
+                let bytes = self.read_bytes(number, last, count)?;
+                return Ok(self.encoding().characters(&bytes));
+            }
             let reader = self.devices.files.reader(number)?;
             return (0..count).map(|_| reader.character()).collect();
         }

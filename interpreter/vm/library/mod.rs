@@ -2,6 +2,7 @@
 
 mod apple;
 pub mod binary;
+mod bytes;
 mod chain;
 mod characters;
 pub mod clock;

@@ -34,13 +34,18 @@ pub fn write(text: &mut String, value: f64, style: &Printing) {
     let is_too_small = match style.numbers {
         NumberStyle::Microsoft => exponent < -2,
         NumberStyle::LongFractions | NumberStyle::Double => count - exponent - 1 > width + 1,
-        NumberStyle::Shortest | NumberStyle::Pc | NumberStyle::Standard | NumberStyle::Fields => {
-            count - exponent - 1 > width
-        }
+        NumberStyle::Shortest
+        | NumberStyle::ShortestDouble
+        | NumberStyle::Pc
+        | NumberStyle::Standard
+        | NumberStyle::Fields => count - exponent - 1 > width,
     };
     _ = if exponent >= width || is_too_small {
         let (first, rest) = figures.split_at(1);
-        let letter = if style.numbers == NumberStyle::Double {
+        let letter = if matches!(
+            style.numbers,
+            NumberStyle::Double | NumberStyle::ShortestDouble
+        ) {
             'D'
         } else {
             'E'

@@ -98,6 +98,7 @@ pub struct Records {
     pub bytes: Vec<u8>,
     /// Of one record.
     pub length: usize,
+    pub is_binary: bool,
     pub is_changed: bool,
     /// Where each record starts that has been written, until the driver takes it.
     pub written: BTreeSet<usize>,
@@ -111,8 +112,16 @@ pub struct Records {
 
 impl Records {
     fn take_change(&mut self) -> Option<Change> {
-        let record = |start: usize| (start, self.bytes[start..][..self.length].to_vec());
-        let records: Vec<_> = take(&mut self.written).into_iter().map(record).collect();
+        // Records that follow each other are written in one piece.
+        let starts = Vec::from_iter(take(&mut self.written));
+        let runs = starts.chunk_by(|a, b| a + self.length == *b);
+        let piece = |run: &[usize]| {
+            (
+                run[0],
+                self.bytes[run[0]..][..run.len() * self.length].to_vec(),
+            )
+        };
+        let records: Vec<_> = runs.map(piece).collect();
         (!records.is_empty()).then_some(Change::Records(records))
     }
 }
@@ -242,7 +251,10 @@ impl Files {
     pub fn length(&self, number: f64, sector: usize) -> Step<usize> {
         match &self.open[index_of(number)?] {
             Some(File::Records(records)) => Ok(records.bytes.len().div_ceil(sector)),
-            Some(File::Reading(reader)) => Ok(reader.text.chars().count().div_ceil(sector)),
+            Some(File::Reading(reader)) => {
+                Ok(reader.bytes_up_to(reader.text.len()).div_ceil(sector))
+            }
+            Some(File::Writing(writer)) if sector == 1 => Ok(writer.length()),
             Some(File::Writing(_) | File::Device(_)) | None => self.location(number),
         }
     }

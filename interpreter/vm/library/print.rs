@@ -141,8 +141,9 @@ impl<N: Real> Vm<N> {
 
     pub fn print_using(&mut self, format: Slot, values: &[Operand], ends_line: bool) -> Step {
         let picture = self.string(Operand::Text(format));
-        let has_singles =
-            self.rules.resolving.real == Type::Single && self.rules.syntax.suffixes.contains(&'!');
+        let has_singles = self.rules.resolving.real == Type::Single
+            && self.rules.syntax.suffixes.contains(&'!')
+            && !self.rules.resolving.typed_arithmetic;
         let field = |&value: &Operand| match value {
             Operand::Text(_) => Field::Text(self.text(value)),
             Operand::Double(_) => Field::Double(self.number(value)),
@@ -249,7 +250,11 @@ impl<N: Real> Vm<N> {
 fn for_doubles(style: &Printing) -> Printing {
     Printing {
         digits: 16,
-        numbers: NumberStyle::Double,
+        numbers: if style.numbers == NumberStyle::Shortest {
+            NumberStyle::ShortestDouble
+        } else {
+            NumberStyle::Double
+        },
         ..*style
     }
 }

@@ -187,6 +187,23 @@ impl Reader {
         }
     }
 
+    /// How many bytes the original's file had before a position, where every line ended in CR and LF.
+    pub fn bytes_up_to(&self, position: usize) -> usize {
+        let text = &self.text[..position];
+        let lack_cr = text.matches('\n').count() - text.matches("\r\n").count();
+        text.chars().count() + if self.terminator == '\n' { lack_cr } else { 0 }
+    }
+
+    pub fn seek(&mut self, bytes: usize) {
+        (
+            self.position,
+            self.line_end,
+            self.has_given_cr,
+            self.counted,
+        ) = (0, None, false, (0, 0));
+        _ = (0..bytes).try_for_each(|_| self.character().map(drop));
+    }
+
     /// For INPUT$, to which every line ends in CR and LF.
     pub fn character(&mut self) -> Step<char> {
         let (false, Some(next)) = (self.ends_before(self.rest()), self.rest().chars().next())

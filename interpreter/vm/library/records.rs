@@ -120,12 +120,17 @@ impl<N: Real> Vm<N> {
     /// GET or PUT, of the next record if none is named.
     pub fn transfer_record(&mut self, file: f64, record: Option<Operand>, writes: bool) -> Step {
         let named = record.map(|record| self.whole(self.number(record)));
+        let highest = if self.rules.running.long_files {
+            limits::FILE_BYTES as f64
+        } else {
+            32_767.0
+        };
         let (index, records) = (index_of(file)?, self.devices.files.records(file)?);
         let number = named.unwrap_or(records.last as f64 + 1.0);
-        if !(1.0..=32_767.0).contains(&number) {
+        if !(1.0..=highest).contains(&number) {
             return failure(
                 BAD_RECORD,
-                format!("a record's number must be 1 to 32767, not {number}"),
+                format!("a record's number must be 1 to {highest}, not {number}"),
             );
         }
         (records.last, records.reader) = (number as usize, None);
@@ -134,7 +139,8 @@ impl<N: Real> Vm<N> {
         if writes {
             let printed = self.bytes_of(&printed.text.chars().collect::<Text>())?;
             self.change_buffer(index, 0, &printed)?;
-            return self.put_record(file, range);
+            let record = self.devices.files.buffers[index].bytes[..range.len()].to_vec();
+            return self.write_records(file, range.start, &record);
         }
         let stored = records.bytes.iter().skip(range.start).copied();
         let padded = stored.chain(std::iter::repeat(0)).take(range.len());
@@ -142,7 +148,8 @@ impl<N: Real> Vm<N> {
         self.change_buffer(index, 0, &record)
     }
 
-    fn put_record(&mut self, file: f64, range: Range<usize>) -> Step {
+    pub fn write_records(&mut self, file: f64, start: usize, bytes: &[u8]) -> Step {
+        let range = start..start + bytes.len();
         let files = &mut self.devices.files;
         let held = files.bytes();
         let records = files.records(file)?;
@@ -151,17 +158,19 @@ impl<N: Real> Vm<N> {
         }
         let growth = range.end.saturating_sub(records.bytes.len());
         self.memory.check(held + growth)?;
-        records.written.insert(range.start);
+        records
+            .written
+            .extend(range.clone().step_by(records.length));
         records.is_changed = true;
         let name = records.name.clone();
-        let record = &files.buffers[index_of(file)?].bytes[..range.len()];
+
         // The file may be open under other numbers too.
         for file in files.open.iter_mut().flatten() {
             if let File::Records(records) = file
                 && records.name == name
             {
                 records.bytes.resize(records.bytes.len().max(range.end), 0);
-                records.bytes[range.clone()].copy_from_slice(record);
+                records.bytes[range.clone()].copy_from_slice(bytes);
             }
         }
         Ok(())

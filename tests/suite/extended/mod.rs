@@ -5,6 +5,7 @@ mod basics;
 mod control;
 mod manual;
 mod procedures;
+mod records;
 mod released;
 mod run;
 mod words;

@@ -41,7 +41,7 @@ fn values_are_copied_and_arrays_are_not() {
          change n, s$, a(1), a(), w$()
          PRINT n; s$; a(1); a(2); w$(2, 2)
          SUB change(n, s$, element, list(), words$())
-           n = 9: s$ = \"x\": element = 9: list(2) = 7
+           n = 9: s$ = \"x\": element = 9: list(2) = n + element - 11 * LEN(s$)
            pass_on words$()
          END SUB
          SUB pass_on(w$()): w$(2, 2) = \"deep\": END SUB",
@@ -88,7 +88,7 @@ fn what_a_procedure_shares() {
            SHARED n, list()
            n = 2: other = 2: everywhere = 2: list(1) = LATER: grid(1) = FNscaled(2)
          END SUB
-         SUB hides(everywhere): everywhere = everywhere + 1: END SUB
+         SUB hides(everywhere): everywhere = everywhere + 1: ASSERT everywhere = 6: END SUB
          CONST LATER = 3
          DEF FNscaled(x) = x * other",
         "2 1 2 3 2",

@@ -3,7 +3,7 @@
 use super::run::{prints, run};
 use crate::support::Folder;
 
-const FREE_WORDS: &str = "andalso declare erase explicit false folder frame is keys max min orelse pi \
+const FREE_WORDS: &str = "andalso as byref cint hex integer kill lbound long preserve static string declare erase explicit false folder frame is keys max min orelse pi \
     redim rgb round swap true type ubound until write xor";
 
 fn for_each_word(program: &str, expected: &str) {

@@ -197,16 +197,10 @@ fn values_that_are_out_of_range() {
 #[test]
 fn what_qbasic_has_and_this_dialect_lacks() {
     assert_snapshot!(refusals(&[
-        "DIM n AS INTEGER",
-        "n% = 1",
-        "DIM a(1 TO 9)",
-        "SUB a(n AS LONG)\nEND SUB",
-        "SUB a STATIC\nEND SUB",
-        "TYPE point\nx AS SINGLE\nEND TYPE",
-        "REDIM PRESERVE a(9)",
+        "DEFINT A-Z",
+        "COMMON SHARED n",
         "SCREEN 13",
-        "PRINT CINT(2.5)",
-        "k$ = INPUT$(1)",
+        "PRINT CVI(\"ab\")",
     ]));
 }
 
@@ -223,9 +217,8 @@ fn the_forms_of_other_languages_get_advice() {
         "hero.x = 1",
         "DO: CONTINUE DO: LOOP",
         "DO: EXIT: LOOP",
-        "SELECT CASE 1\nCASE > 2\nEND SELECT",
-        "SUB a(BYREF n)\nEND SUB",
-        "REDIM SHARED a(9)",
+        "SUB a(BYVAL n)\nEND SUB",
+        "n = 1: IF n!=2 THEN END",
         "ON ERROR RESUME NEXT",
     ]));
 }

@@ -104,7 +104,7 @@ impl<'a> Builder<'a> {
 
     fn is_always_whole(&self, register: Reg) -> bool {
         match self.code.program.symbols.get(usize::from(register)) {
-            Some(symbol) => symbol.ty == Type::Integer,
+            Some(symbol) => symbol.ty <= Type::Long,
             None => self
                 .constant(register)
                 .is_some_and(|value| value.fract() == 0.0),
@@ -278,10 +278,10 @@ impl<'a> Builder<'a> {
             add if size.is_some_and(|size| size < 1e9) => self.may_have_overflowed,
             multiply if size.is_some_and(|size| size <= 1.0) => self.may_have_overflowed,
             divide if size.is_some_and(|size| size >= 1.0) => self.may_have_overflowed,
-            negate | abs | floor | truncate | round | view => self.may_have_overflowed,
+            negate | abs | floor | truncate | round | nearest | view => self.may_have_overflowed,
             add | subtract | subtract_from | multiply | divide | square | sqrt | single => true,
             // These give up on one.
-            check | short | get_at | set_at | get2 | get2_at | modulo => false,
+            check | short | long | get_at | set_at | get2 | get2_at | modulo => false,
             _ => {
                 if self.may_have_overflowed {
                     self.emit(check, Operands::default());
@@ -294,10 +294,10 @@ impl<'a> Builder<'a> {
             add | subtract | subtract_from | multiply => {
                 self.is_whole && self.is_always_whole(operands.a)
             }
-            check | store | negate | abs | short | single => self.is_whole,
+            check | store | negate | abs | short | long | single => self.is_whole,
             _ => matches!(
                 primitive,
-                floor | truncate | round | modulo | and | or | xor | length
+                floor | truncate | round | nearest | modulo | and | or | xor | length
             ),
         };
         self.primitives.push(primitive);

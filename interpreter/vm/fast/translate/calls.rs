@@ -125,6 +125,7 @@ impl<'a> Builder<'a> {
             &self.code.routines[id.0 as usize],
         );
         let is_simple = routine.kind == RoutineKind::Procedure
+            && code.references.is_empty()
             && code.locals.len() + code.loops.len() <= MOST_SAVED
             && code.locals.iter().all(|local| match local {
                 Array(_) => code.parameters.contains(local),

@@ -190,8 +190,11 @@ impl Builder<'_> {
             (Type::Integer, Rounding::Down) => &[floor, short],
             (Type::Integer, Rounding::Nearest) => &[round, short],
             (Type::Integer, Rounding::TowardsZero) => &[truncate, short],
+            (Type::Integer, Rounding::Even) => &[nearest, short],
+            (Type::Long, _) if self.is_whole() => &[long],
+            (Type::Long, _) => &[nearest, long],
             (Type::Single, _) => &[single],
-            (Type::Long | Type::Double | Type::Text, _) => &[],
+            (Type::Double | Type::Text, _) => &[],
         };
         for &primitive in primitives {
             self.emit(primitive, Operands::default());

@@ -1,0 +1,35 @@
+//! A program with few line numbers or none, and no OPTION EXTENDED, is QBasic's.
+
+use super::read;
+use super::reading::unread_lines;
+use crate::diagnostic::Diagnostic;
+use crate::dialects::Dialect;
+use crate::resolve::Program;
+use crate::source::Span;
+
+/// `start` is its first statement, if it numbers only some of its lines.
+pub fn as_qbasic(ms: &Program, start: Option<Span>) -> Option<Program> {
+    let listing = &ms.listing;
+    let mut problems = listing.problems.iter();
+    let start = start.or(problems
+        .find(|problem| problem.code == "no-line-numbers")
+        .map(|problem| problem.span))?;
+    let mut program = read(&listing.source, Dialect::Qbasic);
+    // A text that is no program gets one error, and not one for each row.
+    if 2 * unread_lines(&program).len() > program.listing.lines.len().max(10) {
+        return None;
+    }
+    let message = "running as qbasic, as the lines are not all numbered (--dialect overrides this); \
+                   a new program should begin with OPTION EXTENDED";
+    if listing.source.is_from_pc {
+        program
+            .listing
+            .problems
+            .retain(|problem| problem.code != "not-utf8");
+    }
+    program
+        .listing
+        .problems
+        .push(Diagnostic::note("dialect", start, message));
+    Some(program)
+}

@@ -1,0 +1,107 @@
+//! Finds the parameters that QBasic passes by reference, but for which a copy would do as well.
+//!
+//! That is most of them, and a copy is quicker to run and plainer in a port. A reference shows only
+//! if the routine sets the parameter, or if the argument changes by another name during the call:
+//!
+//! ```text
+//! show n          SUB show (a): PRINT a: END SUB            a copy will do
+//! both n, n       SUB both (a, b): a = 1: PRINT b: END SUB  a is set, and so is b's argument
+//! ```
+
+use std::collections::HashSet;
+
+use super::program::*;
+
+/// A chain of calls that is longer than this keeps all its references.
+const MOST_ROUNDS: usize = 30;
+
+/// The listing's last `commands` lines are from the prompt, and must not change its code.
+pub fn needless_references(program: &Program, commands: usize) -> HashSet<SymbolId> {
+    let lines = program.listing.lines.len() - commands;
+    let statements =
+        &program.statements[..program.statements.partition_point(|one| one.line < lines)];
+    if !program.rules.resolving.passes_by_reference
+        || statements
+            .iter()
+            .any(|one| matches!(one.kind, Kind::Fault(_)))
+    {
+        return HashSet::new();
+    }
+    // An error handler of the main program runs while calls are open.
+    let has_handler = statements
+        .iter()
+        .any(|one| matches!(one.kind, Kind::OnError(_)));
+    let is_in_call = |at: usize| has_handler || program.routine_at(at).is_some();
+    // What may change, or be seen to change, while a call is open.
+    let (mut changing, mut calls) = (HashSet::new(), Vec::new());
+    for (at, Statement { kind, .. }) in statements.iter().enumerate() {
+        let mut set = Vec::from_iter(kind.places().map(|place| place.symbol));
+        match kind {
+            Kind::Call(id, arguments) => calls.push((*id, arguments)),
+            Kind::Command(_, arguments) => set.extend(arguments.iter().filter_map(referent)),
+            _ => {}
+        }
+        changing.extend(set.into_iter().filter(|_| is_in_call(at)));
+    }
+    program.walk(|at, expr| match &expr.kind {
+        ExprKind::Call(id, arguments) if at < statements.len() => calls.push((*id, arguments)),
+        _ => {}
+    });
+
+    let is_array = |symbol: &SymbolId| program.symbol(*symbol).is_array;
+    for _ in 0..MOST_ROUNDS {
+        let (known, any_array) = (changing.len(), changing.iter().any(is_array));
+        for &(id, arguments) in &calls {
+            let pairs = || program.routine(id).parameters.iter().zip(arguments);
+            let passed = || {
+                pairs().filter_map(|(&parameter, argument)| Some((parameter, referent(argument)?)))
+            };
+            let set_here: HashSet<SymbolId> = passed()
+                .filter(|(parameter, _)| changing.contains(parameter))
+                .map(|(_, symbol)| symbol)
+                .collect();
+            let has_inner_reference = arguments.iter().any(|argument| {
+                argument.has_call() && argument.contains(|part| referent(part).is_some())
+            });
+            for (parameter, symbol) in passed() {
+                let Symbol {
+                    scope,
+                    is_array,
+                    by_reference,
+                    ..
+                } = *program.symbol(symbol);
+                let can_be_reached = scope == Scope::Global || by_reference;
+                if has_inner_reference
+                    || set_here.contains(&symbol)
+                    || (is_array && any_array)
+                    || (can_be_reached && changing.contains(&symbol))
+                {
+                    changing.insert(parameter);
+                }
+            }
+            changing.extend(set_here);
+        }
+        if changing.len() == known {
+            let parameters = program
+                .routines
+                .iter()
+                .flat_map(|routine| &routine.parameters)
+                .copied();
+            let is_plain = |&id: &SymbolId| {
+                program.symbol(id).by_reference && program.symbol(id).record.is_none()
+            };
+            return parameters
+                .filter(is_plain)
+                .filter(|id| !changing.contains(id))
+                .collect();
+        }
+    }
+    HashSet::new()
+}
+
+fn referent(argument: &Expr) -> Option<SymbolId> {
+    match &argument.kind {
+        ExprKind::Reference(place) => Some(place.symbol),
+        _ => None,
+    }
+}

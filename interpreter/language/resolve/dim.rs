@@ -1,0 +1,188 @@
+//! DIM, REDIM, STATIC and COMMON. The first pass has given their names their types.
+
+use super::program::*;
+use super::resolver::{Resolved, Resolver, fault};
+use crate::dialects::builtin::Builtin;
+use crate::syntax::ast::{self, DimWord};
+
+impl Resolver<'_> {
+    pub fn dim(
+        &mut self,
+        word: DimWord,
+        written: &[ast::Place],
+        is_shared: bool,
+    ) -> Resolved<Kind> {
+        self.fitted(match (word, self.symbols.routine) {
+            _ if is_shared && self.procedure().is_some() => {
+                Err("DIM SHARED belongs in the main program; here, use SHARED")
+            }
+            (DimWord::Static, None) => Err("STATIC belongs in a SUB or a FUNCTION"),
+            _ => Ok(()),
+        })?;
+        let (mut declared, mut made) = (Vec::new(), Vec::new());
+        for place in written {
+            let symbols = self.declared_symbols(word, place)?;
+            for &symbol in &symbols {
+                self.symbols.usage(symbol).is_declared = true;
+                self.symbols.get_mut(symbol).is_common |= word == DimWord::Common;
+            }
+            let first = self.symbols.get(symbols[0]);
+            let is_global = first.scope == Scope::Global;
+            let bounds = match &place.subscripts {
+                None if self.rules.syntax.standard_only => {
+                    return fault("syntax", place.span, "DIM needs bounds in brackets");
+                }
+                // A plain variable needs no making, and `DIM a()` leaves that to REDIM.
+                Some(bounds) if first.is_array && !bounds.is_empty() && word != DimWord::Common => {
+                    bounds
+                }
+                _ => continue,
+            };
+            let gives_length = self.rules.resolving.dim_gives_lengths
+                && first.ty == Type::Text
+                && bounds.len() == 2;
+            let bounds = if gives_length { &bounds[..1] } else { bounds };
+            let (lowest, subscripts) = self.bounds(bounds, place)?;
+            let is_fixed = lowest.iter().all(|bound| self.folded(bound).is_some())
+                && subscripts.iter().all(|bound| self.is_fixed(bound));
+            let place = Place {
+                span: place.span,
+                symbol: symbols[0],
+                subscripts,
+            };
+            let first = Dim {
+                place,
+                lowest,
+                keeps: word == DimWord::RedimPreserve,
+            };
+            let others: Vec<Dim> = symbols[1..]
+                .iter()
+                .map(|&leaf| self.like(&first, leaf, is_fixed))
+                .collect();
+            let dims = [first].into_iter().chain(others);
+
+            let declares = word == DimWord::Static
+                || (word == DimWord::Dim && self.rules.resolving.dim_declares);
+            if word == DimWord::Redim {
+                for &symbol in &symbols {
+                    self.push(Kind::Command(
+                        Builtin::Blank,
+                        vec![self.set_array(symbol, self.span)],
+                    ));
+                }
+            }
+            if !(declares && is_fixed && is_global) {
+                made.extend(dims);
+                continue;
+            }
+            // After an ERASE, another DIM may have given the array other bounds.
+            if self.erases && word == DimWord::Dim {
+                made.extend(dims.clone());
+            }
+            declared.extend(dims);
+        }
+        if !declared.is_empty() {
+            self.declare(Kind::Dim(declared));
+        }
+        Ok(if made.is_empty() {
+            Kind::Nothing
+        } else {
+            Kind::Dim(made)
+        })
+    }
+
+    /// The symbol that a name declares, or the leaves of its record.
+    fn declared_symbols(&mut self, word: DimWord, place: &ast::Place) -> Resolved<Vec<SymbolId>> {
+        let (name, span) = (place.name, place.span);
+        let is_array = place.subscripts.is_some() && !self.is_slice(name);
+        if self.function_named(name).is_some() {
+            return fault(
+                "syntax",
+                span,
+                format!("`{}` is a function", self.written(span)),
+            );
+        }
+        let is_outer = self.symbols.is_outer(self.symbols.key(name, is_array))
+            && !self.symbols.is_constant(self.symbols.key(name, is_array));
+        if is_outer && !is_array {
+            return fault(
+                "structure",
+                span,
+                format!(
+                    "`{}` is SHARED, so a local needs another name",
+                    self.written(span)
+                ),
+            );
+        }
+        if let Some(id) = self.procedure()
+            && matches!(word, DimWord::Redim | DimWord::RedimPreserve)
+            && !is_outer
+            && self.symbols.record_of(name, is_array).is_none()
+        {
+            self.declare_name(Some(id), self.symbols.local_scope(id), place)?;
+        }
+        match self.whole_record(name, is_array, span)? {
+            Some((_, leaves)) => Ok(leaves),
+            None => Ok(vec![self.variable(name, is_array, span)?]),
+        }
+    }
+
+    /// The lower bounds, if any is written, and the upper ones.
+    fn bounds(
+        &mut self,
+        written: &[ast::Expr],
+        place: &ast::Place,
+    ) -> Resolved<(Vec<Expr>, Vec<Expr>)> {
+        let (mut lowest, mut highest) = (Vec::new(), Vec::new());
+        let base = self.rules.resolving.lowest_subscript as f64;
+        for bound in written {
+            let (low, high) = match &bound.kind {
+                ast::ExprKind::Range(ends) if self.rules.syntax.declarations => {
+                    (self.number(&ends[0])?, &ends[1])
+                }
+                _ => (
+                    Expr::number(base, self.rules.resolving.real, place.span),
+                    bound,
+                ),
+            };
+            lowest.push(low);
+            highest.push(self.number(high)?);
+        }
+        if lowest.iter().all(|low| low.constant() == Some(base)) {
+            lowest.clear();
+        }
+        self.protect(lowest.iter_mut().chain(&mut highest));
+        Ok((lowest, highest))
+    }
+
+    /// Whether a bound is known before the run.
+    fn is_fixed(&self, bound: &Expr) -> bool {
+        let has_constant = bound.contains(|part| matches!(part.kind, ExprKind::Variable(_)));
+        bound.constant().is_some_and(f64::is_sign_positive)
+            || (has_constant && self.folded(bound).is_some())
+    }
+
+    /// Gives another leaf the bounds that the first has, which are not evaluated twice.
+    fn like(&self, first: &Dim, leaf: SymbolId, is_fixed: bool) -> Dim {
+        let mut dim = first.clone();
+        dim.place.symbol = leaf;
+        let (span, real) = (first.place.span, self.rules.resolving.real);
+        for (builtin, bounds) in [
+            (Builtin::LowerBound, &mut dim.lowest),
+            (Builtin::UpperBound, &mut dim.place.subscripts),
+        ] {
+            for (bound, dimension) in bounds.iter_mut().zip(1..).filter(|_| !is_fixed) {
+                let arguments = vec![
+                    self.array(first.place.symbol, span),
+                    Expr::number(dimension.into(), real, span),
+                ];
+                *bound = Expr {
+                    span,
+                    ty: real,
+                    kind: ExprKind::Builtin(builtin, arguments),
+                };
+            }
+        }
+        dim
+    }
+}

@@ -1,0 +1,127 @@
+//! Parameters that are passed by reference.
+//!
+//! A call pushes a reference for each, so those of the routine that is running are the top of a
+//! stack. A local has no lasting register to refer to, as each call of its routine uses the same
+//! one. So the call saves it, the reference is to the saved value, and leaving puts that back.
+
+use crate::compile::code::{CallSite, Code, Operand, Referent};
+use crate::memory::{Text, copy};
+use crate::real::Real;
+use crate::state::Vm;
+use crate::step::{Step, fault};
+
+#[derive(Clone, Copy)]
+pub enum Reference {
+    Register(usize),
+    /// An index among the saved numbers, or among the saved strings.
+    Saved(usize),
+    /// An entry of `Arrays::bindings`, and the index of a cell.
+    Element(usize, usize),
+}
+
+impl<N: Real> Vm<N> {
+    /// Pushes the references of a call that has saved nothing yet.
+    pub fn refer(&mut self, site: &CallSite, code: &Code) -> Step {
+        let (first, live) = (self.saved.references.len(), code.list(site.live));
+        for &referent in &site.referents {
+            let reference = match referent {
+                Referent::Global(symbol) => Reference::Register(symbol.0.into()),
+                Referent::Passed(depth) => self.saved.references[first - usize::from(depth)],
+                Referent::Lent(at) => {
+                    let is_text = |operand: &Operand| matches!(operand, Operand::Text(_));
+                    let before = live[..at]
+                        .iter()
+                        .filter(|other| is_text(other) == is_text(&live[at]));
+                    let saved = if is_text(&live[at]) {
+                        self.saved.texts.len()
+                    } else {
+                        self.saved.numbers.len()
+                    };
+                    Reference::Saved(saved + before.count())
+                }
+                Referent::Element(array, subscripts) => {
+                    let index = self.locate(array, code.list(subscripts));
+                    let index = index.inspect_err(|_| self.saved.references.truncate(first))?;
+                    Reference::Element(self.arrays.bindings[usize::from(array.0)], index)
+                }
+            };
+            self.saved.references.push(reference);
+        }
+        Ok(())
+    }
+
+    pub fn reference(&self, depth: usize) -> Option<Reference> {
+        let references = &self.saved.references;
+        references
+            .get(references.len().checked_sub(depth)?)
+            .copied()
+    }
+
+    pub fn number_at(&self, reference: Reference) -> Option<N> {
+        match reference {
+            Reference::Register(register) => self.numbers.get(register),
+            Reference::Saved(index) => self.saved.numbers.get(index),
+            Reference::Element(binding, index) => {
+                let array = self.arrays.bound(binding);
+                array.list.get(index).or(array.table.get(index))
+            }
+        }
+        .copied()
+    }
+
+    pub fn text_at(&self, reference: Reference) -> Option<&Text> {
+        match reference {
+            Reference::Register(slot) => self.texts.get(slot),
+            Reference::Saved(index) => self.saved.texts.get(index),
+            Reference::Element(binding, index) => self.arrays.bound(binding).texts.get(index),
+        }
+    }
+
+    pub fn fetch(&mut self, to: Operand, depth: u16) -> Step {
+        let reference = self.reference(depth.into());
+        if let Operand::Text(slot) = to {
+            let text = reference
+                .and_then(|at| self.text_at(at))
+                .map_or_else(gone, Ok)?
+                .clone();
+            return self.set_text(slot, &text);
+        }
+        self.numbers[usize::from(to.reg())] = reference
+            .and_then(|at| self.number_at(at))
+            .map_or_else(gone, Ok)?;
+        Ok(())
+    }
+
+    pub fn store_through(&mut self, from: Operand, depth: u16) -> Step {
+        let reference = self.reference(depth.into()).map_or_else(gone, Ok)?;
+        if let Operand::Text(_) = from {
+            let text = self.text(from).to_vec();
+            let kept = match reference {
+                Reference::Register(slot) => self.texts.get_mut(slot),
+                Reference::Saved(index) => self.saved.texts.get_mut(index),
+                Reference::Element(binding, index) => {
+                    self.arrays.bound_mut(binding).texts.get_mut(index)
+                }
+            };
+            self.fuel -= copy(&text, kept.map_or_else(gone, Ok)?, &mut self.memory)?;
+            return Ok(());
+        }
+        let number = self.real(from.reg());
+        let kept = match reference {
+            Reference::Register(register) => self.numbers.get_mut(register),
+            Reference::Saved(index) => self.saved.numbers.get_mut(index),
+            Reference::Element(binding, index) => {
+                self.arrays.bound_mut(binding).numbers().get_mut(index)
+            }
+        };
+        *kept.map_or_else(gone, Ok)? = number;
+        Ok(())
+    }
+}
+
+fn gone<T>() -> Step<T> {
+    fault(
+        "subscript",
+        "this was passed as an element, and its array has since been made smaller",
+    )
+}
