@@ -9,6 +9,7 @@ use language::diagnostic::counted;
 use language::dialects::Dialect;
 use port::{Language, Names, Refusal};
 
+use super::data_folder::DataFolder;
 use super::disk;
 use super::listing::{load, show_errors, show_warnings};
 use super::output::{Outcome, print, say};
@@ -65,7 +66,9 @@ pub fn port(options: &Options, dialect: Option<Dialect>) -> Outcome {
         idiomatic: options.idiomatic,
         annotate: options.annotate,
         names,
-        data_folder: play::games::data_folder(&program),
+        data_folder: DataFolder::of(&program, &options.file)
+            .name()
+            .map_err(|error| error.to_string())?,
         ..port::Options::new(options.to)
     };
     let port = port::translate(&program, &asked).map_err(|refusal| match refusal {
@@ -77,6 +80,9 @@ pub fn port(options: &Options, dialect: Option<Dialect>) -> Outcome {
         Refusal::Names(why) => in_names(why),
         Refusal::Options(why) => why,
     })?;
+    for warning in port.unused_names.iter().take(MOST_ERRORS_SHOWN) {
+        say(&in_names(warning.clone()));
+    }
     let text = if options.list_names {
         port.names
     } else {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use fixedbitset::FixedBitSet;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
@@ -38,7 +39,7 @@ pub enum Exit {
 pub enum Role {
     Plain,
     Start,
-    Top(Rc<Count>),
+    Header(Rc<Count>),
     /// With the statement of its FOR, and the counter.
     Next(usize, Var),
 }
@@ -80,7 +81,7 @@ impl Node {
         }
     }
 
-    /// The values that its exit works out.
+    /// The values that its exit evaluates.
     pub fn exit_values(&self) -> Vec<&Value> {
         match &self.exit {
             Exit::Goto(_) => Vec::new(),
@@ -90,7 +91,7 @@ impl Node {
         }
     }
 
-    /// The values that its steps and its exit work out.
+    /// The values that its steps and its exit evaluate.
     pub fn values(&self) -> impl Iterator<Item = &Value> {
         let steps = self.steps.iter().flat_map(|step| step.op.values());
         steps.chain(self.exit_values())
@@ -102,7 +103,7 @@ impl Node {
     }
 
     pub fn returns(&self) -> bool {
-        matches!(self.exit, Exit::Leave(Op::Jump(_) | Op::Give(_)))
+        matches!(self.exit, Exit::Leave(Op::Jump(_) | Op::Return(_)))
     }
 
     pub fn is_count(&self) -> bool {
@@ -127,18 +128,40 @@ impl Node {
     }
 }
 
+/// All that can be reached from `starts`, by the worklist algorithm. `successors` sees each once.
+pub fn reachable<I: IntoIterator<Item = usize>>(
+    starts: impl IntoIterator<Item = usize>,
+    mut successors: impl FnMut(usize) -> I,
+) -> FixedBitSet {
+    let (mut seen, mut worklist) = (FixedBitSet::new(), Vec::from_iter(starts));
+    while let Some(node) = worklist.pop() {
+        if !seen.contains(node) {
+            seen.grow_and_insert(node);
+            worklist.extend(successors(node));
+        }
+    }
+    seen
+}
+
+/// The nodes that can be reached from `starts` by way of those that pass the test.
+pub fn reach(graph: &Graph, starts: &[usize], may_enter: impl Fn(usize) -> bool) -> FixedBitSet {
+    let onward = |node: usize| {
+        graph[node]
+            .targets()
+            .into_iter()
+            .filter(|&to| may_enter(to))
+    };
+    reachable(starts.iter().copied(), onward)
+}
+
 /// For each node, those that lead to it and can be reached from the entry.
 pub fn predecessors(graph: &Graph) -> Vec<Vec<usize>> {
     let mut before = vec![Vec::new(); graph.len()];
-    let mut pending = vec![0];
-    while let Some(node) = pending.pop() {
-        for target in graph[node].targets() {
-            if before[target].is_empty() {
-                pending.push(target);
-            }
-            before[target].push(node);
-        }
-    }
+    reachable([0], |node| {
+        let targets = graph[node].targets();
+        targets.iter().for_each(|&to| before[to].push(node));
+        targets
+    });
     before
 }
 

@@ -6,7 +6,7 @@ use super::runtime::Runtime;
 use super::value::Type;
 
 /// What the stages before the emitter need to know of a language.
-pub struct Target {
+pub struct Backend {
     pub name: &'static str,
     pub comment_mark: &'static str,
     /// The text of its helpers, in the form that `runtime` describes.
@@ -19,10 +19,12 @@ pub struct Target {
     pub has_loop_else: bool,
     /// A variable ends with the block that declares it.
     pub has_block_scopes: bool,
-    /// Each item is printed before the next is worked out.
+    /// Each item is printed before the next is evaluated.
     pub prints_in_turn: bool,
     /// A helper that takes a float takes an integer too.
     pub mixes_numbers: bool,
+    /// Its type for a 32-bit float checks each result for overflow.
+    pub checks_singles: bool,
     /// Its own division stops the program when the divisor is 0.
     pub division_raises: bool,
 }
@@ -30,7 +32,7 @@ pub struct Target {
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub basic: &'a Basic,
-    pub target: &'a Target,
+    pub backend: &'a Backend,
     pub runtime: &'a Runtime,
     /// Byte-for-byte output and BASIC's run-time errors are given up.
     pub idiomatic: bool,
@@ -40,7 +42,24 @@ pub struct Job<'a> {
     pub real: Type,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    pub fn new(basic: &'a Basic, backend: &'a Backend, runtime: &'a Runtime) -> Self {
+        let (idiomatic, plain_io) = (runtime.is_on("IDIOMATIC"), runtime.is_on("PLAIN_IO"));
+        let real = if runtime.is_on("SINGLE") {
+            Type::Single
+        } else {
+            Type::Double
+        };
+        Self {
+            basic,
+            backend,
+            runtime,
+            idiomatic,
+            plain_io,
+            real,
+        }
+    }
+
     /// The line of a statement. The end of the program counts as its last line.
     pub fn line_of(&self, at: usize) -> u32 {
         let last = self.basic.statements.len().checked_sub(1);

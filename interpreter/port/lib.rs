@@ -1,9 +1,11 @@
 //! Translates a program to another language.
 //!
-//! `plan` divides it into routines, and `lower` makes a graph of each. `shape` turns the graphs
-//! into nested statements. `variables` finds who needs each value, and of what type it is, and
-//! `names` names it. `emit` writes the result, with the parts of `runtime` that it uses.
+//! `plan` divides it into routines, and `lower` makes a control-flow graph of each. `passes` lists
+//! what follows: `shape` turns the graphs into nested statements, `variables` finds who needs each
+//! value, and of what type it is, and `names` names it. `emit` writes the result, with the parts of
+//! `runtime` that it uses.
 
+mod checksum;
 mod code;
 mod emit;
 mod graph;
@@ -13,37 +15,37 @@ mod liveness;
 mod lower;
 mod names;
 mod options;
+mod passes;
 mod plan;
 mod runtime;
-mod seal;
 mod settings;
 mod shape;
+#[cfg(test)]
+mod tests;
 mod value;
 mod variables;
 
 use language::diagnostic::Diagnostic;
 use language::resolve::Program as Basic;
-use language::resolve::program::Type as BasicType;
 
+pub use checksum::is_untouched;
 use job::Job;
 pub use names::file::Names;
 pub use options::{Language, Options, Port, Refusal};
 use runtime::Runtime;
-pub use seal::is_untouched;
-use value::Type;
-use variables::{inline, split, truth, types};
+
+use passes::Unit;
 
 /// A listing with more than these is refused at once. No real one has a tenth as many.
 const MOST_STATEMENTS: usize = 100_000;
 const MOST_VALUES: usize = 500_000;
 
 pub fn translate(basic: &Basic, options: &Options) -> Result<Port, Refusal> {
-    let (target, write) = options.language.parts();
-    let idiomatic = options.idiomatic;
-    if idiomatic && !target.has_idiomatic_form {
+    let (backend, write) = options.language.parts();
+    if options.idiomatic && !backend.has_idiomatic_form {
         return Err(Refusal::Options(format!(
             "a {} port has no idiomatic form",
-            target.name
+            backend.name
         )));
     }
     let mut refusals = basic.refusals();
@@ -51,52 +53,36 @@ pub fn translate(basic: &Basic, options: &Options) -> Result<Port, Refusal> {
     if !refusals.is_empty() {
         return Err(Refusal::Listing(refusals));
     }
-    let real = if basic.rules.resolving.real == BasicType::Single && !idiomatic {
-        Type::Single
-    } else {
-        Type::Double
-    };
-    let plain_io = idiomatic && settings::has_plain_io(basic);
-    let settings = settings::settings(basic, real, options, plain_io);
-    let runtime = &Runtime::new(target.runtime, target.comment_mark, settings);
-    let job = Job {
-        basic,
-        target,
-        runtime,
-        idiomatic,
-        plain_io,
-        real,
-    };
-
-    let (mut program, graphs) = lower::lower(job).map_err(Refusal::Listing)?;
-    shape::structure(job, &mut program, graphs);
-
-    inline::drop_dummies(&mut program);
-    split::mark_stores(job, &mut program);
-    let crossings = split::split(&mut program);
-    truth::find_truths(job, &mut program);
-    split::pass(&mut program, crossings);
-    shape::polish(&mut program);
-    split::mark_stores(job, &mut program);
-    inline::sink_first_values(&mut program);
-    inline::inline(&mut program);
-    split::drop_blank_defaults(&mut program);
-    types::infer(job, &mut program);
-    shape::polish(&mut program);
-
-    let names = names::name(job, &mut program, &options.names).map_err(Refusal::Names)?;
-    if plain_io {
-        lines::join_prints(&mut program);
+    let runtime = runtime_for(basic, options);
+    let job = Job::new(basic, backend, &runtime);
+    let mut unit = Unit::new(lower::lower(job).map_err(Refusal::Listing)?);
+    for (_, pass) in passes::BEFORE_NAMING {
+        pass(job, &mut unit);
     }
-    shape::finish(job, &mut program);
-    let page = write(job, &program).map_err(Refusal::Listing)?;
+    let (names, warnings) =
+        names::name(job, &mut unit.program, &options.names).map_err(Refusal::Names)?;
+    for (_, pass) in passes::AFTER_NAMING {
+        pass(job, &mut unit);
+    }
+    let page = write(job, &unit.program).map_err(Refusal::Listing)?;
     let mut lines = if options.annotate {
         page.annotated(basic)
     } else {
         page.rows
     };
-    seal::seal(&mut lines);
-    Ok(Port { lines, names })
+    checksum::add_to(&mut lines);
+    Ok(Port {
+        lines,
+        names,
+        unused_names: warnings,
+    })
+}
+
+fn runtime_for(basic: &Basic, options: &Options) -> Runtime {
+    let (backend, _) = options.language.parts();
+    let plain_io = options.idiomatic && settings::has_plain_io(basic);
+    let settings = settings::settings(basic, options, plain_io);
+    Runtime::new(backend.runtime, backend.comment_mark, settings)
 }
 
 fn too_large(basic: &Basic) -> Option<Diagnostic> {

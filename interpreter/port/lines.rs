@@ -138,14 +138,14 @@ impl MidLine {
                 }
                 Op::Loop(looped) => {
                     let repeat = Jump::Continue(looped.label);
-                    let at_top = is_mid || made(self, repeat);
-                    let at_end = self.list(routine, &looped.body, at_top);
+                    let at_header = is_mid || made(self, repeat);
+                    let at_end = self.list(routine, &looped.body, at_header);
                     self.jump(routine, repeat, at_end);
                     let runs_out = looped.head != Head::Forever
-                        && self.list(routine, &looped.otherwise, at_top);
+                        && self.list(routine, &looped.otherwise, at_header);
                     runs_out || made(self, Jump::Break(looped.label))
                 }
-                Op::Jump(_) | Op::Give(_) => {
+                Op::Jump(_) | Op::Return(_) => {
                     self.jump(
                         routine,
                         if let Op::Jump(jump) = op {

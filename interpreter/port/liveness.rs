@@ -1,14 +1,22 @@
-//! Follows one variable at a time backwards from where it is read, through calls and returns.
+//! Liveness analysis: follows one variable at a time backwards from where it is read, through calls
+//! and returns, until it meets a store.
 //!
-//! The stores and reads that this connects are a web. Two webs of one variable never hold a
-//! value at the same time, so each can be a variable of its own.
+//! The stores and reads that this connects are a web. Two webs of one variable never hold a value at
+//! the same time, so each can be a variable of its own. Here Q has two, lines 10-20 and 30-50:
+//!
+//!     10 INPUT Q          30 Q=1
+//!     20 PRINT Q          40 IF RND(1)<.5 THEN Q=2
+//!                         50 PRINT Q
+//!
+//! A web that is live at a routine's entry is an input of it, and one live at its exit an output.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
+use fixedbitset::FixedBitSet;
 use petgraph::unionfind::UnionFind;
 
 use super::code::{Head, Jump, Op, Program, Stmt};
-use super::graph::{Exit, Graph};
+use super::graph::{Exit, Graph, reachable};
 use super::value::{Value, Var};
 
 /// The steps allowed for each point. Any variables left when they run out are not followed.
@@ -25,7 +33,7 @@ struct Point {
     halts: bool,
 }
 
-pub struct Flow {
+pub struct Liveness {
     points: Vec<Point>,
     /// The points that read each variable, and that store it, in order.
     reads: Vec<Vec<usize>>,
@@ -54,7 +62,7 @@ pub struct Webs {
     /// The webs that a call inside an expression can change.
     pub side_effects: Vec<usize>,
     /// The routines that can change it, directly or by their calls.
-    pub writers: HashSet<usize>,
+    pub writers: FixedBitSet,
 }
 
 impl Webs {
@@ -85,7 +93,7 @@ impl Webs {
     }
 }
 
-impl Flow {
+impl Liveness {
     /// Points `2r` and `2r + 1` are the entry and the exit of routine `r`.
     fn new(program: &Program) -> Self {
         let mut flow = Self {
@@ -239,7 +247,7 @@ impl Flow {
                 let mut is_replaced = false;
                 for &(callee, is_alone) in &self.points[caller].calls {
                     // A call inside an expression can also come before the expression's reads.
-                    if webs.writers.contains(&callee) && (is_earlier || !is_alone) {
+                    if webs.writers.contains(callee) && (is_earlier || !is_alone) {
                         same.push(2 * callee + 1);
                         is_replaced |= is_alone;
                         if !is_alone {
@@ -269,16 +277,16 @@ impl Flow {
         self.live[point].1
     }
 
-    fn writers(&mut self, variable: Var) -> Option<HashSet<usize>> {
-        let mut writers = HashSet::new();
-        let mut pending = self.stores[variable].clone();
-        while let Some(point) = pending.pop() {
-            self.effort = self.effort.checked_sub(1)?;
-            let routine = self.points[point].routine;
-            if !self.points[point].halts && writers.insert(routine) {
-                pending.extend(&self.call_sites[routine]);
-            }
-        }
+    fn writers(&mut self, variable: Var) -> Option<FixedBitSet> {
+        let routines = |points: &[usize]| {
+            let points = points.iter().map(|&point| &self.points[point]);
+            Vec::from_iter(points.filter(|at| !at.halts).map(|at| at.routine))
+        };
+        let writers = reachable(routines(&self.stores[variable]), |routine| {
+            routines(&self.call_sites[routine])
+        });
+        let work = writers.ones().map(|at| 1 + self.call_sites[at].len());
+        self.effort = self.effort.checked_sub(work.sum())?;
         Some(writers)
     }
 }
@@ -315,7 +323,7 @@ impl Search {
 }
 
 struct Builder {
-    flow: Flow,
+    flow: Liveness,
     routine: usize,
     points: Vec<(usize, usize)>,
     /// The points that have made each jump whose target is still open.
@@ -336,7 +344,7 @@ impl Builder {
             self.points.push((point, store));
             match op {
                 Op::Jump(jump) => self.jumps.entry(*jump).or_default().push(point),
-                Op::Give(_) => self.jumps.entry(Jump::Return).or_default().push(point),
+                Op::Return(_) => self.jumps.entry(Jump::Return).or_default().push(point),
                 Op::Halt(_) => {}
                 Op::If(..) | Op::Match(..) => {
                     for branch in op.bodies() {
@@ -348,21 +356,21 @@ impl Builder {
                     before.extend(self.taken(Jump::Break(*label)));
                 }
                 Op::Loop(looped) => {
-                    let (mut top, mut start) = (point, point);
+                    let (mut header, mut start) = (point, point);
                     if let Head::Each(count) = &looped.head {
                         // A loop that surely starts cannot end with its counter's old value.
-                        top = self.flow.add(self.routine, Vec::new());
-                        start = self.flow.add(self.routine, vec![top]);
-                        let first = if count.surely_starts() { start } else { top };
+                        header = self.flow.add(self.routine, Vec::new());
+                        start = self.flow.add(self.routine, vec![header]);
+                        let first = if count.surely_starts() { start } else { header };
                         self.flow.points[first].before.push(point);
                         self.flow.stores[count.variable].push(start);
                     }
                     let mut back = self.list(&looped.body, vec![start]);
                     back.extend(self.taken(Jump::Continue(looped.label)));
-                    self.flow.points[top].before.extend(back);
+                    self.flow.points[header].before.extend(back);
                     before = self.taken(Jump::Break(looped.label));
                     if looped.head != Head::Forever {
-                        before.extend(self.list(&looped.otherwise, vec![top]));
+                        before.extend(self.list(&looped.otherwise, vec![header]));
                     }
                 }
                 _ => before.push(point),

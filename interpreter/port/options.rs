@@ -4,7 +4,7 @@ use language::diagnostic::Diagnostic;
 
 use super::code::Program;
 use super::emit::{self, page::Page, page::Row};
-use super::job::{Job, Target};
+use super::job::{Backend, Job};
 use super::names::file::Names;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,10 +16,10 @@ pub enum Language {
 type Emitter = fn(Job, &Program) -> Result<Page, Vec<Diagnostic>>;
 
 impl Language {
-    pub(super) fn parts(self) -> (&'static Target, Emitter) {
+    pub(super) fn parts(self) -> (&'static Backend, Emitter) {
         match self {
-            Self::Python => (&emit::python::TARGET, emit::python::write),
-            Self::Rust => (&emit::rust::TARGET, emit::rust::write),
+            Self::Python => (&emit::python::BACKEND, emit::python::write),
+            Self::Rust => (&emit::rust::BACKEND, emit::rust::write),
         }
     }
 }
@@ -53,6 +53,8 @@ pub struct Port {
     pub lines: Vec<Row>,
     /// The text of a names file with the names that were chosen, and the evidence for each.
     pub names: String,
+    /// A warning for each row of the user's names that could not be followed.
+    pub unused_names: Vec<String>,
 }
 
 impl Port {

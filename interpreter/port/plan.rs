@@ -1,22 +1,30 @@
 //! What must be known about the whole program before any of it is translated.
+//!
+//! Above all, that is where its routines are. Each GOSUB target starts one, which holds all that it
+//! can reach. Code that two routines reach would be written twice, so unless it is short it starts a
+//! routine too (a join), and the jumps to it become tail calls. Here 900 is a join:
+//!
+//!     20 IF A=0 THEN 900       100 IF A>9 THEN 900       900 PRINT "GAME OVER" ...
+//!     30 GOSUB 100             110 RETURN
+//!
+//! A cycle must stay in one routine, so the search goes by strongly connected components.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use analysis::flow::{self, Flow};
 use language::resolve::Program as Basic;
 use language::resolve::program::{
-    Declaration, Expr, ExprKind, Kind, Place, Relation, RoutineId, Statement, SymbolId,
+    Declaration, Expr, ExprKind, Kind, Place, RoutineId, Statement, SymbolId,
 };
 use language::source::Span;
 
-use super::graph::components;
+use super::graph::{components, reachable};
 
 /// Code that several routines run on into is repeated in each, up to this many statements.
 const SHORT_ENDING: usize = 6;
-const SHORT_WAY_IN: usize = 100;
+const SHORT_ENTRANCE: usize = 100;
 /// A jump is made on a reply if it is within so many statements of the INPUT.
 const REPLY_TO_JUMP: usize = 3;
-const LONGEST_SEARCH: usize = 3_000;
 /// The statements that may be visited, in all, to show that DIMs and DEFs come first.
 const EFFORT: usize = 2_000_000;
 
@@ -144,18 +152,16 @@ impl<'a> Plan<'a> {
 
     /// Whether every run passes `first` before any of `mentions`.
     pub fn comes_first(&mut self, first: usize, mentions: &HashSet<usize>) -> bool {
-        let (mut seen, mut pending) = (HashSet::from([first]), vec![0]);
-        while let Some(at) = pending.pop() {
-            if at < self.group.len() && seen.insert(at) {
-                self.effort = self.effort.saturating_sub(1);
-                if self.effort == 0 || mentions.contains(&at) {
-                    return false;
-                }
-                pending.extend(self.flow.successors(at));
-                pending.extend(callees(self.basic, at));
+        let mut is_first = true;
+        reachable([0], |at| {
+            self.effort = self.effort.saturating_sub(1);
+            is_first &= self.effort > 0 && (at == first || !mentions.contains(&at));
+            if !is_first || at == first || at == self.group.len() {
+                return Vec::new();
             }
-        }
-        true
+            [self.flow.successors(at), &callees(self.basic, at)].concat()
+        });
+        is_first
     }
 
     /// Whether a jump into a loop can get to one of its NEXTs before its FOR has ever run.
@@ -170,49 +176,6 @@ impl<'a> Plan<'a> {
         let closes = |&at: &usize| self.flow.closing(at).is_some_and(|c| c.openers == [opener]);
         let nexts = body.filter(closes).collect();
         !self.comes_first(opener, &nexts)
-    }
-
-    /// Whether `IF H=1 THEN line`, just before a NEXT, keeps a loop from ever getting there.
-    /// Listings do this to borrow the body of another loop.
-    pub fn is_kept_from(&self, opener: usize, next: usize) -> bool {
-        let kind = |at: usize| &self.basic.statements[at].kind;
-        let guard = next.saturating_sub(2);
-        let (Kind::If { condition, .. }, Kind::Goto(_), Kind::For(own)) =
-            (kind(guard), kind(guard + 1), kind(opener))
-        else {
-            return false;
-        };
-        let ExprKind::Compare(Relation::Equal, left, right) = &condition.kind else {
-            return false;
-        };
-        let (&ExprKind::Variable(flag), Some(set)) = (&left.kind, right.constant()) else {
-            return false;
-        };
-        // Each statement, with whether the flag is sure to be set there.
-        let (mut seen, mut pending) = (HashSet::new(), vec![(opener + 1, false)]);
-        while let Some((at, mut is_set)) = pending.pop() {
-            if at == next || seen.len() > LONGEST_SEARCH {
-                return false;
-            } else if at == self.group.len() || !seen.insert((at, is_set)) {
-                continue;
-            }
-            let mut calls = !flow::callees(self.basic, at).is_empty();
-            kind(at).walk(&mut |expr| calls |= matches!(expr.kind, ExprKind::Call(id, _) if self.basic.routine(id).value.is_none()));
-            match kind(at) {
-                Kind::For(header) if header.counter.symbol == own.counter.symbol => continue,
-                Kind::If { .. } if at == guard && is_set => {
-                    pending.push((at + 1, true));
-                    continue;
-                }
-                Kind::Assign(steps) if matches!(&steps[..], [only] if only.place.symbol == flag) => {
-                    is_set = steps[0].value.constant() == Some(set);
-                }
-                Kind::For(_) | Kind::Next { .. } | Kind::Clear => is_set = false,
-                other => is_set &= !calls && other.places().all(|place| place.symbol != flag),
-            }
-            pending.extend(self.flow.successors(at).iter().map(|&to| (to, is_set)));
-        }
-        true
     }
 
     /// The successors of a statement. A NEXT also leads to its FOR, to keep the two together.
@@ -275,7 +238,8 @@ impl<'a> Plan<'a> {
                 .copied()
                 .filter(|at| called.contains(at) || self.joins.contains(at));
             let mut here: BTreeSet<usize> = arriving.chain(own).collect();
-            if here.len() > 1 && !pinned[members[0]] && !self.is_short(members[0]) {
+            let is_long = || self.few_ahead(members[0], SHORT_ENDING, |_| true).is_none();
+            if here.len() > 1 && !pinned[members[0]] && is_long() {
                 let is_entry = |at: &usize| owners.contains_key(at) || called.contains(at);
                 here = members.iter().copied().filter(is_entry).collect();
                 self.joins.extend(&here);
@@ -294,29 +258,34 @@ impl<'a> Plan<'a> {
 
     /// Whether only a little of a cycle, with no FOR or NEXT, lies between two of its statements.
     fn leads_straight(&self, from: usize, to: usize) -> bool {
-        let (mut seen, mut pending) = (HashSet::from([to]), vec![from]);
-        while let Some(at) = pending.pop() {
-            if self.group[at] == self.group[to] && seen.insert(at) {
-                let kind = &self.basic.statements[at].kind;
-                if seen.len() > SHORT_WAY_IN || matches!(kind, Kind::For(_) | Kind::Next { .. }) {
-                    return false;
-                }
-                pending.extend(self.onward(at));
-            }
-        }
-        true
+        let between = self.few_ahead(from, SHORT_ENTRANCE, |at| {
+            at != to && self.group[at] == self.group[to]
+        });
+        let is_loop = |&at: &usize| {
+            matches!(
+                self.basic.statements[at].kind,
+                Kind::For(_) | Kind::Next { .. }
+            )
+        };
+        between.is_some_and(|between| !between.iter().any(is_loop))
     }
 
-    fn is_short(&self, entry: usize) -> bool {
-        let (mut seen, mut pending) = (HashSet::new(), vec![entry]);
-        while seen.len() <= SHORT_ENDING
-            && let Some(at) = pending.pop()
-        {
-            if seen.insert(at) {
-                pending.extend(self.onward(at));
+    /// The statements that pass the test and can follow `from`, unless they are more than `most`.
+    fn few_ahead(
+        &self,
+        from: usize,
+        most: usize,
+        test: impl Fn(usize) -> bool,
+    ) -> Option<Vec<usize>> {
+        let mut found = Vec::new();
+        reachable([from], |at| {
+            if found.len() > most || !test(at) {
+                return Vec::new();
             }
-        }
-        seen.len() <= SHORT_ENDING
+            found.push(at);
+            self.onward(at)
+        });
+        (found.len() <= most).then_some(found)
     }
 }
 

@@ -51,7 +51,7 @@ pub struct Form {
 
 impl Runtime {
     pub fn new(text: &'static str, comment_mark: &'static str, settings: Settings) -> Self {
-        let sections = cut(text, &settings);
+        let sections = preprocess(text, &settings);
         Self {
             text,
             comment_mark,
@@ -98,7 +98,7 @@ impl Runtime {
     ) -> Vec<Section> {
         let mut settings = self.settings.clone();
         settings.switches.extend(switches.iter().copied());
-        let sections = cut(self.text, &settings);
+        let sections = preprocess(self.text, &settings);
         let both_ways = |name: &&str| [name.to_string(), format!("{name}(")];
         let mut wanted: HashSet<String> = needs.iter().flat_map(both_ways).collect();
         let (mut kept, mut has_grown) = (vec![false; sections.len()], true);
@@ -144,7 +144,7 @@ impl Section {
     }
 }
 
-fn cut(text: &'static str, settings: &Settings) -> Vec<Section> {
+fn preprocess(text: &'static str, settings: &Settings) -> Vec<Section> {
     let mut settings = settings.clone();
     let (mut sections, mut choices) = (Vec::<Section>::new(), Vec::new());
     for row in text.lines() {

@@ -1,18 +1,19 @@
 //! What a runtime is told about the dialect and the program.
 
+use language::dialects::Dialect;
 use language::dialects::builtin::{Builtin, DRAWS, WAITS};
-use language::dialects::rules::Pictures;
+
 use language::dialects::rules::{
-    Characters, Disk, EmptyReply, NumberStyle, Redo, Rounding, TabPastMargin, Wrap,
+    Characters, Disk, EmptyReply, NumberStyle, Pictures, Redo, Rounding, Rules, SCREEN_SIZE,
+    TabPastMargin, Wrap,
 };
 use language::resolve::Program as Basic;
 use language::resolve::needs::Needs;
-use language::resolve::program::{ExprKind, Kind};
+use language::resolve::program::{ExprKind, Kind, Type};
 
 use super::lower::is_all_numbers;
 use super::options::Options;
 use super::runtime::Settings;
-use super::value::Type;
 
 /// Whether the language's own printing and input can do all that the program asks.
 pub fn has_plain_io(basic: &Basic) -> bool {
@@ -49,103 +50,62 @@ pub fn has_plain_io(basic: &Basic) -> bool {
             .any(|statement| has_files(&statement.kind))
 }
 
-pub fn settings(basic: &Basic, real: Type, options: &Options, plain_io: bool) -> Settings {
-    let idiomatic = options.idiomatic;
-    let rules = &basic.rules;
-    let (printing, replies, display, needs) = (
-        rules.printing,
-        rules.replies,
-        rules.display,
-        Needs::of(basic),
-    );
+#[rustfmt::skip]
+pub fn settings(basic: &Basic, options: &Options, plain_io: bool) -> Settings {
+    let Rules { syntax, resolving, running, printing, replies, display, .. } = &basic.rules;
+    let (idiomatic, needs) = (options.idiomatic, Needs::of(basic));
     let uses = |builtin| basic.uses(builtin);
-    let is_single = real == Type::Single;
+    let is_single = resolving.real == Type::Single && !idiomatic;
+    let has_addresses = matches!(basic.rules.dialect.family(), Dialect::Apple | Dialect::Pet | Dialect::Trs80);
     let switches = [
         ("IDIOMATIC", idiomatic),
         ("PLAIN_IO", plain_io),
         ("TRACKS_COLUMN", true),
         ("SINGLE", is_single),
         ("DATA_IS_NUMBERS", is_all_numbers(basic)),
-        (
-            "SCREEN",
-            needs.screen && !display.characters.has_own_codes(),
-        ),
+        ("SCREEN", needs.screen && !display.characters.has_own_codes()),
         ("PACING", needs.pacing),
-        (
-            "KEYS",
-            uses(Builtin::Inkey) || uses(Builtin::InputText) || needs.screen,
-        ),
+        ("KEYS", uses(Builtin::Inkey) || uses(Builtin::InputText) || needs.screen),
         ("FILES", uses(Builtin::Open)),
         ("BLANKS_ARRAYS", uses(Builtin::Blank)),
-        ("DIM_DECLARES", rules.resolving.dim_declares),
-        ("LISTS_GROW", rules.running.lists_grow),
-        ("FOR_TESTS_FIRST", rules.resolving.for_tests_first),
-        ("STACKS_LOOPS", rules.resolving.stacks_loops),
-        ("ROUNDS_INDEXES", rules.running.rounds_indexes),
-        (
-            "ROUNDS_INTEGERS",
-            rules.running.to_integer == Rounding::Nearest,
-        ),
-        ("SURVIVES_OVERFLOW", rules.running.survives_overflow),
-        ("HAS_BITS", rules.running.logic_bits.is_some()),
-        ("CLAMPS_POSITIONS", rules.running.clamps_positions),
-        ("WRAPS_CODES", rules.running.wraps_character_codes),
-        ("REPEATS_ONE", rules.running.repeats_one_character),
-        ("INSTR_STOPS", rules.running.instr_stops_at_end),
-        ("RND_ZERO_REPEATS", rules.running.rnd_zero_repeats),
-        ("RND_NEGATIVE_RESEEDS", rules.running.rnd_negative_reseeds),
-        ("RND_ROLLS_DICE", rules.running.rnd_rolls_dice),
-        ("RND_NEEDS_RANDOMIZE", rules.running.rnd_needs_randomize),
-        (
-            "PLAIN_MEMORY",
-            rules.running.has_memory
-                && display.address.is_none()
-                && !rules.running.has_apple_addresses,
-        ),
-        ("LENIENT_NUMBERS", rules.syntax.lenient_numbers),
-        ("MICROSOFT_NUMERALS", rules.syntax.microsoft_numerals),
-        ("DOUBLED_QUOTES", rules.syntax.doubled_quotes),
-        ("ITEMS_KEEP_BLANKS", rules.syntax.items_keep_spaces),
+        ("DIM_DECLARES", resolving.dim_declares),
+        ("LISTS_GROW", running.lists_grow),
+        ("FOR_TESTS_FIRST", resolving.for_tests_first),
+        ("STACKS_LOOPS", resolving.stacks_loops),
+        ("ROUNDS_INDEXES", running.rounds_indexes),
+        ("ROUNDS_INTEGERS", running.to_integer == Rounding::Nearest),
+        ("SURVIVES_OVERFLOW", running.survives_overflow),
+        ("HAS_BITS", running.logic_bits.is_some()),
+        ("CLAMPS_POSITIONS", running.clamps_positions),
+        ("WRAPS_CODES", running.wraps_character_codes),
+        ("REPEATS_ONE", running.repeats_one_character),
+        ("INSTR_STOPS", running.instr_stops_at_end),
+        ("RND_ZERO_REPEATS", running.rnd_zero_repeats),
+        ("RND_NEGATIVE_RESEEDS", running.rnd_negative_reseeds),
+        ("RND_ROLLS_DICE", running.rnd_rolls_dice),
+        ("RND_NEEDS_RANDOMIZE", running.rnd_needs_randomize),
+        ("PLAIN_MEMORY", running.has_memory && !has_addresses),
+        ("LENIENT_NUMBERS", syntax.lenient_numbers),
+        ("MICROSOFT_NUMERALS", syntax.microsoft_numerals),
+        ("DOUBLED_QUOTES", syntax.doubled_quotes),
+        ("ITEMS_KEEP_SPACES", syntax.items_keep_spaces),
         ("PADS_NUMBERS", printing.pads_numbers),
-        (
-            "MICROSOFT_NUMBERS",
-            printing.numbers == NumberStyle::Microsoft,
-        ),
-        (
-            "LONG_FRACTIONS",
-            printing.numbers == NumberStyle::LongFractions,
-        ),
-        (
-            "STANDARD_NUMBERS",
-            printing.numbers == NumberStyle::Standard,
-        ),
+        ("MICROSOFT_NUMBERS", printing.numbers == NumberStyle::Microsoft),
+        ("PC_NUMBERS", printing.numbers == NumberStyle::Pc),
+        ("LONG_FRACTIONS", printing.numbers == NumberStyle::LongFractions),
+        ("STANDARD_NUMBERS", printing.numbers == NumberStyle::Standard),
         ("NUMBER_FIELDS", printing.numbers == NumberStyle::Fields),
-        (
-            "HAS_MARGIN",
-            printing.margin.is_some() || uses(Builtin::Width),
-        ),
-        (
-            "MOVES_STRINGS_DOWN",
-            printing.strings_at_margin == Wrap::MovesDown,
-        ),
+        ("HAS_MARGIN", printing.margin.is_some() || uses(Builtin::Width)),
+        ("MOVES_STRINGS_DOWN", printing.strings_at_margin == Wrap::MovesDown),
         ("EXPANDS_TABS", printing.expands_tabs),
-        ("OLD_DISK", rules.running.disk != Disk::Plain),
+        ("OLD_DISK", running.disk != Disk::Plain),
         ("PC_CODES", display.characters == Characters::Pc),
         ("ZONES_WRAP", printing.narrowest_zone > 0),
         ("COMMA_ALWAYS_MOVES", printing.comma_always_moves),
-        (
-            "CHECKS_TAB",
-            !printing.warns_of_low_tab && !rules.running.clamps_positions,
-        ),
+        ("CHECKS_TAB", !printing.warns_of_low_tab && !running.clamps_positions),
         ("TAB_GOES_DOWN", printing.tab_goes_to_next_line),
-        (
-            "TAB_WRAPS",
-            printing.tab_past_margin == TabPastMargin::WrapsRound,
-        ),
-        (
-            "TAB_ENDS_LINE",
-            printing.tab_past_margin == TabPastMargin::EndsLine,
-        ),
+        ("TAB_WRAPS", printing.tab_past_margin == TabPastMargin::WrapsRound),
+        ("TAB_ENDS_LINE", printing.tab_past_margin == TabPastMargin::EndsLine),
         ("LINE_FEED_RETURNS", printing.line_feed_returns),
         ("LISTS_PRINT_DOWN", printing.lists_print_down),
         ("HASH_PICTURES", printing.pictures != Pictures::Image),
@@ -153,87 +113,39 @@ pub fn settings(basic: &Basic, real: Type, options: &Options, plain_io: bool) ->
         ("TRS_PICTURES", printing.pictures == Pictures::Trs80),
         ("OWN_CODES", display.characters.has_own_codes()),
         ("OWN_ARROWS", display.arrows[0] != "UP"),
-        ("TRAPS_ALL", rules.running.traps_all_errors),
+        ("TRAPS_ALL", running.traps_all_errors),
         ("PET_CODES", display.characters == Characters::Pet),
         ("FIXED_SCREEN", display.size.is_some()),
         ("SCREEN_WRAPS", display.wraps),
         ("FOLDS_REPLIES", basic.folds_replies()),
         ("ASKS_FOR_MORE", replies.more.is_some()),
-        (
-            "NOTES_EXTRA",
-            replies.extra.is_some_and(|extra| !extra.is_empty()),
-        ),
+        ("NOTES_EXTRA", replies.extra.is_some_and(|extra| !extra.is_empty())),
         ("REDO_SAYS", matches!(replies.redo, Redo::Says(_))),
-        (
-            "REDO_NAMES_LINE",
-            matches!(replies.redo, Redo::Says(redo) if redo.contains('#')),
-        ),
+        ("REDO_NAMES_LINE", matches!(replies.redo, Redo::Says(redo) if redo.contains('#'))),
         ("REDO_ASKS_FOR_REST", replies.redo == Redo::AsksForRest),
         ("EMPTY_KEEPS", replies.empty == EmptyReply::KeepsValues),
-        (
-            "EMPTY_IS_ZERO",
-            replies.empty == EmptyReply::IsZeroOrEmptyString,
-        ),
+        ("EMPTY_IS_ZERO", replies.empty == EmptyReply::IsZeroOrEmptyString),
         ("PLAIN_STRINGS_ONLY", replies.plain_strings_only),
         ("LONE_STRING_TAKES_LINE", replies.lone_string_takes_line),
     ];
     let text = |text: &str| format!("{text:?}");
-    let codes =
-        |key: &str| Vec::from_iter(key.chars().map(|c| u32::from(c).to_string())).join(", ");
-    let (rows, columns) = display
-        .size
-        .unwrap_or(language::dialects::rules::SCREEN_SIZE);
-    let has_six_digits = rules.resolving.real == language::resolve::program::Type::Single
-        && rules.syntax.suffixes.contains(&'!');
+    let real = |single: f32, double: f64| format!("{:?}", if is_single { single.into() } else { double });
+    let codes = |key: &str| Vec::from_iter(key.chars().map(|c| u32::from(c).to_string())).join(", ");
+    let (rows, columns) = display.size.unwrap_or(SCREEN_SIZE);
+    let has_six_digits = resolving.real == Type::Single && syntax.suffixes.contains(&'!');
     // Each is written the same way in every language.
     let values = [
-        (
-            "LARGEST",
-            format!("{:?}", if is_single { f32::MAX.into() } else { f64::MAX }),
-        ),
-        (
-            "BELOW_ONE",
-            format!(
-                "{:?}",
-                if is_single {
-                    1f32.next_down().into()
-                } else {
-                    1f64.next_down()
-                }
-            ),
-        ),
-        ("TRUE", rules.resolving.truth.to_string()),
-        (
-            "BIT_LIMIT",
-            (1u64 << (rules.running.logic_bits.unwrap_or(1) - 1)).to_string(),
-        ),
-        (
-            "LOWEST_SUBSCRIPT",
-            rules.resolving.lowest_subscript.to_string(),
-        ),
-        ("LONGEST_STRING", rules.running.longest_string.to_string()),
-        (
-            "HIGHEST_CHARACTER",
-            rules.running.highest_character.to_string(),
-        ),
-        (
-            "EXPONENTS",
-            (if rules.syntax.long_numerals_are_double {
-                "EeDd"
-            } else {
-                "Ee"
-            })
-            .into(),
-        ),
-        (
-            "STOPS",
-            (if replies.colon_ends_reply { ",:" } else { "," }).into(),
-        ),
+        ("LARGEST", real(f32::MAX, f64::MAX)),
+        ("BELOW_ONE", real(1f32.next_down(), 1f64.next_down())),
+        ("TRUE", resolving.truth.to_string()),
+        ("BIT_LIMIT", (1u64 << (running.logic_bits.unwrap_or(1) - 1)).to_string()),
+        ("LOWEST_SUBSCRIPT", resolving.lowest_subscript.to_string()),
+        ("LONGEST_STRING", running.longest_string.to_string()),
+        ("HIGHEST_CHARACTER", running.highest_character.to_string()),
+        ("EXPONENTS", (if syntax.long_numerals_are_double { "EeDd" } else { "Ee" }).into()),
+        ("STOPS", (if replies.colon_ends_reply { ",:" } else { "," }).into()),
         ("DIGITS", printing.digits.to_string()),
-        (
-            "USING_DIGITS",
-            (if has_six_digits { 6 } else { 15 }).to_string(),
-        ),
+        ("USING_DIGITS", (if has_six_digits { 6 } else { 15 }).to_string()),
         ("ZONE_WIDTH", printing.zone_width.to_string()),
         ("NARROWEST_ZONE", printing.narrowest_zone.to_string()),
         ("MARGIN", printing.margin.unwrap_or(1 << 30).to_string()),
@@ -241,31 +153,13 @@ pub fn settings(basic: &Basic, real: Type, options: &Options, plain_io: bool) ->
         ("FIRST_POSITION", printing.first_position.to_string()),
         ("MORE", text(replies.more.unwrap_or_default())),
         ("EXTRA", text(replies.extra.unwrap_or_default())),
-        (
-            "REDO",
-            text(if let Redo::Says(redo) = replies.redo {
-                redo
-            } else {
-                ""
-            }),
-        ),
-        (
-            "SEED_QUESTION",
-            text(rules.resolving.randomize_question.unwrap_or_default()),
-        ),
-        (
-            "ARROWS",
-            display
-                .arrows
-                .map(|key| format!("[{}]", codes(key)))
-                .join(", "),
-        ),
+        ("REDO", text(if let Redo::Says(redo) = replies.redo { redo } else { "" })),
+        ("SEED_QUESTION", text(resolving.randomize_question.unwrap_or_default())),
+        ("ARROWS", display.arrows.map(|key| format!("[{}]", codes(key))).join(", ")),
         ("ROWS", rows.to_string()),
         ("COLUMNS", columns.to_string()),
+        ("CODE_PAGE", text(if display.characters == Characters::Pc { "cp437" } else { "latin-1" })),
         ("FOLDER", text(&options.data_folder)),
     ];
-    Settings {
-        switches: switches.into(),
-        values: values.into(),
-    }
+    Settings { switches: switches.into(), values: values.into() }
 }

@@ -62,7 +62,7 @@ pub enum Relation {
 pub struct Logic {
     /// If not, it is OR.
     pub and: bool,
-    /// The right side is worked out even when the left decides, as BASIC does.
+    /// The right side is evaluated even when the left decides, as BASIC does.
     pub eager: bool,
 }
 
@@ -168,7 +168,7 @@ impl Value {
     }
 
     /// What a variable holds before it is set.
-    pub fn blank(ty: Type) -> Self {
+    pub fn zero(ty: Type) -> Self {
         match ty {
             Type::Text => Self::Text(String::new()),
             Type::Flag => Self::Flag(false),
@@ -272,7 +272,7 @@ impl Value {
         }
     }
 
-    /// The values directly inside it, in the order in which they are worked out.
+    /// The values directly inside it, in the order in which they are evaluated.
     pub fn parts(&self) -> Vec<&Self> {
         match self {
             Self::Number(..) | Self::Text(_) | Self::Flag(_) => Vec::new(),
@@ -325,7 +325,7 @@ impl Value {
         found
     }
 
-    /// Whether working it out can differ from one time to the next, or change something.
+    /// Whether evaluating it can differ from one time to the next, or change something.
     pub fn acts(&self) -> bool {
         self.contains(|value| match value {
             Self::Helper(helper, _) => helper.effect == Effect::Acts,
@@ -333,7 +333,7 @@ impl Value {
         })
     }
 
-    /// Whether nothing can tell when it is worked out, or whether.
+    /// Whether nothing can tell when it is evaluated, or whether.
     pub fn is_harmless(&self) -> bool {
         !self.contains(|value| match value {
             Self::Helper(helper, _) => helper.effect != Effect::None,

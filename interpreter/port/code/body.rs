@@ -74,7 +74,7 @@ pub fn falls_through(body: &[Stmt]) -> bool {
         return true;
     };
     match &last.op {
-        Op::Jump(_) | Op::Give(_) | Op::Halt(_) => false,
+        Op::Jump(_) | Op::Return(_) | Op::Halt(_) => false,
         Op::If(..) | Op::Match(..) => last.op.bodies().into_iter().any(|arm| falls_through(arm)),
         Op::Block(label, inner) => falls_through(inner) || breaks(*label, inner),
         Op::Loop(looped) => {

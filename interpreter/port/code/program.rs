@@ -1,7 +1,8 @@
 //! The variables and routines of a whole program, and who calls whom.
 
-use super::body::{walk, walk_mut, walk_values};
+use super::body::{walk, walk_mut};
 use super::statement::{Op, Stmt};
+use crate::graph::reachable;
 use crate::value::{Type, Value, Var};
 
 /// With more shared variables than this, they are the fields of one object.
@@ -85,6 +86,14 @@ pub enum RoutineKind {
     Declared,
     /// A part of another routine.
     Lifted,
+}
+
+impl Routine {
+    /// The statement that declares it, if the listing has one.
+    pub fn head(&self) -> Option<usize> {
+        self.at
+            .filter(|_| matches!(self.kind, RoutineKind::Declared | RoutineKind::Formula))
+    }
 }
 
 impl Program {
@@ -185,8 +194,28 @@ impl Program {
 
     /// Visits every value in the program, at every depth, with the routine that has it.
     pub fn walk_values<'a>(&'a self, visit: &mut impl FnMut(usize, &'a Value)) {
+        self.walk(&mut |index, stmt| stmt.op.walk_values(&mut |value| visit(index, value)));
+    }
+
+    pub fn rewrite_values(&mut self, visit: &mut impl FnMut(&mut Value)) {
+        for routine in &mut self.routines {
+            walk_mut(&mut routine.body, &mut |op| op.rewrite_values(visit));
+        }
+    }
+
+    /// Visits every statement in the program, with the routine that has it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(usize, &'a Stmt)) {
         for (index, routine) in self.routines.iter().enumerate() {
-            walk_values(&routine.body, &mut |value| visit(index, value));
+            walk(&routine.body, &mut |stmt| visit(index, stmt));
+        }
+    }
+
+    /// Replaces the body of each routine, by a change that can look at the rest of the program.
+    pub fn rewrite_bodies(&mut self, mut change: impl FnMut(&mut Self, usize, &mut Vec<Stmt>)) {
+        for routine in 0..self.routines.len() {
+            let mut body = std::mem::take(&mut self.routines[routine].body);
+            change(self, routine, &mut body);
+            self.routines[routine].body = body;
         }
     }
 
@@ -206,7 +235,7 @@ impl Program {
         });
         match op {
             Op::Store(place, value, _) => flows.extend(place.variable().map(|to| (to, value))),
-            Op::Give(values) => {
+            Op::Return(values) => {
                 flows.extend(self.routines[routine].results.iter().copied().zip(values))
             }
             _ => {}
@@ -227,40 +256,22 @@ impl Program {
         callers
     }
 
-    /// For each routine, how many calls of it there are.
-    pub fn count_calls(&self) -> Vec<usize> {
-        let mut calls = vec![0; self.routines.len()];
-        self.walk_values(&mut |_, value| {
-            if let Value::Call(callee, _) = value {
-                calls[*callee] += 1;
-            }
-        });
-        calls
-    }
-
     /// For each routine, whether its callers count on it never to come back.
     pub fn never_return(&self) -> Vec<bool> {
         let mut never = vec![false; self.routines.len()];
-        for routine in &self.routines {
-            walk(&routine.body, &mut |stmt| {
-                if let Op::Halt(Value::Call(callee, _)) = stmt.op {
-                    never[callee] = true;
-                }
-            });
-        }
+        self.walk(&mut |_, stmt| {
+            if let Op::Halt(Value::Call(callee, _)) = stmt.op {
+                never[callee] = true;
+            }
+        });
         never
     }
 
     /// For each routine, whether it passes the test or calls one that does, directly or not.
     pub fn reaches(&self, test: impl Fn(&Routine) -> bool) -> Vec<bool> {
         let callers = self.callers();
-        let mut found = vec![false; self.routines.len()];
-        let mut pending = Vec::from_iter((0..found.len()).filter(|&at| test(&self.routines[at])));
-        while let Some(routine) = pending.pop() {
-            if !std::mem::replace(&mut found[routine], true) {
-                pending.extend(&callers[routine]);
-            }
-        }
-        found
+        let passing = (0..callers.len()).filter(|&at| test(&self.routines[at]));
+        let found = reachable(passing, |routine| callers[routine].clone());
+        Vec::from_iter((0..callers.len()).map(|at| found.contains(at)))
     }
 }

@@ -22,7 +22,7 @@ pub enum Op {
     Store(Value, Value, Storing),
     /// Stores each of several values that a call or a helper gives.
     Unpack(Vec<(Value, Storing)>, Value),
-    /// Works out a value for its effect.
+    /// Evaluates a value for its effect.
     Do(Value),
     Print {
         items: Vec<Value>,
@@ -41,7 +41,7 @@ pub enum Op {
     Block(Label, Vec<Stmt>),
     Jump(Jump),
     /// Returns, with the routine's results.
-    Give(Vec<Value>),
+    Return(Vec<Value>),
     /// Calls a helper or a routine that does not come back.
     Halt(Value),
 }
@@ -185,7 +185,7 @@ impl Op {
         self.stores().iter().any(|store| store.0 == variable)
     }
 
-    /// The values that it works out, apart from those of the statements inside it.
+    /// The values that it evaluates, apart from those of the statements inside it.
     pub fn values(&self) -> Vec<&Value> {
         match self {
             Self::Store(_, value, _) | Self::Unpack(_, value) => {
@@ -197,7 +197,7 @@ impl Op {
             Self::Do(value) | Self::If(value, ..) | Self::Match(value, _) | Self::Halt(value) => {
                 vec![value]
             }
-            Self::Print { items, .. } | Self::Give(items) => items.iter().collect(),
+            Self::Print { items, .. } | Self::Return(items) => items.iter().collect(),
             Self::Loop(looped) => match &looped.head {
                 Head::Forever => Vec::new(),
                 Head::While(condition) => vec![condition],
@@ -219,7 +219,7 @@ impl Op {
             Self::Do(value) | Self::If(value, ..) | Self::Match(value, _) | Self::Halt(value) => {
                 vec![value]
             }
-            Self::Print { items, .. } | Self::Give(items) => items.iter_mut().collect(),
+            Self::Print { items, .. } | Self::Return(items) => items.iter_mut().collect(),
             Self::Loop(looped) => match &mut looped.head {
                 Head::Forever => Vec::new(),
                 Head::While(condition) => vec![condition],

@@ -18,7 +18,7 @@ pub struct Builder<'a, 'b> {
     pub nodes: HashMap<usize, usize>,
     pub pending: Vec<usize>,
     /// For each FOR: the node at which a pass begins, and whether a NEXT can run before it has.
-    pub tops: HashMap<usize, usize>,
+    pub loop_headers: HashMap<usize, usize>,
     pub can_miss_start: HashMap<usize, bool>,
     tail_calls: HashMap<usize, usize>,
 }
@@ -31,7 +31,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             pairing,
             nodes: HashMap::new(),
             pending: Vec::new(),
-            tops: HashMap::new(),
+            loop_headers: HashMap::new(),
             can_miss_start: HashMap::new(),
             tail_calls: HashMap::new(),
         }

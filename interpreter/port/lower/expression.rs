@@ -116,9 +116,9 @@ impl Lowerer<'_> {
                 Value::Element(self.symbol(*symbol, expr.span)?, subscripts)
             }
             ExprKind::Reference(place) => self.place(place)?,
-            ExprKind::Datum | ExprKind::Reply => self.received.take().unwrap_or(Value::blank(ty)),
-            ExprKind::Error => Value::blank(ty),
-            // Every target language works out operands from left to right.
+            ExprKind::Datum | ExprKind::Reply => self.received.take().unwrap_or(Value::zero(ty)),
+            ExprKind::Error => Value::zero(ty),
+            // Every target language evaluates operands from left to right.
             ExprKind::Copy(inner) => self.part(inner)?,
             ExprKind::Convert(inner) => {
                 let mut value = self.part(inner)?;
@@ -216,7 +216,7 @@ impl Lowerer<'_> {
                 )
             }
             _ => {
-                let zero = Value::blank(self.type_of(expr.ty));
+                let zero = Value::zero(self.type_of(expr.ty));
                 let value = self.part(expr)?;
                 Value::compare(Relation::NotEqual, value, zero)
             }

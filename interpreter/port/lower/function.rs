@@ -96,7 +96,11 @@ impl Lowerer<'_> {
         for id in self.definitions(first) {
             let call = Value::Call(self.routine(Source::Own(id)), arguments.clone());
             cases.push((Value::int(id.0 - first.0 + 1), graph.len()));
-            graph.push(Node::new(at, Vec::new(), Exit::Leave(Op::Give(vec![call]))));
+            graph.push(Node::new(
+                at,
+                Vec::new(),
+                Exit::Leave(Op::Return(vec![call])),
+            ));
         }
         graph.push(Node::new(
             at,
@@ -159,7 +163,7 @@ impl Lowerer<'_> {
         let restore = |[global, _, kept]: [Value; 3]| Op::store(global, kept).at(at);
         let steps = self.hidden(id).into_iter().map(restore).collect();
         let exit = match self.basic.routine(id).result {
-            Some(result) => Exit::Leave(Op::Give(vec![Value::Variable(self.variable(result))])),
+            Some(result) => Exit::Leave(Op::Return(vec![Value::Variable(self.variable(result))])),
             None => RETURN,
         };
         Node::new(at, steps, exit)

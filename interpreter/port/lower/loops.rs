@@ -224,7 +224,7 @@ impl<'b> Builder<'_, 'b> {
             (exit, Role::Plain)
         } else {
             (
-                Exit::Goto(self.top(at, header, count, &running)),
+                Exit::Goto(self.loop_header(at, header, count, &running)),
                 Role::Start,
             )
         };
@@ -249,8 +249,14 @@ impl<'b> Builder<'_, 'b> {
     }
 
     /// The node at which each pass begins.
-    fn top(&mut self, opener: usize, header: &For, count: Count, running: &Running) -> usize {
-        if let Some(&known) = self.tops.get(&opener) {
+    fn loop_header(
+        &mut self,
+        opener: usize,
+        header: &For,
+        count: Count,
+        running: &Running,
+    ) -> usize {
+        if let Some(&known) = self.loop_headers.get(&opener) {
             return known;
         }
         let (body, tests_first) = (
@@ -265,7 +271,7 @@ impl<'b> Builder<'_, 'b> {
         let exit = done.map_or(Exit::Goto(body), |done| {
             Exit::Branch(running.goes_on(), body, done)
         });
-        // A `for` works out its first value, limit and step in that order, and sets nothing.
+        // A `for` evaluates its first value, limit and step in that order, and sets nothing.
         let (from, others) = (&count.from, [&count.to, &count.step]);
         let calls = |part: &Value| part.contains(|value| matches!(value, Value::Call(..)));
         let keeps_order = if tests_first {
@@ -285,17 +291,17 @@ impl<'b> Builder<'_, 'b> {
             && self.lowerer.program.variables[count.variable].ty == self.lowerer.job.real
             && self.started(opener, header, count.variable).is_none();
         let role = if is_plain {
-            Role::Top(Rc::new(count))
+            Role::Header(Rc::new(count))
         } else {
             Role::Plain
         };
-        let top = self.add(Node {
+        let loop_header = self.add(Node {
             at: opener,
             steps: Vec::new(),
             exit,
             role,
         });
-        *self.tops.entry(opener).or_insert(top)
+        *self.loop_headers.entry(opener).or_insert(loop_header)
     }
 
     pub fn next(&mut self, at: usize, counter: Option<&Place>) -> Lowered<Node> {
@@ -392,11 +398,11 @@ impl<'b> Builder<'_, 'b> {
             Some(last) if last == at => {
                 let (tests_first, role) =
                     (self.tests_first(&count), Role::Next(opener, count.variable));
-                let top = self.top(opener, header, count, &running);
+                let loop_header = self.loop_header(opener, header, count, &running);
                 let exit = if tests_first {
-                    Exit::Goto(top)
+                    Exit::Goto(loop_header)
                 } else {
-                    Exit::Branch(running.goes_on(), top, self.jump(at, at + 1))
+                    Exit::Branch(running.goes_on(), loop_header, self.jump(at, at + 1))
                 };
                 Node {
                     at,

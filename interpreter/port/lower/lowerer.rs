@@ -126,11 +126,17 @@ impl<'a> Lowerer<'a> {
             };
             constants.extend(known.map(|known| (step.place.symbol, known)));
         }
+        let half = if basic.rules.running.rounds_indexes {
+            0.5
+        } else {
+            0.0
+        };
+        let whole = |bound: f64| (bound + half).floor().clamp(-1e9, 1e9);
         Self {
             job,
             basic,
             rules: &basic.rules,
-            uses: Uses::new(basic, &plan, |bound| folded(bound, &constants)),
+            uses: Uses::new(basic, &plan, |bound| folded(bound, &constants).map(whole)),
             remarks: Remarks::new(basic, &plan.flow),
             traps: Traps::new(basic, &plan.flow),
             plan,
@@ -159,7 +165,7 @@ impl<'a> Lowerer<'a> {
     }
 
     pub fn lacks<T>(&self, span: Span, what: &str) -> Lowered<T> {
-        let (language, dialect) = (self.job.target.name, self.rules.name);
+        let (language, dialect) = (self.job.backend.name, self.rules.name);
         self.unsupported(
             span,
             &format!("a {language} port of {dialect} BASIC has no {what}"),

@@ -1,16 +1,18 @@
 //! Which FOR each NEXT of a routine closes, and which loops need a stack to tell.
+//!
+//! After `FOR I=1 TO 2:IF A THEN FOR J=1 TO 2`, a bare NEXT closes either loop, so both go on a stack
+//! at run time. So does any other loop whose FOR or NEXT could drop one of those from the stack.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use language::resolve::program::{Kind, SymbolId};
 
 use super::lowerer::Lowerer;
+use crate::graph::reachable;
 
 /// The most FOR statements that one NEXT may have to choose between.
 pub const MOST_OPENERS: usize = 100;
-/// Among more than these, none is looked at more closely.
-const FEW_OPENERS: usize = 4;
-/// A longer loop is not searched for ways out.
+/// A longer loop is not searched for exits.
 const LONGEST_CLOSED: usize = 500;
 /// If loops still join the stack after this many rounds, all do.
 const ROUNDS: usize = 5;
@@ -58,9 +60,6 @@ impl Pairing {
             } else if lowerer.rules.resolving.stacks_loops {
                 openers.retain(|opener| members.contains(opener));
             }
-            if (2..=FEW_OPENERS).contains(&openers.len()) && !closing.uncertain {
-                openers.retain(|&opener| !lowerer.plan.is_kept_from(opener, at));
-            }
             let may_fail = (closing.may_find_none || closing.uncertain) && !lowerer.job.idiomatic;
             if may_fail
                 || openers
@@ -88,13 +87,9 @@ impl Pairing {
     /// Stacks each loop whose FOR or NEXT could drop a loop that is on the stack.
     fn stack_more(&mut self, lowerer: &Lowerer) -> bool {
         let flow = &lowerer.plan.flow;
-        let (mut after, mut pending) =
-            (HashSet::new(), Vec::from_iter(self.stacked.iter().copied()));
-        while let Some(at) = pending.pop() {
-            if after.insert(at) {
-                pending.extend(flow.successors(at));
-            }
-        }
+        let after = reachable(self.stacked.iter().copied(), |at| {
+            flow.successors(at).to_vec()
+        });
         let stacked_counters: HashSet<_> = self
             .stacked
             .iter()
@@ -107,7 +102,7 @@ impl Pairing {
                 && self.stacked.range(opener..next).next().is_none()
                 && (opener + 1..next).flat_map(|at| flow.successors(at)).all(|to| (opener + 1..=next).contains(to)));
             let is_before =
-                !after.contains(&opener) && !nexts.iter().any(|next| after.contains(next));
+                !after.contains(opener) && !nexts.iter().any(|&next| after.contains(next));
             if stacked_counters.contains(counter) || !(is_closed || is_before) {
                 more.push(opener);
             }

@@ -12,7 +12,7 @@ use super::expression::whole;
 use super::lowerer::{Lowered, Lowerer, Owner, RETURN, Source, command, failure, halt};
 use super::pairing::Pairing;
 use crate::code::Op;
-use crate::graph::{Exit, Graph, Node};
+use crate::graph::{Exit, Graph, Node, reachable};
 use crate::value::{Effect, Relation, Type, Value};
 
 /// The helpers whose failures ON ERROR can trap.
@@ -79,23 +79,16 @@ pub fn lower(lowerer: &mut Lowerer, entry: usize) -> Graph {
 
 /// The statements of the routine that starts at `entry`.
 fn members(lowerer: &Lowerer, entry: usize) -> BTreeSet<usize> {
-    let (mut members, mut pending) = (BTreeSet::new(), vec![entry]);
-    while let Some(at) = pending.pop() {
-        match lowerer.kind(at) {
-            None => {}
-            Some(_) if !members.insert(at) => {}
-            Some(Kind::Fault(_)) => {}
-            Some(Kind::Next { .. }) if lowerer.rules.resolving.stacks_loops => pending.push(at + 1),
-            Some(Kind::Run(target)) => {
-                pending.extend(target.map_or(Some(0), |target| target.statement))
-            }
-            Some(_) => {
-                let successors = lowerer.plan.flow.successors(at).iter();
-                pending.extend(successors.filter(|&&to| !lowerer.is_tail_call(at, to)));
-            }
+    let successors = |at: usize| match lowerer.kind(at) {
+        None | Some(Kind::Fault(_)) => Vec::new(),
+        Some(Kind::Next { .. }) if lowerer.rules.resolving.stacks_loops => vec![at + 1],
+        Some(Kind::Run(target)) => Vec::from_iter(target.map_or(Some(0), |to| to.statement)),
+        Some(_) => {
+            let all = lowerer.plan.flow.successors(at).iter().copied();
+            all.filter(|&to| !lowerer.is_tail_call(at, to)).collect()
         }
-    }
-    members
+    };
+    reachable([entry], successors).ones().collect()
 }
 
 /// The literals that a CASE lists, if it has nothing else.

@@ -56,7 +56,7 @@ impl Lowerer<'_> {
             let place = Value::Variable(index);
             match &variable.array {
                 _ if variable.scope != Scope::Global => {}
-                None => ops.push(Op::store(place, Value::blank(variable.ty))),
+                None => ops.push(Op::store(place, Value::zero(variable.ty))),
                 Some(array) => {
                     ops.push(command(".forget", [place.clone()]));
                     let bounds = array.at.and(array.bounds.as_ref());
@@ -67,6 +67,11 @@ impl Lowerer<'_> {
             }
         }
         ops.extend(self.restore(0));
+        ops.extend(
+            self.basic
+                .uses(Builtin::Open)
+                .then(|| command("close_files", [])),
+        );
         let steps = ops
             .into_iter()
             .map(|op| op.at(None))
@@ -132,7 +137,7 @@ impl Lowerer<'_> {
                     MatRead if ty == Type::Text => (".fill_from", Value::Named("read_text")),
                     MatRead => (".fill_from", Value::Named("read_number")),
                     MatOnes => (".fill", Value::Number(1.0, ty)),
-                    _ => (".fill", Value::blank(ty)),
+                    _ => (".fill", Value::zero(ty)),
                 };
                 let mut ops = vec![command(method, [all.clone(), source])];
                 if has_size {
@@ -192,6 +197,13 @@ impl Lowerer<'_> {
             Some(_) if !has("show_in") => return self.lacks(span, "files"),
             Some(channel) => {
                 items.insert(0, whole(channel));
+                for item in items.iter_mut().filter(|_| has("every_digit")) {
+                    if let Value::Helper(helper, _) = item
+                        && helper.name == "written_number"
+                    {
+                        helper.name = "every_digit";
+                    }
+                }
                 vec![command(
                     if ends_line { "show_line_in" } else { "show_in" },
                     items,

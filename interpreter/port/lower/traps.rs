@@ -1,11 +1,12 @@
 //! Which ON ERROR can be in force at each statement.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use analysis::flow::Flow;
 use language::resolve::Program as Basic;
 use language::resolve::program::Kind;
 
+use crate::graph::reachable;
 use crate::plan::callees;
 
 /// With more handlers than this, each is taken to be possible everywhere.
@@ -36,27 +37,24 @@ impl Traps {
             return traps;
         }
         for (handler, setters) in setters {
-            // Each statement, with whether it is in a call that began after the ON ERROR.
-            let mut pending = Vec::from_iter(
-                setters
-                    .iter()
-                    .flat_map(|at| [(at + 1, false), (handler, false)]),
-            );
-            let mut seen = HashSet::new();
-            while let Some((at, is_called)) = pending.pop() {
+            // Twice each statement, plus 1 in a call that began after the ON ERROR.
+            let starts = setters.iter().map(|at| at + 1).chain([handler]);
+            reachable(starts.map(|at| 2 * at), |place| {
+                let (at, in_call) = (place / 2, place % 2);
+                let mut onward = Vec::new();
                 match basic.statements.get(at).map(|statement| &statement.kind) {
                     None | Some(Kind::OnError(_)) => {}
-                    Some(Kind::Return | Kind::Leave(_)) if !is_called => {
+                    Some(Kind::Return | Kind::Leave(_)) if in_call == 0 => {
                         _ = traps.lasting.insert(handler)
                     }
-                    Some(_) if seen.insert((at, is_called)) => {
+                    Some(_) => {
                         traps.handlers.entry(at).or_default().insert(handler);
-                        pending.extend(flow.successors(at).iter().map(|&next| (next, is_called)));
-                        pending.extend(callees(basic, at).into_iter().map(|entry| (entry, true)));
+                        onward.extend(flow.successors(at).iter().map(|to| 2 * to + in_call));
+                        onward.extend(callees(basic, at).iter().map(|entry| 2 * entry + 1));
                     }
-                    Some(_) => {}
                 }
-            }
+                onward
+            });
         }
         traps
     }

@@ -2,19 +2,20 @@
 //! language's own tools.
 
 use std::collections::BTreeSet;
+use std::io::Write;
 use std::process::Command;
 use std::rc::Rc;
 
 use language::dialects::Dialect;
 use language::resolve::Program as Basic;
-use language::resolve::program::Type as BasicType;
+
 use language::source::Source;
 
 use crate::emit::{python, rust};
-use crate::job::Target;
-use crate::runtime::{Runtime, Settings, cut};
+use crate::job::Backend;
+use crate::runtime::{Runtime, Settings, preprocess};
 use crate::settings::settings;
-use crate::value::Type;
+use crate::{Language, Options};
 
 /// The switches that depend on the program, and not on its dialect.
 const FEATURES: [&str; 9] = [
@@ -30,31 +31,21 @@ const FEATURES: [&str; 9] = [
 ];
 
 /// Each dialect in each form, with all the features, with none, and with all but files.
-fn all_settings(target: &Target) -> Vec<Settings> {
+fn all_settings(backend: &Backend) -> Vec<Settings> {
     let mut all = Vec::new();
     for dialect in Dialect::ALL {
         let source = Source::decode("test.bas", b"10 END").unwrap();
         let basic = Basic::new(Rc::new(source), dialect.rules());
         for (idiomatic, plain_io) in [(false, false), (true, false), (true, true)] {
-            if idiomatic && !target.has_idiomatic_form {
+            if idiomatic && !backend.has_idiomatic_form {
                 continue;
             }
-            let is_single = basic.rules.resolving.real == BasicType::Single && !idiomatic;
-            let real = if is_single {
-                Type::Single
-            } else {
-                Type::Double
+            let options = Options {
+                idiomatic,
+                ..Options::new(Language::Python)
             };
             for (is_on, has_files) in [(true, true), (false, false), (true, false)] {
-                let mut settings = settings(
-                    &basic,
-                    real,
-                    &crate::Options {
-                        idiomatic,
-                        ..crate::Options::new(crate::Language::Python)
-                    },
-                    plain_io,
-                );
+                let mut settings = settings(&basic, &options, plain_io);
                 settings.switches.extend(FEATURES.map(|name| (name, is_on)));
                 settings.switches.insert("FILES", has_files);
                 all.push(settings);
@@ -65,8 +56,8 @@ fn all_settings(target: &Target) -> Vec<Settings> {
 }
 
 /// Whole runtimes, each with the type of its DATA, that between them have every row.
-fn variants(target: &Target) -> Vec<(Vec<String>, bool, bool)> {
-    let rows = Vec::from_iter(target.runtime.lines());
+fn variants(backend: &Backend) -> Vec<(Vec<String>, bool, bool)> {
+    let rows = Vec::from_iter(backend.runtime.lines());
     let first = rows
         .iter()
         .position(|row| row.starts_with("%section"))
@@ -84,16 +75,16 @@ fn variants(target: &Target) -> Vec<(Vec<String>, bool, bool)> {
         .leak();
     let mut unseen = BTreeSet::from_iter((0..rows.len()).filter(|&at| is_code(at)));
     let mut variants = Vec::new();
-    for settings in all_settings(target) {
+    for settings in all_settings(backend) {
         let before = unseen.len();
-        for row in cut(numbered, &settings)
+        for row in preprocess(numbered, &settings)
             .iter()
             .flat_map(|section| &section.rows)
         {
             unseen.remove(&row.parse().unwrap_or(0));
         }
         if unseen.len() < before {
-            let runtime = Runtime::new(target.runtime, target.comment_mark, settings);
+            let runtime = Runtime::new(backend.runtime, backend.comment_mark, settings);
             let sections = runtime
                 .sections
                 .iter()
@@ -120,14 +111,22 @@ fn assert_passes(command: &mut Command) {
             String::from_utf8_lossy(&run.stdout),
             String::from_utf8_lossy(&run.stderr)
         ),
-        Err(error) => assert!(std::env::var_os("CI").is_none(), "{command:?}: {error}"),
+        Err(error) => {
+            assert!(std::env::var_os("CI").is_none(), "{command:?}: {error}");
+            // Unlike `eprintln!`, this is not hidden when the test passes.
+            _ = writeln!(
+                std::io::stderr(),
+                "skipped: there is no {:?}",
+                command.get_program()
+            );
+        }
     }
 }
 
 #[test]
 fn the_python_runtime_passes_ruff_and_mypy() {
     let folder = tempfile::tempdir().unwrap();
-    for (number, (sections, has_numbers, _)) in variants(&python::TARGET).into_iter().enumerate() {
+    for (number, (sections, has_numbers, _)) in variants(&python::BACKEND).into_iter().enumerate() {
         let is_import = |text: &String| text.starts_with("import ") || text.starts_with("from ");
         let (imports, helpers): (Vec<_>, Vec<_>) = sections.into_iter().partition(is_import);
         let text = format!(
@@ -158,7 +157,7 @@ fn the_python_runtime_passes_ruff_and_mypy() {
 #[test]
 fn the_rust_runtime_compiles_without_a_warning() {
     let folder = tempfile::tempdir().unwrap();
-    for (sections, has_numbers, is_single) in variants(&rust::TARGET) {
+    for (sections, has_numbers, is_single) in variants(&rust::BACKEND) {
         let item = match (has_numbers, is_single) {
             (false, _) => "&str",
             (true, true) => "f32",

@@ -1,4 +1,9 @@
-//! The loops and the dominator tree of a graph in which each loop has one way in.
+//! The dominator tree and the natural loops of a reducible graph.
+//!
+//! A node dominates another if every path from the entry to that passes it. An edge to a node's own
+//! dominator is a back edge, and its target is a loop header. The loop is all that can reach the back
+//! edge without passing the header. With the edges 1>2, 2>3, 3>2 and 2>4, node 2 dominates 3 and 4,
+//! 3>2 is a back edge, and the loop is 2 and 3.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,17 +15,17 @@ use petgraph::visit::{DfsPostOrder, Walker};
 use crate::graph::{self, Graph};
 
 pub struct Dominators {
-    /// The reachable nodes, so that only jumps to the top of a loop go backwards. Apart from
+    /// The reachable nodes, so that only jumps to the header of a loop go backwards. Apart from
     /// that, they keep the order of the text.
     pub order: Vec<usize>,
     /// The immediate dominator: the nearest node that every path to this one passes.
     pub parent: Vec<usize>,
     /// How many nodes jump forward to each.
-    pub ways_in: Vec<usize>,
+    pub in_degree: Vec<usize>,
     /// The sources of the back edges to each node.
     pub back_edges: Vec<Vec<usize>>,
     rank: Vec<usize>,
-    /// The top of the innermost loop around each node, apart from one that it is the top of.
+    /// The header of the innermost loop around each node, apart from one that it is the header of.
     around: Vec<Option<usize>>,
 }
 
@@ -50,14 +55,14 @@ impl Dominators {
         for (to, sources) in back_edges.iter_mut().enumerate() {
             sources.retain(|&from| finished[from] <= finished[to]);
         }
-        let ways_in = (0..count)
+        let in_degree = (0..count)
             .map(|node| before[node].len() - back_edges[node].len())
             .collect();
         let (order, rank) = (Vec::new(), vec![usize::MAX; count]);
         let mut this = Self {
             order,
             parent,
-            ways_in,
+            in_degree,
             back_edges,
             rank,
             around: vec![None; count],
@@ -67,7 +72,7 @@ impl Dominators {
         this
     }
 
-    pub fn is_top(&self, node: usize) -> bool {
+    pub fn is_header(&self, node: usize) -> bool {
         !self.back_edges[node].is_empty()
     }
 
@@ -75,24 +80,24 @@ impl Dominators {
         self.rank[to] <= self.rank[from]
     }
 
-    /// The tops of the loops that hold `node`, innermost first.
+    /// The headers of the loops that hold `node`, innermost first.
     pub fn loops(&self, node: usize) -> impl Iterator<Item = usize> {
-        let innermost = if self.is_top(node) {
+        let innermost = if self.is_header(node) {
             Some(node)
         } else {
             self.around[node]
         };
-        std::iter::successors(innermost, |&top| self.around[top])
+        std::iter::successors(innermost, |&header| self.around[header])
     }
 
-    /// The tops of the loops that hold `from` but not `to`, innermost first.
+    /// The headers of the loops that hold `from` but not `to`, innermost first.
     pub fn loops_left(&self, from: usize, to: usize) -> impl Iterator<Item = usize> {
         self.loops(from)
-            .take_while(move |&top| self.loops(to).all(|other| other != top))
+            .take_while(move |&header| self.loops(to).all(|other| other != header))
     }
 
     fn sort(&mut self, graph: &Graph) {
-        let mut waiting = self.ways_in.clone();
+        let mut waiting = self.in_degree.clone();
         let mut ready = BinaryHeap::from([Reverse((0, 0))]);
         while let Some(Reverse((_, node))) = ready.pop() {
             self.rank[node] = self.order.len();
@@ -109,17 +114,17 @@ impl Dominators {
     }
 
     fn find_loops(&mut self, before: &[Vec<usize>]) {
-        for &top in self.order.iter().rev() {
-            let mut pending = self.back_edges[top].clone();
-            while let Some(mut node) = pending.pop() {
+        for &header in self.order.iter().rev() {
+            graph::reachable(self.back_edges[header].clone(), |mut node| {
                 while let Some(outer) = self.around[node] {
                     node = outer;
                 }
-                if node != top {
-                    self.around[node] = Some(top);
-                    pending.extend(&before[node]);
+                if node == header {
+                    return Vec::new();
                 }
-            }
+                self.around[node] = Some(header);
+                before[node].clone()
+            });
         }
     }
 }

@@ -1,6 +1,9 @@
 //! For a language without labels: a jump that `break` or `continue` cannot make sets a flag.
 //!
-//! The flag then breaks out of each loop on the way, and skips the statements in between.
+//! The flag then breaks out of each loop on the way, and skips the statements in between:
+//!
+//!     outer: loop { loop { break outer } }         loop { flag = false; loop { flag = true; break }
+//!                                                         if flag { break } }
 
 use std::collections::{BTreeMap, BTreeSet};
 

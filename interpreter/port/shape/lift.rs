@@ -1,18 +1,20 @@
 //! Moves statements into functions of their own, where that saves a flag or the routine is long.
 //!
-//! It works on the statements as `nest` wrote them, where every list ends in a jump. Variables
-//! are still global here, so any run of statements can move. Its jumps out become returns, and if
-//! they lead to two places, the function's result says which.
+//! It works on the statements as `nest` wrote them, where every list ends in a jump. Variables are
+//! still global here, so any run of statements can move. Its jumps out become returns, and if they
+//! lead to two places, the function's result says which:
+//!
+//!     found: { for i { for j { if a[i][j] { break found } } } }
+//!     fn search() { for i { for j { if a[i][j] { return } } } }
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
+use super::movable::Pinned;
 use super::parts::{BEARABLE, COMFORTABLE, LONGEST, best_part, jumps_out, label_of, lines};
-use super::ties::Ties;
 use super::{flags, tidy};
 use crate::code::{self, Jump, Label, Op, Program, RoutineKind, Scope, Stmt};
-use crate::value::{Type, Value, Var};
-use crate::variables::split;
+use crate::value::{Type, Value};
 
 /// Looking for a part of a longer list would take too long.
 const LONGEST_LIST: usize = 500;
@@ -30,19 +32,12 @@ pub fn shorten(program: &mut Program) {
     if program.has_own_routines() {
         return;
     }
-    // Each use of a variable counts by itself, since only a use ties two statements together.
-    split::with_webs(program, |program| {
-        let mut mentions = HashMap::new();
-        for routine in &program.routines {
-            code::walk_variables(&routine.body, &mut |v| *mentions.entry(v).or_default() += 1);
-        }
-        // With these, a part at the end of a list has one way out, and not two that are the same.
-        each_last_jump(program, |list, jump| {
-            list.extend(code::falls_through(list).then_some(jump));
-        });
-        Lifter::repeat(program, |lifter, body| lifter.lift_a_part(body, &mentions));
-        each_last_jump(program, |list, jump| _ = list.pop_if(|last| *last == jump));
+    // With these, a part at the end of a list has one exit, and not two that are the same.
+    each_last_jump(program, |list, jump| {
+        list.extend(code::falls_through(list).then_some(jump));
     });
+    Lifter::repeat(program, |lifter, body| lifter.lift_a_part(body));
+    each_last_jump(program, |list, jump| _ = list.pop_if(|last| *last == jump));
 }
 
 /// Visits the body of each routine and loop, with the jump that running off its end would make.
@@ -63,7 +58,7 @@ fn each_last_jump(program: &mut Program, visit: impl Fn(&mut Vec<Stmt>, Stmt)) {
 struct Lifter<'a> {
     program: &'a mut Program,
     effort: usize,
-    ties: Ties,
+    pinned: Pinned,
     /// The index of the first function that is lifted from the routine in hand.
     first_part: usize,
     /// For each lifted function, the jumps out of it and the returns that they will become.
@@ -74,14 +69,14 @@ struct Lifter<'a> {
 struct Function {
     body: Vec<Stmt>,
     /// Where its caller goes next.
-    ways_out: Vec<Jump>,
+    exits: Vec<Jump>,
 }
 
 impl Lifter<'_> {
     /// Lifts from each routine, and from each that this adds, until `step` finds nothing more.
     fn repeat(program: &mut Program, step: impl Fn(&mut Lifter, &mut Vec<Stmt>) -> Option<()>) {
         let mut lifter = Lifter {
-            ties: Ties::new(program),
+            pinned: Pinned::new(program),
             program,
             first_part: 0,
             effort: EFFORT,
@@ -162,13 +157,13 @@ impl Lifter<'_> {
     /// Replaces a part of a list by a call of the function that it gives.
     fn extract(&self, list: &mut Vec<Stmt>, part: Range<usize>) -> Option<Function> {
         let moved = &list[part.clone()];
-        if self.ties.hold(moved) || lines(moved) < 2 {
+        if self.pinned.hold(moved) || lines(moved) < 2 {
             return None;
         }
         let jumps: BTreeSet<Jump> = moved.iter().flat_map(jumps_out).collect();
-        let (mut ways_out, mut body) = (Vec::from_iter(jumps), moved.to_vec());
+        let (mut exits, mut body) = (Vec::from_iter(jumps), moved.to_vec());
         let go = |jump: &Jump| vec![Op::Jump(*jump).at(None)];
-        let mut onward = Vec::from_iter(ways_out.iter().map(go));
+        let mut onward = Vec::from_iter(exits.iter().map(go));
         if code::falls_through(moved) {
             // No graph has this node, so the label stands for the statement after the call.
             let next = Jump::Break(Label {
@@ -187,7 +182,7 @@ impl Lifter<'_> {
             if code::falls_through(&body) {
                 body.extend(go(&next));
             }
-            ways_out.push(next);
+            exits.push(next);
             onward.push(Vec::new());
         }
         let (at, status) = (first_statement(moved), self.program.variables.len());
@@ -202,11 +197,11 @@ impl Lifter<'_> {
             _ => return None,
         };
         list.splice(part, replacement);
-        Some(Function { body, ways_out })
+        Some(Function { body, exits })
     }
 
-    fn add(&mut self, Function { body, ways_out }: Function) {
-        let note = match ways_out[..] {
+    fn add(&mut self, Function { body, exits }: Function) {
+        let note = match exits[..] {
             [Jump::Break(label) | Jump::Continue(label), _] if label.line > 0 => Some(format!(
                 "Returns true if the program goes on at line {}.",
                 label.line
@@ -228,13 +223,13 @@ impl Lifter<'_> {
             .program
             .add_routine(String::new(), RoutineKind::Lifted, at);
         self.exits
-            .insert(index, ways_out.into_iter().zip(leaves).collect());
+            .insert(index, exits.into_iter().zip(leaves).collect());
         let routine = &mut self.program.routines[index];
         (routine.body, routine.note) = (body, note);
     }
 
     /// Lifts the part of a long routine that stands best by itself.
-    fn lift_a_part(&mut self, body: &mut Vec<Stmt>, mentions: &HashMap<Var, usize>) -> Option<()> {
+    fn lift_a_part(&mut self, body: &mut Vec<Stmt>) -> Option<()> {
         let length = lines(body);
         let is_begun = self.program.routines.len() > self.first_part;
         if length <= if is_begun { COMFORTABLE } else { LONGEST } {
@@ -248,9 +243,7 @@ impl Lifter<'_> {
                 || self
                     .spend(code::size(list) * list.len().min(BEARABLE))
                     .is_none();
-            if !is_spent
-                && let Some((score, part)) = best_part(list, length, self.first_part, mentions)
-            {
+            if !is_spent && let Some((score, part)) = best_part(list, length, self.first_part) {
                 best = best.max(Some((score, number, part.start, part.end)));
             }
         });

@@ -1,7 +1,9 @@
 //! Declares local variables, and marks the stores that nothing reads.
 //!
 //! rustc warns of an unread store, a needless first value and a needless `mut`. It judges by the
-//! statements as written, so this looks at the finished statements and not at the graph.
+//! statements as written, so this looks at those and not at the graph. One backward pass finds what can
+//! be read later, and another what can be stored later. In `a = 1; if c { a = 2 }; print(a + b)`, `b` is
+//! read first and so starts as zero, and `a` is stored twice and so is mutable.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -161,7 +163,7 @@ impl Locals<'_> {
                 }
                 Op::Loop(looped) => self.looped(looped, stored, after, settle),
                 Op::Jump(jump) => self.targets.get(jump).cloned().unwrap_or_default(),
-                Op::Give(_) | Op::Halt(_) => Set::default(),
+                Op::Return(_) | Op::Halt(_) => Set::default(),
                 _ => after,
             };
             self.read(operands(op), &mut after);
@@ -189,7 +191,7 @@ impl Locals<'_> {
         }
     }
 
-    /// One pass finds what holds at the top of the loop, and a second settles its statements.
+    /// One pass finds what holds at the header of the loop, and a second settles its statements.
     fn looped(
         &mut self,
         looped: &mut Loop,
@@ -197,12 +199,12 @@ impl Locals<'_> {
         after: Set,
         settle: bool,
     ) -> Set {
-        let mut top = match looped.head {
+        let mut header = match looped.head {
             Head::Forever => Set::default(),
             _ => self.list(&mut looped.otherwise, after.clone(), settle),
         };
         if let Head::While(condition) = &looped.head {
-            self.read(operands(&Op::Do(condition.clone())), &mut top);
+            self.read(operands(&Op::Do(condition.clone())), &mut header);
         }
         let (repeat, leave) = (Jump::Continue(looped.label), Jump::Break(looped.label));
         self.targets.insert(leave, after);
@@ -218,21 +220,21 @@ impl Locals<'_> {
                     .is_some_and(|there| there.contains(local)),
                 _ => op.stores_in(count.variable),
             };
-            if !top.contains(local) && !code::any(&looped.body, needs_outer) {
+            if !header.contains(local) && !code::any(&looped.body, needs_outer) {
                 count.storing = Storing::Declares { mutable: false };
             }
         }
         for settling in [false, true].into_iter().take(1 + usize::from(settle)) {
-            self.targets.insert(repeat, top.clone());
-            let mut start = self.list(&mut looped.body, top.clone(), settling);
+            self.targets.insert(repeat, header.clone());
+            let mut start = self.list(&mut looped.body, header.clone(), settling);
             if let (Head::Each(count), Some(local)) = (&mut looped.head, counter) {
                 self.store(local, &mut count.storing, &mut start, settling);
             }
-            top = union(top, &start);
+            header = union(header, &start);
         }
         self.targets.remove(&repeat);
         self.targets.remove(&leave);
-        top
+        header
     }
 
     fn find_mentions(&mut self, body: &[Stmt], position: &mut usize, hidden: &mut Vec<Var>) {

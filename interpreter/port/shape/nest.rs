@@ -1,8 +1,14 @@
-//! Nests a graph along its dominator tree, after Ramsey's "Beyond Relooper".
+//! Nests a graph along its dominator tree, after Norman Ramsey's "Beyond Relooper" (2022).
 //!
-//! A node with one way in is written where it is jumped to. Any other follows a block, and is
-//! reached by breaking out of that. Every list of statements made here ends in a jump, so the
-//! larger side of an IF can follow the smaller, and long chains stay flat.
+//! A node with one predecessor is written where it is jumped to. Any other follows a block, and is
+//! reached by breaking out of that. A back edge is a `continue`.
+//!
+//!     10 IF A THEN 30          to_30: { if a { break to_30 }
+//!     20 PRINT "B"                      print("B"); break to_30 }
+//!     30 PRINT "C"             print("C")
+//!
+//! Every list of statements made here ends in a jump, so the larger side of an IF can follow the
+//! smaller, and long chains stay flat. `tidy` then removes most of the jumps.
 
 use std::collections::BTreeMap;
 
@@ -19,7 +25,7 @@ pub const DEEPEST: usize = 90;
 pub struct TooDeep;
 
 /// Code of up to this many statements may sit inside a loop that it leaves.
-const SHORT_WAY_OUT: usize = 15;
+const SHORT_EXIT: usize = 15;
 
 /// The node to write next, unless the statements have ended in a jump.
 type Onward = Result<Option<usize>, TooDeep>;
@@ -31,7 +37,7 @@ struct Nester<'a> {
     /// The weight of each node with all that it dominates.
     size: Vec<usize>,
     follows_block: Vec<bool>,
-    /// What follows each node, and what follows the loop that it is the top of.
+    /// What follows each node, and what follows the loop that it is the header of.
     after_node: Vec<Vec<usize>>,
     after_loop: Vec<Vec<usize>>,
 }
@@ -58,37 +64,40 @@ impl Nester<'_> {
         for &node in tree.order[1..].iter().rev() {
             self.size[tree.parent[node]] += self.size[node];
         }
-        // For each loop: its largest way out that could stay inside, and the largest that cannot.
+        // For each loop: its largest exit that could stay inside, and the largest that cannot.
         let mut optional: BTreeMap<usize, (usize, usize)> = BTreeMap::new();
         let mut forced: BTreeMap<usize, usize> = BTreeMap::new();
         for &node in &tree.order {
-            self.follows_block[node] = tree.ways_in[node] > 1 && !self.graph[node].is_bare_exit();
+            self.follows_block[node] = tree.in_degree[node] > 1 && !self.graph[node].is_bare_exit();
             for target in self.graph[node].targets() {
                 let ends_count = matches!(self.graph[node].exit, Exit::Each(..));
                 let (back, size) = (tree.goes_back(node, target), self.size[target]);
                 if back
                     || ends_count
-                    || (tree.ways_in[target] > 1 && !self.graph[target].is_bare_exit())
+                    || (tree.in_degree[target] > 1 && !self.graph[target].is_bare_exit())
                 {
-                    for top in tree.loops_left(node, target) {
-                        let largest = forced.entry(top).or_default();
+                    for header in tree.loops_left(node, target) {
+                        let largest = forced.entry(header).or_default();
                         *largest = if back { *largest } else { size.max(*largest) };
                     }
-                } else if let Some(top) = tree.loops_left(node, target).last() {
-                    let largest = optional.entry(top).or_default();
+                } else if let Some(header) = tree.loops_left(node, target).last()
+// A short exit from two loops at once stays where it is, and needs no flag.
+&& (size > 2 || tree.loops_left(node, target).nth(1).is_none())
+                {
+                    let largest = optional.entry(header).or_default();
                     *largest = (size, target).max(*largest);
                 }
             }
         }
-        for (top, (size, node)) in optional {
+        for (header, (size, node)) in optional {
             let is_best = forced
-                .get(&top)
-                .is_none_or(|&other| size > other.max(SHORT_WAY_OUT));
-            self.follows_block[node] |= is_best && tree.ways_in[node] == 1;
+                .get(&header)
+                .is_none_or(|&other| size > other.max(SHORT_EXIT));
+            self.follows_block[node] |= is_best && tree.in_degree[node] == 1;
         }
         for &node in tree.order.iter().filter(|&&node| self.follows_block[node]) {
             match tree.loops_left(tree.parent[node], node).last() {
-                Some(top) => self.after_loop[top].push(node),
+                Some(header) => self.after_loop[header].push(node),
                 None => self.after_node[tree.parent[node]].push(node),
             }
         }
@@ -110,9 +119,9 @@ impl Nester<'_> {
     ) -> Result<(), TooDeep> {
         while let Some(node) = next {
             // A count may have no way round to a second pass.
-            let is_top = self.tree.is_top(node);
-            next = if is_top || self.graph[node].is_count() {
-                let followers = if is_top {
+            let is_header = self.tree.is_header(node);
+            next = if is_header || self.graph[node].is_count() {
+                let followers = if is_header {
                     &self.after_loop
                 } else {
                     &self.after_node
@@ -153,17 +162,17 @@ impl Nester<'_> {
         Ok(next)
     }
 
-    fn whole_loop(&self, top: usize, out: &mut Vec<Stmt>, depth: usize) -> Onward {
-        let (label, mut body) = (self.label(top, true), Vec::new());
-        let (head, at, done) = if let Exit::Each(count, first, done) = &self.graph[top].exit {
-            body = self.branch(top, *first, depth)?;
+    fn whole_loop(&self, header: usize, out: &mut Vec<Stmt>, depth: usize) -> Onward {
+        let (label, mut body) = (self.label(header, true), Vec::new());
+        let (head, at, done) = if let Exit::Each(count, first, done) = &self.graph[header].exit {
+            body = self.branch(header, *first, depth)?;
             (
                 Head::Each(count.clone()),
-                Some(self.graph[top].at),
+                Some(self.graph[header].at),
                 Some(*done),
             )
         } else {
-            let next = self.node_with_followers(top, &mut body, depth + 1)?;
+            let next = self.node_with_followers(header, &mut body, depth + 1)?;
             self.write(next, &mut body, depth + 1)?;
             (Head::Forever, None, None)
         };
@@ -176,7 +185,7 @@ impl Nester<'_> {
             }))
             .at(at),
         );
-        Ok(done.and_then(|done| self.go(top, done, out)))
+        Ok(done.and_then(|done| self.go(header, done, out)))
     }
 
     fn node_with_followers(&self, node: usize, out: &mut Vec<Stmt>, depth: usize) -> Onward {
@@ -213,7 +222,7 @@ impl Nester<'_> {
                 out.push(Op::Match(selector.clone(), arms).at(at));
                 *rest
             }
-            Exit::Each(..) => unreachable!("a count is always the top of a loop"),
+            Exit::Each(..) => unreachable!("a count is always the header of a loop"),
             Exit::Leave(op) => {
                 out.push(op.clone().at(at));
                 return Ok(None);

@@ -1,11 +1,11 @@
 //! Measures the parts of a long routine, and finds the one that stands best by itself.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::code::{self, Jump, Label, Op, Stmt};
 use crate::names::english;
-use crate::value::{Value, Var};
+use crate::value::Value;
 
 /// A routine of more lines than this is split.
 pub const LONGEST: usize = 46;
@@ -17,17 +17,13 @@ const LONG: usize = 60;
 pub const BEARABLE: usize = 80;
 const GOOD_SCORE: i64 = 125;
 const SHORTEST_PART: usize = 6;
-/// A value that is done with in this many lines ties them closely.
-const SHORT_LIFE: usize = 16;
 
-/// A good part is one topic: it has one way out, and the listing pauses at its ends more than
-/// anywhere inside. `mentions` counts each variable in the whole program, and the routines from
-/// `first_part` on are parts already.
+/// A good part is one topic: it has one exit, and the listing pauses at its ends more than
+/// anywhere inside. The routines from `first_part` on are parts already.
 pub fn best_part(
     list: &[Stmt],
     whole_length: usize,
     first_part: usize,
-    mentions: &HashMap<Var, usize>,
 ) -> Option<(i64, Range<usize>)> {
     // This is an `elif`, or could be.
     if let [Stmt { op: Op::If(..), .. }] = list {
@@ -37,7 +33,8 @@ pub fn best_part(
     for stmt in list {
         starts.push(starts[starts.len() - 1] + lines(std::slice::from_ref(stmt)));
     }
-    let (seams, mut best) = (seams(list, &starts, mentions), None::<(i64, Range<usize>)>);
+    let seams = Vec::from_iter((0..=list.len()).map(|at| pause(list, at)));
+    let mut best = None::<(i64, Range<usize>)>;
     for (start, opening) in seams.iter().enumerate() {
         let Some(opening) = *opening else { continue };
         let mut jumps = BTreeSet::new();
@@ -88,32 +85,9 @@ pub fn best_part(
     best
 }
 
-/// How well the list would part before each statement: its pause, less the values that cross it.
-/// `starts` has the line at which each statement starts.
-fn seams(list: &[Stmt], starts: &[usize], mentions: &HashMap<Var, usize>) -> Vec<Option<i64>> {
-    let mut lives: HashMap<Var, (Range<usize>, usize)> = HashMap::new();
-    for at in 0..list.len() {
-        code::walk_variables(&list[at..=at], &mut |variable| {
-            let (life, count) = lives.entry(variable).or_insert((at..at, 0));
-            (life.end, *count) = (at, *count + 1);
-        });
-    }
-    let mut seams = Vec::from_iter((0..=list.len()).map(|at| pause(list, at)));
-    for (variable, (life, count)) in lives {
-        let is_short = starts[life.end] - starts[life.start] <= SHORT_LIFE;
-        if count == mentions[&variable] {
-            let crossed = seams[life.start + 1..=life.end].iter_mut().flatten();
-            crossed.for_each(|seam| *seam -= if is_short { 8 } else { 1 });
-        } else if mentions[&variable] <= SHORT_LIFE / 2 {
-            seams[0] = seams[0].map(|seam| seam - 4);
-        }
-    }
-    seams
-}
-
 /// Whether it is a remark that could be a title.
 pub fn is_heading(stmt: &Stmt) -> bool {
-    matches!(&stmt.op, Op::Comment(text) if english::title(text).is_some())
+    matches!(&stmt.op, Op::Comment(text) if english::heading(text).is_some())
 }
 
 /// Whether a part is what a remark heads, a run of messages, a question and what is done with the

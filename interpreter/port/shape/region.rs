@@ -1,106 +1,79 @@
-//! Cuts a region with one way out from a graph, and leaves a call in its place.
+//! Extracts a single-entry, single-exit region from a graph, and leaves a call in its place.
 //!
-//! A region often runs on into code that other jumps lead to as well. That code becomes a
-//! function first, so that the region can have its own call of it. Each command of a game then
-//! comes back to the one line that asks for the next, however it ends.
+//! A region often runs on into code that other jumps lead to as well, and so has a second exit. That
+//! code becomes a function first, so that the region can have its own call of it. If FIRE and MOVE
+//! both go on either to "the enemy shoots" or to the next command, then `fire()` ends with
+//! `if ...: enemy_shoots()`, and its one exit is the next command.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::ties::Ties;
+use fixedbitset::FixedBitSet;
+
+use super::movable::Pinned;
 use crate::code::{Jump, Op, Stmt};
-use crate::graph::{self, Exit, Graph, Node, Role};
+use crate::graph::{self, Exit, Graph, Node, Role, reach};
 use crate::value::Value;
 
 /// Shared code of up to this many lines is repeated, and not made a function.
 const SHORT: usize = 2;
-/// The most functions that one cut may make.
+/// The most functions that one extraction may make.
 const MOST_FUNCTIONS: usize = 24;
 
 /// A node to go on at, or `None` for the routine's return.
-pub type Way = Option<usize>;
+pub type Successor = Option<usize>;
 
 pub struct Region {
     pub entry: usize,
     pub nodes: BTreeSet<usize>,
-    pub ways_out: BTreeSet<Way>,
+    pub exits: BTreeSet<Successor>,
 }
 
-/// A routine's graph, with the functions that have been cut from it.
-pub struct Cutter<'a> {
+/// A routine's graph, with the functions that have been extracted from it.
+pub struct Extractor<'a> {
     pub graph: Cow<'a, Graph>,
     pub functions: Vec<Graph>,
-    ties: &'a Ties,
+    pinned: &'a Pinned,
     /// The index that the first function will have in the program.
     first_routine: usize,
     /// The end of the listing, which stands for the statement of a made-up return.
     end: usize,
     /// If not, only shared code that ends the program becomes a function.
     pub may_spread: bool,
-    /// A node that must stay where it is.
-    pub pinned: Option<usize>,
+
     /// How many nodes have been visited, roughly.
     pub work: usize,
 }
 
-/// The nodes that can be reached from `starts` by way of those that pass the test.
-pub fn reach(
-    graph: &Graph,
-    starts: &[usize],
-    may_enter: impl Fn(usize) -> bool,
-) -> BTreeSet<usize> {
-    let (mut seen, mut pending) = (vec![false; graph.len()], starts.to_vec());
-    while let Some(node) = pending.pop() {
-        if !std::mem::replace(&mut seen[node], true) {
-            pending.extend(
-                graph[node]
-                    .targets()
-                    .into_iter()
-                    .filter(|&to| may_enter(to)),
-            );
-        }
-    }
-    (0..graph.len()).filter(|&node| seen[node]).collect()
-}
-
 impl Region {
     /// What only `entry` leads to on the way to `goal`, and the `borrowed` nodes that follow that.
-    pub fn new(graph: &Graph, entry: usize, goal: Way, borrowed: &BTreeSet<usize>) -> Self {
+    pub fn new(graph: &Graph, entry: usize, goal: Successor, borrowed: &BTreeSet<usize>) -> Self {
         let outside = Vec::from_iter(goal.filter(|&goal| goal != entry).into_iter().chain([0]));
         let shared = reach(graph, &outside, |node| node != entry);
         let is_inside = |node: usize| {
             Some(node) != goal
-                && (!shared.contains(&node)
+                && (!shared.contains(node)
                     || borrowed.contains(&node)
                     || graph[node].is_bare_exit())
         };
-        let nodes = reach(graph, &[entry], is_inside);
-        let mut ways_out = BTreeSet::new();
+        let nodes = BTreeSet::from_iter(reach(graph, &[entry], is_inside).ones());
+        let mut exits = BTreeSet::new();
         for &node in &nodes {
             let targets = graph[node].targets().into_iter();
-            ways_out.extend(targets.filter(|&to| !is_inside(to)).map(Some));
+            exits.extend(targets.filter(|&to| !is_inside(to)).map(Some));
             if graph[node].returns() {
-                ways_out.insert(None);
+                exits.insert(None);
             }
         }
         Self {
             entry,
             nodes,
-            ways_out,
+            exits,
         }
     }
 
     pub fn lines(&self, graph: &Graph) -> usize {
         self.nodes.iter().map(|&node| graph[node].lines()).sum()
-    }
-
-    /// Whether one of the region's ways out can be reached from `start` without going through it.
-    pub fn can_be_passed_by(&self, graph: &Graph, start: usize, way: Way) -> bool {
-        let elsewhere = reach(graph, &[start], |node| node != self.entry);
-        elsewhere.iter().any(|&node| match way {
-            Some(way) => graph[node].targets().contains(&way),
-            None => graph[node].returns(),
-        })
     }
 
     /// A `for` statement must keep its start, and only its own body can ask for its next pass.
@@ -113,58 +86,57 @@ impl Region {
     }
 }
 
-impl<'a> Cutter<'a> {
-    pub fn new(graph: &'a Graph, ties: &'a Ties, first_routine: usize, end: usize) -> Self {
+impl<'a> Extractor<'a> {
+    pub fn new(graph: &'a Graph, pinned: &'a Pinned, first_routine: usize, end: usize) -> Self {
         Self {
             graph: Cow::Borrowed(graph),
             functions: Vec::new(),
-            ties,
+            pinned,
             first_routine,
             end,
             may_spread: false,
-            pinned: None,
+
             work: 0,
         }
     }
 
-    /// The region from `entry`, grown towards `goal` until it has one way out or can grow no more.
+    /// The region from `entry`, grown towards `goal` until it has one exit or can grow no more.
     /// `waiting` has the entries of the regions that run on into this one.
-    pub fn grow(&mut self, entry: usize, goal: Way, waiting: &[usize]) -> Option<Region> {
+    pub fn grow(&mut self, entry: usize, goal: Successor, waiting: &[usize]) -> Option<Region> {
         let (open, mut borrowed) = ([waiting, &[entry]].concat(), BTreeSet::new());
         loop {
             let region = Region::new(&self.graph, entry, goal, &borrowed);
-            self.work += self.graph.len() * (2 + region.ways_out.len());
+            self.work += self.graph.len() * (2 + region.exits.len());
             if region.splits_a_count(&self.graph) || open.len() > MOST_FUNCTIONS {
                 return None;
             }
-            let is_alone = region.ways_out.len() == 1;
+            let is_alone = region.exits.len() == 1;
             let must_arrive = !waiting.is_empty() || goal.is_none();
-            let onward = (region.ways_out.iter().flatten().copied())
+            let onward = (region.exits.iter().flatten().copied())
                 .filter(|&way| Some(way) != goal && !open.contains(&way))
                 .map(|way| (way, reach(&self.graph, &[way], |to| Some(to) != goal)))
-                .filter(|(_, ahead)| !is_alone || must_arrive && !ahead.contains(&entry));
+                .filter(|(_, ahead)| !is_alone || must_arrive && !ahead.contains(entry));
             // The way that leads to the most may also lead to the others.
-            let key = |(way, ahead): &(usize, BTreeSet<usize>)| {
-                (std::cmp::Reverse(ahead.len()), self.graph[*way].at)
+            let key = |(way, ahead): &(usize, FixedBitSet)| {
+                (std::cmp::Reverse(ahead.count_ones(..)), self.graph[*way].at)
             };
             let Some((way, ahead)) = onward.min_by_key(key) else {
                 return Some(region);
             };
             // A loop around the region cannot become a part of it.
-            if ahead.contains(&entry) && !reach(&self.graph, &[0], |to| to != way).contains(&entry)
-            {
+            if ahead.contains(entry) && !reach(&self.graph, &[0], |to| to != way).contains(entry) {
                 return None;
             }
             let goes_on =
-                |&node: &usize| goal.is_some_and(|goal| self.graph[node].targets().contains(&goal));
-            if !self.may_spread && ahead.len() > 3 * SHORT && ahead.iter().any(goes_on) {
+                |node: usize| goal.is_some_and(|goal| self.graph[node].targets().contains(&goal));
+            if !self.may_spread && ahead.count_ones(..) > 3 * SHORT && ahead.ones().any(goes_on) {
                 return None;
             }
             let shared = self.grow(way, goal, &open)?;
             let has_count = shared.nodes.iter().any(|&node| self.graph[node].is_count());
             if shared.lines(&self.graph) <= SHORT && !has_count {
                 borrowed.extend(shared.nodes);
-            } else if self.may_spread || shared.ways_out.is_empty() {
+            } else if self.may_spread || shared.exits.is_empty() {
                 self.make_function(&shared)?;
                 borrowed.insert(way);
             } else {
@@ -175,19 +147,15 @@ impl<'a> Cutter<'a> {
 
     /// Moves a region into a new function. Its entry becomes the call.
     pub fn make_function(&mut self, region: &Region) -> Option<()> {
-        let is_movable =
-            |&node: &usize| Some(node) != self.pinned && !self.ties.hold_node(&self.graph[node]);
-        if region.ways_out.len() > 1
+        let is_movable = |&node: &usize| !self.pinned.hold_node(&self.graph[node]);
+        if region.exits.len() > 1
             || region.lines(&self.graph) <= SHORT
             || self.functions.len() == MOST_FUNCTIONS
             || !region.nodes.iter().all(is_movable)
         {
             return None;
         }
-        let (at, way_out) = (
-            self.graph[region.entry].at,
-            region.ways_out.first().copied(),
-        );
+        let (at, exit) = (self.graph[region.entry].at, region.exits.first().copied());
         let give_back = || Exit::Leave(Op::Jump(Jump::Return));
         let mut function = vec![
             Node::new(at, self.take_heading(region), Exit::Goto(0)),
@@ -198,7 +166,7 @@ impl<'a> Cutter<'a> {
 
         let call = Value::Call(self.first_routine + self.functions.len(), Vec::new());
         self.functions.push(function);
-        self.graph.to_mut()[region.entry] = match way_out {
+        self.graph.to_mut()[region.entry] = match exit {
             Some(way) => {
                 let steps = vec![Op::Do(call).at(at)];
                 Node::new(at, steps, way.map_or_else(give_back, Exit::Goto))
@@ -235,7 +203,7 @@ impl<'a> Cutter<'a> {
 }
 
 /// Adds a copy of a region to a graph, and says where each node went.
-pub fn append(
+fn append(
     to: &mut Graph,
     from: &Graph,
     region: &Region,
@@ -245,7 +213,7 @@ pub fn append(
     for &node in &region.nodes {
         let mut copy = from[node].clone();
         copy.retarget(|target| match places.get(&target) {
-            Some(&place) if !region.ways_out.contains(&Some(target)) => place,
+            Some(&place) if !region.exits.contains(&Some(target)) => place,
             _ => leave_for(target),
         });
         to.push(copy);

@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::dominators::Dominators;
 use crate::code::{Count, Op, Program, Stmt};
 use crate::graph::{self, Exit, Graph, Node, Role};
-use crate::liveness::Flow;
+use crate::liveness::Liveness;
 use crate::value::{Value, Var};
 
 /// The most comparisons that separate IFs may bring to one condition.
@@ -13,7 +12,7 @@ const LONGEST_CONDITION: usize = 6;
 
 /// What stands in the way of turning a FOR loop into a `for` statement.
 #[derive(Default)]
-pub struct Counters {
+struct Counters {
     /// Routines that can change a counter, directly or by their calls.
     changed_by: HashSet<(usize, Var)>,
     /// FOR statements, in a routine, whose variable can be read after the last pass.
@@ -24,14 +23,14 @@ pub struct Counters {
 
 impl Counters {
     pub fn new(program: &Program, graphs: &[Graph]) -> Self {
-        let (mut flow, starts) = Flow::of_graphs(program, graphs);
+        let (mut flow, starts) = Liveness::of_graphs(program, graphs);
         let (mut this, mut owners) = (Self::default(), HashMap::new());
         // For each counter: the routine, the FOR, and the point after the loop.
         let mut ends: BTreeMap<Var, Vec<(usize, usize, usize)>> = BTreeMap::new();
         for (routine, graph) in graphs.iter().enumerate() {
             for node in graph {
                 let (counter, opener) = match &node.role {
-                    Role::Top(count) => (count.variable, node.at),
+                    Role::Header(count) => (count.variable, node.at),
                     Role::Next(opener, counter) => (*counter, *opener),
                     Role::Start | Role::Plain => continue,
                 };
@@ -54,7 +53,7 @@ impl Counters {
                 this.unknown.insert(counter);
                 continue;
             };
-            let writers = webs.writers.into_iter();
+            let writers = webs.writers.ones();
             this.changed_by
                 .extend(writers.map(|routine| (routine, counter)));
             let read = ends.into_iter().filter(|end| flow.is_live(end.2));
@@ -65,7 +64,14 @@ impl Counters {
 }
 
 /// Turns a FOR loop into [`Exit::Each`] where nothing could tell the difference.
-pub fn find_counted_loops(graph: &mut Graph, routine: usize, known: &Counters) {
+pub fn find_counted_loops(program: &Program, graphs: &mut [Graph]) {
+    let counters = Counters::new(program, graphs);
+    for (routine, graph) in graphs.iter_mut().enumerate() {
+        count_loops(graph, routine, &counters);
+    }
+}
+
+fn count_loops(graph: &mut Graph, routine: usize, known: &Counters) {
     let before = graph::predecessors(graph);
     let mut nexts: HashMap<usize, usize> = HashMap::new();
     for node in graph.iter() {
@@ -74,8 +80,8 @@ pub fn find_counted_loops(graph: &mut Graph, routine: usize, known: &Counters) {
         }
     }
     let mut found = Vec::new();
-    for (top, node) in graph.iter().enumerate() {
-        let (Role::Top(count), &[a, b]) = (&node.role, &before[top][..]) else {
+    for (header, node) in graph.iter().enumerate() {
+        let (Role::Header(count), &[a, b]) = (&node.role, &before[header][..]) else {
             continue;
         };
         let (start, next) = match (&graph[a].role, &graph[b].role) {
@@ -83,7 +89,7 @@ pub fn find_counted_loops(graph: &mut Graph, routine: usize, known: &Counters) {
             (Role::Next(..), Role::Start) => (b, a),
             _ => continue,
         };
-        let (body, done) = match (&graph[top].exit, &graph[next].exit) {
+        let (body, done) = match (&graph[header].exit, &graph[next].exit) {
             (&Exit::Branch(_, body, done), _) | (&Exit::Goto(body), &Exit::Branch(_, _, done)) => {
                 (body, done)
             }
@@ -97,12 +103,12 @@ pub fn find_counted_loops(graph: &mut Graph, routine: usize, known: &Counters) {
         if !saved.any(|saved| nexts[&node.at] > 1 || known.unknown.contains(&saved))
             && !known.unknown.contains(&count.variable)
             && (!is_read || last.is_some())
-            && only_counts(graph, &before, [top, next, done], count, known)
+            && only_counts(graph, &before, [header, next, done], count, known)
         {
-            found.push(([start, top, body, next, done], Count::clone(count), last));
+            found.push(([start, header, body, next, done], Count::clone(count), last));
         }
     }
-    for ([start, top, body, next, mut done], count, last) in found {
+    for ([start, header, body, next, mut done], count, last) in found {
         for part in [start, next] {
             graph[part]
                 .steps
@@ -114,8 +120,8 @@ pub fn find_counted_loops(graph: &mut Graph, routine: usize, known: &Counters) {
             graph.push(Node::new(at, vec![store], Exit::Goto(done)));
             done = graph.len() - 1;
         }
-        graph[top].exit = Exit::Each(count, body, done);
-        graph[next].exit = Exit::Goto(top);
+        graph[header].exit = Exit::Each(count, body, done);
+        graph[next].exit = Exit::Goto(header);
     }
 }
 
@@ -131,35 +137,25 @@ fn last_value(count: &Count) -> Option<Value> {
     (passes.is_finite() && passes >= 1.0).then(|| count.from.clone().plus(passes * step))
 }
 
-/// Whether every path to the NEXT comes from the top, and leaves the variable alone. One that
+/// Whether every path to the NEXT comes from the header, and leaves the variable alone. One that
 /// comes back in after the last pass does not.
 fn only_counts(
     graph: &Graph,
     before: &[Vec<usize>],
-    [top, next, done]: [usize; 3],
+    [header, next, done]: [usize; 3],
     count: &Count,
     known: &Counters,
 ) -> bool {
-    let mut seen = HashSet::from([top, next]);
-    let mut pending = before[next].clone();
-    while let Some(node) = pending.pop() {
-        if !seen.insert(node) {
-            continue;
-        }
-        let steps = &graph[node].steps;
-        let changes = steps.iter().any(|step| step.op.stores_in(count.variable))
-            || graph[node].values().any(|value| {
-                value.contains(|part| matches!(*part, Value::Call(callee, _) if known.changed_by.contains(&(callee, count.variable))))
-            });
-        if changes || node == 0 || node == done {
-            return false;
-        }
-        pending.extend(&before[node]);
-    }
-    true
+    let is_end = |node: usize| node == header || node == next;
+    let earlier = |node: usize| before[node].iter().copied().filter(|&from| !is_end(from));
+    graph::reachable(earlier(next), earlier).ones().all(|node| {
+    let changes = |part: &Value| matches!(*part, Value::Call(callee, _) if known.changed_by.contains(&(callee, count.variable)));
+    let stores = |step: &Stmt| step.op.stores_in(count.variable);
+    node != 0 && node != done && !graph[node].steps.iter().any(stores) && !graph[node].values().any(|value| value.contains(changes))
+})
 }
 
-/// Aims each jump past any nodes that only jump again.
+/// Jump threading: sends each jump past any nodes that only jump again.
 pub fn skip_empty_nodes(graph: &mut Graph) {
     pass_on_comments(graph);
     let mut ends: Vec<Option<usize>> = vec![None; graph.len()];
@@ -224,21 +220,23 @@ fn pass_on_comments(graph: &mut Graph) {
 /// Joins IFs that share a target with `and` or `or`.
 pub fn join_conditions(graph: &mut Graph) {
     let before = graph::predecessors(graph);
-    let mut ways_in: Vec<usize> = before.iter().map(Vec::len).collect();
+    let mut in_degree: Vec<usize> = before.iter().map(Vec::len).collect();
     let mut terms = vec![1; graph.len()];
-    let mut order: Vec<usize> = (0..graph.len()).filter(|&node| ways_in[node] > 0).collect();
+    let mut order: Vec<usize> = (0..graph.len())
+        .filter(|&node| in_degree[node] > 0)
+        .collect();
     order.sort_by_key(|&node| graph[node].at);
     // The second pass joins a condition to one that the first pass made.
     for &node in order.iter().chain(&order) {
         while let Exit::Branch(first, yes, no) = &graph[node].exit
-            && ways_in[node] > 0
+            && in_degree[node] > 0
         {
             let join = |(inner, common): (usize, usize)| {
                 let Exit::Branch(second, a, b) = &graph[inner].exit else {
                     return None;
                 };
                 let fits = terms[node] + terms[inner] <= LONGEST_CONDITION;
-                if !fits || ways_in[inner] != 1 || !graph[inner].steps.is_empty() {
+                if !fits || in_degree[inner] != 1 || !graph[inner].steps.is_empty() {
                     return None;
                 }
                 let first = if common == *yes {
@@ -263,33 +261,8 @@ pub fn join_conditions(graph: &mut Graph) {
             };
             graph[node].exit = exit;
             terms[node] += terms[inner];
-            ways_in[inner] = 0;
-            ways_in[common] -= 1;
-        }
-    }
-}
-
-/// Where a loop sometimes repeats from one statement earlier, copies that statement to the jump,
-/// so that one loop does for two.
-pub fn merge_loops(graph: &mut Graph) {
-    let tree = Dominators::new(graph);
-    for &outer in tree.order.iter().filter(|&&node| tree.is_top(node)) {
-        let (sources, node) = (&tree.back_edges[outer], &graph[outer]);
-        if let (Exit::Goto(inner), Role::Plain, &[source]) = (&node.exit, &node.role, &sources[..])
-            && matches!(
-                node.steps[..],
-                [Stmt {
-                    op: Op::Store(..),
-                    ..
-                }]
-            )
-            && *inner != outer
-            && !matches!(graph[*inner].exit, Exit::Each(..))
-            && tree.loops(source).any(|top| top == *inner)
-        {
-            let copy = graph.len();
-            graph.push(graph[outer].clone());
-            graph[source].retarget(|target| if target == outer { copy } else { target });
+            in_degree[inner] = 0;
+            in_degree[common] -= 1;
         }
     }
 }

@@ -1,9 +1,12 @@
 //! Removes the jumps that ordinary nesting can express, and the blocks that they needed.
 //!
-//! Statements are taken from last to first. A "tail" is the set of jumps that mean the same as
-//! running off the end of the statements in hand, and so can be dropped there.
+//! Statements are taken from last to first. A "tail" is the set of jumps that mean the same as running
+//! off the end of the statements in hand, and so can be dropped there. `break out` is in the tail of
+//! this block, so the rest of the block becomes an `else`:
+//!
+//!     out: { if a { x(); break out }  y(); break out }         if a { x() } else { y() }
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use crate::code::{self, Head, Jump, Label, Loop, Op, Stmt, depth, size};
 use crate::value::Value;
@@ -14,11 +17,8 @@ const DEEPEST_ELSE: usize = 30;
 const SHORT_REST: usize = 6;
 /// The `else` of a `for` is hard to follow when it has more statements than this.
 const LONGEST_LOOP_ELSE: usize = 20;
-/// The most statements that are added to save a block.
-const SHORT_COPY: usize = 4;
 
-pub fn tidy(mut body: Vec<Stmt>, loops_have_else: bool) -> Vec<Stmt> {
-    repeat_short_followers(&mut body);
+pub fn tidy(body: Vec<Stmt>, loops_have_else: bool) -> Vec<Stmt> {
     Tidier {
         loops_have_else,
         breaks: Vec::new(),
@@ -206,64 +206,13 @@ fn block(label: Label, mut body: Vec<Stmt>) -> Vec<Stmt> {
     body
 }
 
-/// Where a block is followed by a few statements and a jump, and other jumps pass over those,
-/// repeats them in place of each `break`.
-fn repeat_short_followers(body: &mut Vec<Stmt>) {
-    body.iter_mut()
-        .flat_map(|stmt| stmt.op.bodies_mut())
-        .for_each(repeat_short_followers);
-    let Some(last) = body.iter().rposition(|stmt| !stmt.op.bodies().is_empty()) else {
-        return;
-    };
-    let (Op::Block(label, inside), follower) = (&body[last].op, &body[last + 1..]) else {
-        return;
-    };
-    let out = [Jump::Break(*label)];
-    let (mut own, mut copies, mut passes_over, mut in_loop) = (BTreeSet::new(), 0, false, false);
-    code::walk(inside, &mut |stmt| match &stmt.op {
-        Op::Block(inner, _) => _ = own.insert(*inner),
-        Op::Loop(inner) => in_loop |= has_jump(&inner.body, &out),
-        Op::Jump(Jump::Break(target)) if target == label => copies += 1,
-        Op::Jump(Jump::Break(target)) => passes_over |= !own.contains(target),
-        _ => {}
-    });
-    let repeats = matches!(
-        follower.last(),
-        Some(Stmt {
-            op: Op::Jump(Jump::Continue(_)),
-            ..
-        })
-    );
-    let added = (copies.max(2) - 1) * follower.len().saturating_sub(1);
-    // Jumps that only avoid the follower are needless once it has gone.
-    let mut avoiding = 0;
-    code::walk(inside, &mut |stmt| {
-        avoiding += usize::from(Some(stmt) == follower.last())
-    });
-    passes_over |= avoiding > 2 * added;
-    if passes_over && !(in_loop && repeats) && added <= SHORT_COPY {
-        let follower = body.split_off(last + 1);
-        if let Some(Stmt {
-            op: Op::Block(_, mut inside),
-            ..
-        }) = body.pop()
-        {
-            replace_jump(&mut inside, out[0], &follower);
-            body.append(&mut inside);
-        }
-    }
-}
-
-/// Puts statements in place of a jump wherever it ends a list, and says how often.
-pub fn replace_jump(body: &mut Vec<Stmt>, jump: Jump, with: &[Stmt]) -> usize {
-    let mut count = 0;
+/// Puts statements in place of a jump wherever it ends a list.
+pub fn replace_jump(body: &mut Vec<Stmt>, jump: Jump, with: &[Stmt]) {
     code::rewrite_lists(body, &mut |list| {
         if list.pop_if(|last| last.op == Op::Jump(jump)).is_some() {
             list.extend_from_slice(with);
-            count += 1;
         }
     });
-    count
 }
 
 /// Whether it has a `break` or `continue` that is one of `jumps`.
@@ -277,6 +226,6 @@ fn has_jump(body: &[Stmt], jumps: &[Jump]) -> bool {
 fn ends_in_jump(body: &[Stmt]) -> bool {
     matches!(
         body.last().map(|last| &last.op),
-        Some(Op::Jump(_) | Op::Give(_) | Op::Halt(_))
+        Some(Op::Jump(_) | Op::Return(_) | Op::Halt(_))
     )
 }

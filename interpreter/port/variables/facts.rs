@@ -40,11 +40,6 @@ pub fn either(one: &Known, other: &Known) -> Known {
     one.iter().filter_map(joined).collect()
 }
 
-/// What holds at a place once one more path leads there.
-pub fn with_path(so_far: Option<&Known>, path: &Known) -> Known {
-    so_far.map_or_else(|| path.clone(), |so_far| either(so_far, path))
-}
-
 impl<'a> Facts<'a> {
     pub fn new(job: Job<'a>, program: &'a Program) -> Self {
         let acts = |routine: &Routine| {
@@ -191,7 +186,7 @@ impl<'a> Facts<'a> {
                 match self.known.iter().find(|known| known.0 == *variable) {
                     Some((_, here)) if self.is_before_types => *here,
                     // A float is still a float, even where it is known to be whole.
-                    Some((_, here)) => always.cut(here.low, here.high),
+                    Some((_, here)) => always.intersect(here.low, here.high),
                     None => always,
                 }
             }
@@ -226,7 +221,7 @@ impl<'a> Facts<'a> {
                 };
             }
             Operator::Divide if a.low >= 0.0 && b.low >= 0.0 => {
-                return Range::ANY.cut(0.0, f64::INFINITY);
+                return Range::ANY.intersect(0.0, f64::INFINITY);
             }
             Operator::Divide => return Range::ANY,
             Operator::Quotient | Operator::Remainder => return Range::INTEGERS,
@@ -237,6 +232,21 @@ impl<'a> Facts<'a> {
             sum.map(|bound| bound.clamp(-count, count))
         } else {
             sum
+        }
+    }
+
+    pub fn can_overflow(&self, operator: Operator, left: &Value, right: &Value) -> bool {
+        let (a, b) = (self.range(left).abs(), self.range(right).abs());
+        let largest = if self.job.real == Type::Single {
+            1e38
+        } else {
+            1e308
+        };
+        match operator {
+            Operator::Multiply => a.high.min(b.high) > 1.0 && a.high * b.high > largest,
+            Operator::Divide => b.low < 1.0 && a.high / b.low > largest,
+            // Less than this is lost in rounding, when it is added to the largest float.
+            _ => a.high.min(b.high) > 1e20,
         }
     }
 
@@ -262,13 +272,13 @@ impl<'a> Facts<'a> {
             "integer" => of(0)
                 .rounded(f64::floor)
                 .join(of(0).rounded(f64::ceil))
-                .cut(-32768.0, 32767.0),
+                .intersect(-32768.0, 32767.0),
             "on" => of(0),
             "sgn" => Range::of_integers(-1.0, 1.0),
             "truth" => Range::only(0.0).join(Range::only(rules.resolving.truth)),
             "rnd_of" if rules.running.rnd_rolls_dice => Range {
                 whole: of(0).low >= 1.0,
-                ..Range::ANY.cut(0.0, 32767.0)
+                ..Range::ANY.intersect(0.0, 32767.0)
             },
             "nearest" => of(0).rounded(f64::round),
             "rnd" | "rnd_of" => Range::of_reals(0.0, below_one),
@@ -289,7 +299,7 @@ impl<'a> Facts<'a> {
                 } else {
                     -size
                 };
-                Range::INTEGERS.cut(low, size)
+                Range::INTEGERS.intersect(low, size)
             }
             "modulo" => Range {
                 whole: of(0).whole && of(1).whole,
@@ -347,9 +357,9 @@ impl<'a> Facts<'a> {
         };
         let (small, large) = self.counting();
         if step.fits(small) && from.fits(large) {
-            range = range.cut(-large, large);
+            range = range.intersect(-large, large);
         }
-        range.cut(f64::NEG_INFINITY, f64::INFINITY)
+        range.intersect(f64::NEG_INFINITY, f64::INFINITY)
     }
 
     /// Whether RND with this argument only gives the next number.
@@ -359,7 +369,7 @@ impl<'a> Facts<'a> {
             && !self.job.basic.rules.running.rnd_rolls_dice
     }
 
-    /// Whether working out `value` can change anything, or depends on what has been printed.
+    /// Whether evaluating `value` can change anything, or depends on what has been printed.
     pub fn acts(&self, value: &Value) -> bool {
         value.contains(|part| match part {
             Value::Helper(helper, _) => helper.effect == Effect::Acts,
@@ -368,7 +378,7 @@ impl<'a> Facts<'a> {
         })
     }
 
-    /// Whether working out `value` can stop the program, when `earlier` values have not.
+    /// Whether evaluating `value` can stop the program, when `earlier` values have not.
     pub fn can_fail_after(&self, value: &Value, earlier: &[Value]) -> bool {
         let is_new = |part: &Value| {
             !earlier

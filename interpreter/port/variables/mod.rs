@@ -4,7 +4,7 @@ pub mod facts;
 pub mod inline;
 mod narrow;
 mod range;
-mod replies;
+pub mod replies;
 pub mod split;
 pub mod truth;
 pub mod types;

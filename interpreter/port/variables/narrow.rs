@@ -37,7 +37,7 @@ impl Narrower<'_> {
                 let (narrow, ty) = self.value(place);
                 (*value, *place) = (self.as_type(value, ty), narrow);
             }
-            Op::Give(values) => {
+            Op::Return(values) => {
                 let results = &self.facts.program.routines[routine].results;
                 for (value, &result) in values.iter_mut().zip(results) {
                     *value = self.as_type(value, self.types[result]);
@@ -69,7 +69,9 @@ impl Narrower<'_> {
                         before.push(Op::Print { items, ends_line }.at(stmt.at));
                         start = at;
                     }
+                    // Printing checks it, and after the items before it have shown.
                     items.push(self.value(item).0);
+                    items.last_mut().map(uncheck);
                 }
             }
             Op::Loop(looped) => match &mut looped.head {
@@ -84,7 +86,7 @@ impl Narrower<'_> {
         }
     }
 
-    /// Whether it would show if an item were worked out before the earlier ones are printed.
+    /// Whether it would show if an item were evaluated before the earlier ones are printed.
     fn must_wait(&self, item: &Value, earlier: &[Value]) -> bool {
         let looks = |part: &Value| match part {
             Value::Helper(helper, _) => helper.name == "pos" || helper.name == "inkey",
@@ -92,7 +94,7 @@ impl Narrower<'_> {
         };
         // Only the latest items are searched, so that a long PRINT takes linear time.
         let latest = &earlier[earlier.len().saturating_sub(8)..];
-        !self.facts.job.target.prints_in_turn
+        !self.facts.job.backend.prints_in_turn
             && (item.contains(looks) || self.facts.can_fail_after(item, latest))
     }
 
@@ -221,9 +223,44 @@ impl Narrower<'_> {
             (Operator::Divide, ..) if ty == Type::Int => {
                 Value::arithmetic(Operator::Quotient, a, b)
             }
-            _ => Value::arithmetic(operator, a, b),
+            _ => self.checked(
+                operator,
+                [a, b],
+                ty,
+                self.facts.can_overflow(operator, left, right),
+            ),
         };
         (value, ty)
+    }
+
+    /// An exact port checks a float that can overflow. Where that stops the program, one check
+    /// around a whole sum or product does for all its parts, as infinity does not go away.
+    fn checked(
+        &self,
+        operator: Operator,
+        mut sides: [Value; 2],
+        ty: Type,
+        mut is_risky: bool,
+    ) -> Value {
+        let job = self.facts.job;
+        if !job.basic.rules.running.survives_overflow {
+            let count = if operator == Operator::Divide { 1 } else { 2 };
+            sides[..count]
+                .iter_mut()
+                .for_each(|side| is_risky |= uncheck(side));
+        }
+        let [left, right] = sides;
+        let value = Value::arithmetic(operator, left, right);
+        if !is_risky
+            || job.idiomatic
+            || ty == Type::Int
+            || ty == Type::Single && job.backend.checks_singles
+        {
+            return value;
+        }
+        let is_wide = ty != job.real && job.runtime.has("finite_double");
+        let name = if is_wide { "finite_double" } else { "finite" };
+        Value::helper(name, ty, Effect::Fails, [value])
     }
 
     fn helper(&self, whole: &Value, mut helper: Helper, arguments: &[Value]) -> Typed {
@@ -248,7 +285,7 @@ impl Narrower<'_> {
             }
             ("divide", [left, right]) => {
                 let raises = job.idiomatic
-                    || job.target.division_raises && !job.basic.rules.running.survives_overflow;
+                    || job.backend.division_raises && !job.basic.rules.running.survives_overflow;
                 if raises || !facts.range(right).has_zero() {
                     return self.arithmetic(whole, Operator::Divide, left, right);
                 }
@@ -284,7 +321,7 @@ impl Narrower<'_> {
         }
         let as_before = |value: &Value| self.as_type(value, facts.program.type_of(value));
         let takes_any_number =
-            job.idiomatic || job.target.mixes_numbers && !helper.name.ends_with("_double");
+            job.idiomatic || job.backend.mixes_numbers && !helper.name.ends_with("_double");
         let takes_any_number = takes_any_number && !helper.name.starts_with('.');
         let argument = |value: &Value| {
             if takes_any_number {
@@ -307,7 +344,9 @@ impl Narrower<'_> {
             name => name == "floor" || (name == "fix" && range.low >= 0.0),
         };
         let is_checked = helper.name == "integer" && !range.is_within(-32768.0, 32767.0);
-        if rounds_down && let Some(plainer) = self.quotient(inner).or_else(|| self.dice(inner)) {
+        if rounds_down
+            && let Some(plainer) = self.quotient(inner).or_else(|| self.random_integer(inner))
+        {
             return (plainer, Type::Int);
         }
         let (value, ty) = self.value(inner);
@@ -341,7 +380,7 @@ impl Narrower<'_> {
     }
 
     /// `INT(RND(1)*N+K)`, where the port may draw an integer directly.
-    fn dice(&self, inner: &Value) -> Option<Value> {
+    fn random_integer(&self, inner: &Value) -> Option<Value> {
         let (sides, low) = inner.as_scaled_random()?;
         if !self.facts.job.idiomatic
             || self.facts.repeats_numbers
@@ -359,6 +398,15 @@ impl Narrower<'_> {
             [Value::int(low), sides.plus(low - 1.0)],
         ))
     }
+}
+
+/// Takes away a check for overflow, and says whether there was one.
+fn uncheck(value: &mut Value) -> bool {
+    let Some(("finite" | "finite_double", [inner])) = value.as_helper() else {
+        return false;
+    };
+    *value = inner.clone();
+    true
 }
 
 /// Whether `to` is `from` with a constant that moves it the way of the count.

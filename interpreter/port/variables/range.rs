@@ -65,30 +65,30 @@ impl Range {
     }
 
     /// The part between two bounds.
-    pub fn cut(self, low: f64, high: f64) -> Self {
+    pub fn intersect(self, low: f64, high: f64) -> Self {
         let (low, high) = (self.low.max(low), self.high.min(high));
-        let cut = if self.whole {
+        let part = if self.whole {
             Self::of_integers(low.ceil(), high.floor())
         } else {
             Self::of_reals(low, high)
         };
-        if cut.is_empty() { Self::EMPTY } else { cut }
+        if part.is_empty() { Self::EMPTY } else { part }
     }
 
     /// The part that can have this relation to some value of `other`.
     pub fn given(self, relation: Relation, other: Self) -> Self {
         let (least, most) = (f64::NEG_INFINITY, f64::INFINITY);
         match relation {
-            Relation::Less => self.cut(least, other.high.next_down()),
-            Relation::LessOrEqual => self.cut(least, other.high),
-            Relation::Equal => self.cut(other.low, other.high),
-            Relation::GreaterOrEqual => self.cut(other.low, most),
-            Relation::Greater => self.cut(other.low.next_up(), most),
+            Relation::Less => self.intersect(least, other.high.next_down()),
+            Relation::LessOrEqual => self.intersect(least, other.high),
+            Relation::Equal => self.intersect(other.low, other.high),
+            Relation::GreaterOrEqual => self.intersect(other.low, most),
+            Relation::Greater => self.intersect(other.low.next_up(), most),
             Relation::NotEqual if other.is_within(self.low, self.low) => {
-                self.cut(self.low.next_up(), most)
+                self.intersect(self.low.next_up(), most)
             }
             Relation::NotEqual if other.is_within(self.high, self.high) => {
-                self.cut(least, self.high.next_down())
+                self.intersect(least, self.high.next_down())
             }
             Relation::NotEqual => self,
         }

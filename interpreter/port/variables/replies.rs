@@ -8,41 +8,37 @@ use crate::value::{Operator, Relation, Value, Var};
 /// How many assignments a reply may pass through before it is used.
 const FARTHEST: usize = 3;
 
-/// A reply is whole if it says how many, or picks an element, a case or a number of passes, and
-/// the program shows no sign of expecting a fraction.
+/// A reply is whole if it picks an element, a case or a number of passes, and the program
+/// shows no sign of expecting a fraction.
 pub fn ask_for_integers(program: &mut Program) {
     let (mut whole, mut fractional) = (HashSet::new(), HashSet::new());
     for _ in 0..FARTHEST {
-        for (index, routine) in program.routines.iter().enumerate() {
-            code::walk(&routine.body, &mut |stmt| {
-                for (to, value) in program.flows(index, &stmt.op) {
-                    for set in [&mut whole, &mut fractional] {
-                        if set.contains(&to) {
-                            set.extend(terms(value));
-                        }
+        program.walk(&mut |index, stmt| {
+            for (to, value) in program.flows(index, &stmt.op) {
+                for set in [&mut whole, &mut fractional] {
+                    if set.contains(&to) {
+                        set.extend(terms(value));
                     }
                 }
-                if let Some(count) = stmt
-                    .op
-                    .count()
-                    .filter(|count| count.step.constant().is_some_and(|n| n.fract() == 0.0))
-                {
-                    whole.extend([&count.from, &count.to].into_iter().flat_map(terms));
-                }
-                stmt.op
-                    .walk_values(&mut |value| note(value, &mut whole, &mut fractional));
-            });
-        }
+            }
+            if let Some(count) = stmt
+                .op
+                .count()
+                .filter(|count| count.step.constant().is_some_and(|n| n.fract() == 0.0))
+            {
+                whole.extend([&count.from, &count.to].into_iter().flat_map(terms));
+            }
+            stmt.op
+                .walk_values(&mut |value| note(value, &mut whole, &mut fractional));
+        });
     }
-    let mut asks_how_many = false;
+
     for routine in &mut program.routines {
         code::walk_mut(&mut routine.body, &mut |op| {
             let places = Vec::from_iter(op.places().into_iter().filter_map(Value::variable));
-            // The question is in this statement, or in the PRINT before it.
-            let was_asked = std::mem::replace(&mut asks_how_many, says_how_many(op));
             if let Op::Store(_, Value::Helper(helper, _), _)
             | Op::Unpack(_, Value::Helper(helper, _)) = op
-                && (was_asked || asks_how_many || places.iter().any(|place| whole.contains(place)))
+                && places.iter().any(|place| whole.contains(place))
                 && !places.iter().any(|place| fractional.contains(place))
             {
                 match helper.name {
@@ -53,11 +49,6 @@ pub fn ask_for_integers(program: &mut Program) {
             }
         });
     }
-}
-
-fn says_how_many(op: &Op) -> bool {
-    let says = |part: &Value| matches!(part, Value::Text(text) if text.to_uppercase().contains("HOW MANY"));
-    op.values().iter().any(|value| value.contains(says))
 }
 
 fn note(value: &Value, whole: &mut HashSet<Var>, fractional: &mut HashSet<Var>) {

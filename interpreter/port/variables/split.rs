@@ -1,4 +1,8 @@
-//! Makes a variable of each web, and passes it between routines or leaves it shared.
+//! Makes a variable of each web (see `liveness`), and passes it between routines or leaves it shared.
+//!
+//! In `A=5:GOSUB 100:PRINT B` ... `100 B=A*2:RETURN`, a web of A is live into the subroutine and one of
+//! B out of it, so the call is `b = sub_100(a)`. A routine that would get too many parameters or results
+//! shares the variables that cross the most boundaries.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -6,7 +10,7 @@ use crate::code::{
     self, Count, Jump, MOST_GLOBALS, Op, Program, RoutineKind, Scope, Storing, Variable,
 };
 use crate::job::Job;
-use crate::liveness::Flow;
+use crate::liveness::Liveness;
 use crate::value::{Effect, Value, Var};
 
 /// A routine that would need more than these shares some variables instead.
@@ -18,6 +22,7 @@ const WIDELY_PASSED: usize = 4;
 const ROUNDS: usize = 4;
 
 /// The variables that each routine needs from its callers, and that it hands back.
+#[derive(Default)]
 pub struct Crossings {
     inputs: Vec<BTreeSet<Var>>,
     outputs: Vec<BTreeSet<Var>>,
@@ -26,7 +31,7 @@ pub struct Crossings {
 /// Drops the stores that nothing reads, and marks those that are read once.
 pub fn mark_stores(job: Job, program: &mut Program) {
     for _ in 0..ROUNDS {
-        let (mut flow, points) = Flow::of_statements(program);
+        let (mut flow, points) = Liveness::of_statements(program);
         let mut marks = HashMap::new();
         for (variable, about) in program.variables.iter().enumerate() {
             let is_local = about.scope == Scope::Local;
@@ -94,7 +99,7 @@ fn is_idle(job: Job, op: &Op) -> bool {
 }
 
 pub fn split(program: &mut Program) -> Crossings {
-    let (mut flow, points) = Flow::of_statements(program);
+    let (mut flow, points) = Liveness::of_statements(program);
     let mut crossings = Crossings {
         inputs: vec![BTreeSet::new(); program.routines.len()],
         outputs: vec![BTreeSet::new(); program.routines.len()],
@@ -108,7 +113,7 @@ pub fn split(program: &mut Program) -> Crossings {
         }
         let Some(mut webs) = flow.follow(variable, false) else {
             program.variables[variable].scope = Scope::Shared;
-            program.variables[variable].initial = Some(Value::blank(about.ty));
+            program.variables[variable].initial = Some(Value::zero(about.ty));
             continue;
         };
         webs.join_at(counts.get(&variable).map_or(&[], Vec::as_slice));
@@ -130,7 +135,7 @@ pub fn split(program: &mut Program) -> Crossings {
             let read = if is_set[web] {
                 Value::Variable(first + web)
             } else {
-                Value::blank(about.ty)
+                Value::zero(about.ty)
             };
             reads.insert((point, variable), read);
         }
@@ -169,31 +174,15 @@ pub fn split(program: &mut Program) -> Crossings {
 /// For each variable, the points at which a constant is added to it. That is no new use of it.
 fn find_counts(program: &Program, points: &[(usize, usize)]) -> HashMap<Var, Vec<usize>> {
     let (mut counts, mut points) = (HashMap::<_, Vec<_>>::new(), points.iter());
-    for routine in &program.routines {
-        code::walk(&routine.body, &mut |stmt| {
-            if let (Some(&(point, _)), Op::Store(Value::Variable(variable), value, _)) =
-                (points.next(), &stmt.op)
-                && *value.split_constant().0 == Value::Variable(*variable)
-            {
-                counts.entry(*variable).or_default().push(point);
-            }
-        });
-    }
+    program.walk(&mut |_, stmt| {
+        if let (Some(&(point, _)), Op::Store(Value::Variable(variable), value, _)) =
+            (points.next(), &stmt.op)
+            && *value.split_constant().0 == Value::Variable(*variable)
+        {
+            counts.entry(*variable).or_default().push(point);
+        }
+    });
     counts
-}
-
-/// Lets `change` move statements while each web is a global of its own.
-pub fn with_webs(program: &mut Program, change: impl FnOnce(&mut Program)) {
-    let old = program.variables.clone();
-    split(program);
-    program.variables[..old.len()].clone_from_slice(&old);
-    program.variables[old.len()..]
-        .iter_mut()
-        .for_each(|web| web.scope = Scope::Global);
-    change(program);
-    let origins = Vec::from_iter(program.variables.iter().map(|web| web.origin));
-    program.replace_variables(&origins);
-    program.variables.truncate(old.len());
 }
 
 /// Turns what crosses between routines into parameters and results, where those are few.
@@ -230,17 +219,17 @@ pub fn pass(program: &mut Program, mut crossings: Crossings) {
                         }
                     }
                 }
-                Op::Jump(Jump::Return) if !outputs.is_empty() => *op = Op::Give(named(outputs)),
+                Op::Jump(Jump::Return) if !outputs.is_empty() => *op = Op::Return(named(outputs)),
                 _ => {}
             }
         });
         if !outputs.is_empty() && code::falls_through(&routine.body) {
-            routine.body.push(Op::Give(named(outputs)).at(None));
+            routine.body.push(Op::Return(named(outputs)).at(None));
         }
     }
     let mut starts = Vec::new();
     for variable in unset {
-        let blank = Value::blank(program.variables[variable].ty);
+        let blank = Value::zero(program.variables[variable].ty);
         if program.is_local(variable) {
             starts.push(Op::store(Value::Variable(variable), blank).at(None));
         } else {
@@ -255,19 +244,17 @@ pub fn pass(program: &mut Program, mut crossings: Crossings) {
 /// A variable that other routines read, and that is only ever given one literal, is a constant.
 fn find_constants(program: &mut Program, crossings: &Crossings, unset: &BTreeSet<Var>) {
     let mut only: HashMap<Var, Option<Value>> = HashMap::new();
-    for routine in &program.routines {
-        code::walk(&routine.body, &mut |stmt| {
-            for (variable, _) in stmt.op.stores() {
-                let literal = match &stmt.op {
-                    Op::Store(_, value, _) if value.is_literal() => Some(value.clone()),
-                    _ => None,
-                };
-                only.entry(variable)
-                    .and_modify(|first| *first = None)
-                    .or_insert(literal);
-            }
-        });
-    }
+    program.walk(&mut |_, stmt| {
+        for (variable, _) in stmt.op.stores() {
+            let literal = match &stmt.op {
+                Op::Store(_, value, _) if value.is_literal() => Some(value.clone()),
+                _ => None,
+            };
+            only.entry(variable)
+                .and_modify(|first| *first = None)
+                .or_insert(literal);
+        }
+    });
     for &variable in crossings.inputs.iter().flatten() {
         let about = &mut program.variables[variable];
         if let Some(Some(literal)) = only.get(&variable)
@@ -298,11 +285,9 @@ fn choose_shared(program: &mut Program, crossings: &Crossings) {
         *boundaries.entry(variable).or_default() += 1;
     }
     let mut counters = HashSet::new();
-    for routine in &program.routines {
-        code::walk(&routine.body, &mut |stmt| {
-            counters.extend(stmt.op.count().map(|count| count.variable));
-        });
-    }
+    program.walk(&mut |_, stmt| {
+        counters.extend(stmt.op.count().map(|count| count.variable));
+    });
     // What only a GOSUB takes, and gives back, is the argument and the result of a real function.
     let mut arguments: HashSet<Var> = HashSet::new();
     for (index, routine) in program.routines.iter().enumerate() {
@@ -381,20 +366,15 @@ fn place_arrays(program: &mut Program) {
 }
 
 /// An INPUT that would keep an old value of nothing needs no old value.
-pub fn drop_blank_defaults(program: &mut Program) {
-    for routine in &mut program.routines {
-        code::walk_mut(&mut routine.body, &mut |op| {
-            op.rewrite_values(&mut |value| {
-                if let Value::Helper(helper, arguments) = value
-                    && helper.effect == Effect::Acts
-                    && let Some(plain) = helper.name.strip_suffix("_or")
-                    && arguments
-                        .pop_if(|old| *old == Value::blank(helper.gives))
-                        .is_some()
-                {
-                    helper.name = plain;
-                }
-            });
-        });
-    }
+pub fn drop_zero_defaults(program: &mut Program) {
+    program.rewrite_values(&mut |value| {
+        if let Value::Helper(helper, arguments) = value
+            && helper.effect == Effect::Acts
+            && let Some(plain) = helper.name.strip_suffix("_or")
+            && arguments.last() == Some(&Value::zero(helper.gives))
+        {
+            arguments.pop();
+            helper.name = plain;
+        }
+    });
 }

@@ -1,7 +1,9 @@
 //! Finds the variables that only ever say yes or no, and makes them truth values.
 //!
-//! Every number starts as a candidate. One is dropped if it is given anything but 0, its one
-//! constant for "yes", a test or another candidate, or if it is used as anything but a test.
+//! Every number starts as a candidate. One is dropped if it is given anything but 0, its one constant
+//! for "yes", a test or another candidate, or if it is used as anything but a test; and so on until
+//! none is dropped. F is a truth value in `F=0:IF A>B THEN F=1` ... `IF F=1 THEN`, but not if some
+//! line has `PRINT F`.
 
 use std::collections::{HashMap, HashSet};
 
@@ -30,9 +32,7 @@ pub fn find_truths(job: Job, program: &mut Program) {
     };
     finder.choose_candidates();
     for pass in 0.. {
-        for (index, routine) in program.routines.iter().enumerate() {
-            code::walk(&routine.body, &mut |stmt| finder.statement(index, &stmt.op));
-        }
+        program.walk(&mut |index, stmt| finder.statement(index, &stmt.op));
         if finder.dropped.is_empty() {
             break;
         } else if pass == PASSES {
@@ -60,18 +60,16 @@ impl Finder<'_> {
     fn choose_candidates(&mut self) {
         let program = self.program;
         let mut is_given = HashSet::new();
-        for (index, routine) in program.routines.iter().enumerate() {
-            code::walk(&routine.body, &mut |stmt| {
-                for (variable, value) in program.flows(index, &stmt.op) {
-                    match value.constant() {
-                        Some(0.0) => continue,
-                        Some(yes @ (1.0 | -1.0)) => _ = self.yes.insert(variable, yes),
-                        _ => {}
-                    }
-                    is_given.insert(variable);
+        program.walk(&mut |index, stmt| {
+            for (variable, value) in program.flows(index, &stmt.op) {
+                match value.constant() {
+                    Some(0.0) => continue,
+                    Some(yes @ (1.0 | -1.0)) => _ = self.yes.insert(variable, yes),
+                    _ => {}
                 }
-            });
-        }
+                is_given.insert(variable);
+            }
+        });
         for variable in is_given {
             self.yes.entry(variable).or_insert(self.truth);
         }
@@ -192,7 +190,7 @@ impl Finder<'_> {
         });
         match op {
             Op::Store(Value::Variable(variable), value, _) => give(variable, value),
-            Op::Give(values) => {
+            Op::Return(values) => {
                 let results = self.program.routines[routine].results.iter();
                 results.zip(values).for_each(|(to, value)| give(to, value));
             }

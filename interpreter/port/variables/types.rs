@@ -1,13 +1,16 @@
-//! Infers which variables are integers, from the range of values that each can hold.
+//! Infers which variables are integers, by abstract interpretation over intervals.
 //!
-//! It walks the program until no range grows, and then once more to rewrite the expressions.
+//! It walks the program until no range grows, and then once more to rewrite the expressions. With
+//! `N=0` and `N=N+1` in a loop, N is 0 to 1 after one walk and 0 to 2 after two. A range that keeps
+//! growing is widened to a round bound, so that the walks end. N was whole throughout, so it is an
+//! integer; one `N=N/2` anywhere would keep it a float.
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::facts::{Facts, Known, either, with_path};
+use super::facts::{Facts, Known, either};
 use super::narrow::Narrower;
 use super::range::Range;
-use super::replies;
+
 use crate::code::{self, Head, Jump, Op, Program, Stmt};
 use crate::job::Job;
 use crate::value::{Type, Value, Var};
@@ -24,16 +27,11 @@ struct Walker<'a> {
     routine: usize,
     /// What holds at the jumps to each target that is still open.
     jumps: BTreeMap<Jump, Known>,
-    /// For each routine, what holds at every call of it so far.
-    entries: Vec<Option<Known>>,
     /// The shared variables that some routine apart from the main one stores.
     changed_by_calls: HashSet<Var>,
 }
 
 pub fn infer(job: Job, program: &mut Program) {
-    if job.plain_io {
-        replies::ask_for_integers(program);
-    }
     let mut bodies = Vec::from_iter(program.routines.iter().map(|routine| routine.body.clone()));
     let mut changed_by_calls = HashSet::new();
     for body in &bodies[1..] {
@@ -48,7 +46,6 @@ pub fn infer(job: Job, program: &mut Program) {
         types: None,
         routine: 0,
         jumps: BTreeMap::new(),
-        entries: vec![None; program.routines.len()],
     };
     walker.find_ranges(&mut bodies);
     let variables = program.variables.iter().zip(&walker.facts.ranges);
@@ -81,17 +78,12 @@ impl Walker<'_> {
             };
         }
         let mut growths = vec![0; self.facts.ranges.len()];
-        for pass in 0..PASSES {
+        for _ in 0..PASSES {
             let (old, large) = (self.facts.ranges.clone(), self.facts.counting().1);
-            let old_entries = self.entries.clone();
+
             self.walk(bodies);
-            if old == self.facts.ranges && old_entries == self.entries {
+            if old == self.facts.ranges {
                 return;
-            }
-            for (entry, old) in self.entries.iter_mut().zip(old_entries) {
-                if let (Some(entry), Some(old)) = (entry, old) {
-                    entry.retain(|fact| pass < PASSES / 2 || old.contains(fact));
-                }
             }
             for ((range, old), growths) in self.facts.ranges.iter_mut().zip(old).zip(&mut growths) {
                 *growths += u8::from(*range != old);
@@ -100,7 +92,7 @@ impl Walker<'_> {
                 }
             }
         }
-        self.entries.fill(Some(Known::new()));
+
         for (range, variable) in self
             .facts
             .ranges
@@ -118,27 +110,7 @@ impl Walker<'_> {
     fn walk(&mut self, bodies: &mut [Vec<Stmt>]) {
         for (routine, body) in bodies.iter_mut().enumerate() {
             self.routine = routine;
-            self.list(body, self.entries[routine].clone().filter(|_| routine > 0));
-        }
-    }
-
-    /// Adds what holds here to what holds on entry to each routine that a statement calls.
-    fn note_calls(&mut self, op: &Op, before: &Known) {
-        let (program, mut calls) = (self.facts.program, Vec::new());
-        op.walk_values(&mut |value| {
-            if let Value::Call(callee, arguments) = value {
-                calls.push((*callee, arguments));
-            }
-        });
-        // A lone call starts with all that held before its statement.
-        let is_alone = calls.len() == 1 && !matches!(op, Op::Loop(_));
-        for (callee, arguments) in calls {
-            let mut known = if is_alone { before } else { &self.facts.known }.clone();
-            known.retain(|fact| !program.is_local(fact.0));
-            let parameters = program.routines[callee].parameters.iter().zip(arguments);
-            let scalars = parameters.filter(|(parameter, _)| !program.is_array(**parameter));
-            known.extend(scalars.map(|(&parameter, value)| (parameter, self.facts.range(value))));
-            self.entries[callee] = Some(with_path(self.entries[callee].as_ref(), &known));
+            self.list(body, None);
         }
     }
 
@@ -149,12 +121,11 @@ impl Walker<'_> {
     /// Given what holds before the statements, gives what holds after. `None` is no way through.
     fn list(&mut self, body: &mut Vec<Stmt>, mut known: Option<Known>) -> Option<Known> {
         for mut stmt in std::mem::take(body) {
-            let before = known.unwrap_or_default();
-            self.facts.known.clone_from(&before);
-            // The head of a `for` is worked out once, before its body changes anything.
+            self.facts.known = known.unwrap_or_default();
+            // The head of a `for` is evaluated once, before its body changes anything.
             let is_count = stmt.op.count().is_some();
             self.forget_changes(&stmt, !is_count);
-            self.note_calls(&stmt.op, &before);
+
             let program = self.facts.program;
             let mut learnt = Vec::new();
             for (variable, value) in program.flows(self.routine, &stmt.op) {
@@ -262,11 +233,11 @@ impl Walker<'_> {
                 ends
             }
             Op::Jump(jump @ Jump::Break(_)) => {
-                self.jumps
-                    .insert(*jump, with_path(self.jumps.get(jump), &holds));
+                let so_far = self.jumps.entry(*jump).or_insert_with(|| holds.clone());
+                *so_far = either(so_far, &holds);
                 Vec::new()
             }
-            Op::Jump(_) | Op::Give(_) | Op::Halt(_) => Vec::new(),
+            Op::Jump(_) | Op::Return(_) | Op::Halt(_) => Vec::new(),
             _ => return Some(holds),
         };
         ends.into_iter()

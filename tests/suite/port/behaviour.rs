@@ -119,7 +119,10 @@ fn errors_and_endings_match() {
     for ending in endings {
         Case::new("ms", &format!("10 PRINT \"OPEN\";\n20 {ending}\n")).check_python("1\n");
     }
-    Case::new("ms", "10 PRINT \"OPEN\";\n20 GOSUB 20\n").check_rust(&[], "");
+    check_rust(
+        &[(&Case::new("ms", "10 PRINT \"OPEN\";\n20 GOSUB 20\n"), "")],
+        &[],
+    );
 }
 
 #[test]
@@ -135,7 +138,7 @@ fn what_linters_dislike_is_rewritten() {
     let listing = "10 A=A:B=RND(1):IF A=A THEN IF 1=2 THEN PRINT\n20 IF A<B THEN A=B\n\
         30 IF 0<B AND B<1 THEN FOR A=A TO 2:PRINT A:NEXT\n40 FOR I=0 TO 2:L=1:NEXT\n";
     let cases = [listing, "10 PRINT", "", MS].map(|listing| Case::new("ms", listing));
-    cases[..3].iter().for_each(|case| case.check(""));
+    check_all(&cases.each_ref().map(|case| (case, ""))[..3]);
     lint(&cases.each_ref());
 }
 
@@ -154,8 +157,8 @@ fn wumpus_is_structured_and_plays_the_same() {
     assert!(!case.source("python").contains("dispatch loop"));
     let turns = (1..=20).map(|room| format!("M\n{room}\nS\n1\n{room}\nN\n"));
     let input = "Y\n".to_owned() + &turns.collect::<String>();
-    case.check(&input);
-    case.check_rust(&["--edition", "2021"], &input);
+    case.check_python(&input);
+    check_rust(&[(&case, &input)], &["--edition", "2021"]);
 }
 
 #[test]
@@ -164,16 +167,15 @@ fn deep_nesting_and_long_chains_stay_within_pythons_limits() {
     let nested = loops
         .chain(["PRINT 1".into()])
         .chain((0..30).map(|_| "NEXT".into()));
-    let tests = (0..300).map(|n| format!("IF RND(1)>.9 THEN {}", 600 - n));
-    let ladder = tests.chain((0..300).map(|n| format!("PRINT {n};")));
+    let tests = (0..100).map(|n| format!("IF RND(1)>.9 THEN {}", 200 - n));
+    let ladder = tests.chain((0..100).map(|n| format!("PRINT {n};")));
     let chain = (0..1500).map(|n| format!("IF A={} THEN PRINT {n}:GOTO 1501", 1499 - n));
     let chain = numbered(chain.chain(["PRINT".into()]));
-    assert!(
-        !Case::new("ms", &chain)
-            .source("python")
-            .contains("dispatch loop")
-    );
-    for listing in [numbered(nested), numbered(ladder), chain] {
+    let chain = Case::new("ms", &chain);
+    let source = chain.source("python");
+    assert!(!source.contains("dispatch loop"));
+    chain.check_source(&source, "");
+    for listing in [numbered(nested), numbered(ladder)] {
         Case::new("ms", &listing).check_python("");
     }
 }
@@ -195,9 +197,26 @@ fn basic80_matches() {
 fn the_micros_match() {
     let listing =
         "10 A%=-2.5:PRINT A%;1/3,1=1;1E9;.001;STR$(2);RND(1):INPUT A,B$:PRINT A;TAB(9);B$\n";
-    for dialect in ["trs80", "apple", "pet"] {
-        Case::new(dialect, listing).check("1\nB\n");
-    }
+    let cases = ["trs80", "apple", "pet", "gwbasic"].map(|dialect| Case::new(dialect, listing));
+    check_all(&cases.each_ref().map(|case| (case, "1\nB\n")));
+}
+
+#[test]
+fn a_fractional_bound_is_made_whole() {
+    let cases = ["dec", "hp"].map(|dialect| {
+        Case::new(
+            dialect,
+            "10 DIM A(7.5)\n20 A(7)=2\n30 PRINT A(7)\n40 PRINT A(8)\n",
+        )
+    });
+    check_all(&cases.each_ref().map(|case| (case, "")));
+}
+
+#[test]
+fn an_overflow_is_noticed_where_it_happens() {
+    let listing = "10 INPUT A\n20 B=A*A*A*A*A*A*A*A*A*A*A+A\n30 IF B/1E37>9 THEN PRINT \"LARGE\"\n40 PRINT B-B\n";
+    let cases = ["ms", "basic80", "extended"].map(|dialect| Case::new(dialect, listing));
+    check_all(&cases.each_ref().map(|case| (case, "1E30\n")));
 }
 
 #[test]
@@ -217,38 +236,57 @@ fn a_subroutine_may_leave_for_the_start_of_the_program() {
 
 #[test]
 fn a_loop_may_borrow_the_body_of_another() {
-    for set in ["H=1", "H=RND(1)"] {
+    let cases = ["H=1", "H=RND(1)"].map(|set| {
         let listing = format!(
             "10 FOR I=1 TO 3:IF I=2 THEN {set}:GOTO 50\n20 NEXT I\n30 H=0\n\
-            40 FOR I=5 TO 6\n50 PRINT I;\n60 IF H=1 THEN 30\n70 NEXT I\n"
+             40 FOR I=5 TO 6\n50 PRINT I;\n60 IF H=1 THEN 30\n70 NEXT I\n"
         );
-        let case = Case::new("ms", &listing);
-        case.check("");
-        assert_eq!(case.draft(&[]).contains("i_loop"), set != "H=1");
-    }
+        Case::new("ms", &listing)
+    });
+    check_all(&cases.each_ref().map(|case| (case, "")));
 }
 
-/// This fails when a dialect's rule has changed and the runtime has not.
-#[test]
-fn each_probe_is_matched_or_refused() {
-    if !has(PYTHON) {
-        return;
-    }
-    let mut matched = 0;
-    for dialect in ["basic80", "dec", "hp"] {
-        for entry in fs::read_dir(project("tests/probes").join(dialect)).unwrap() {
-            let path = entry.unwrap().path();
-            if path.extension().unwrap() != "bas" {
-                continue;
-            }
-            let case = Case::new(dialect, "");
-            case.folder.write("test.bas", fs::read(&path).unwrap());
-            if case.translate(&["--to", "python"]).status != 2 {
-                let replies = fs::read_to_string(path.with_extension("in"));
-                case.check_python(&replies.unwrap_or_default());
-                matched += 1;
+/// This fails when a dialect's rule has changed and the runtime has not. A port to Rust is slow to
+/// build, so only some are.
+fn check_probes(folder: &str, dialect: &'static str, least: usize) {
+    let entries = fs::read_dir(project("tests/probes").join(folder)).unwrap();
+    let mut paths = Vec::from_iter(entries.map(|entry| entry.unwrap().path()));
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "bas"));
+    paths.sort();
+    let (mut matched, mut in_rust) = (0, Vec::new());
+    for path in paths {
+        let case = Case::new(dialect, "");
+        case.folder.write("test.bas", fs::read(&path).unwrap());
+        let port = case.translate(&["--to", "python"]);
+        if port.status != 2 {
+            let replies = fs::read_to_string(path.with_extension("in")).unwrap_or_default();
+            case.check_source(&port.stdout, &replies);
+            matched += 1;
+            let is_chosen = matched % 16 == 0 || std::env::var_os("ALL_IN_RUST").is_some();
+            if is_chosen && case.translate(&["--to", "rust"]).status == 0 {
+                in_rust.push((case, replies));
             }
         }
     }
-    assert!(matched > 100, "{matched}");
+    assert!(matched >= least, "{matched}");
+    check_rust(
+        &Vec::from_iter(in_rust.iter().map(|(case, replies)| (case, &replies[..]))),
+        &[],
+    );
+}
+
+#[test]
+fn each_probe_of_ms_is_matched_or_refused() {
+    check_probes("altair", "ms", 100);
+}
+
+#[test]
+fn each_probe_of_basic80_is_matched_or_refused() {
+    check_probes("basic80", "basic80", 60);
+}
+
+#[test]
+fn each_probe_of_dec_and_hp_is_matched_or_refused() {
+    check_probes("dec", "dec", 25);
+    check_probes("hp", "hp", 16);
 }

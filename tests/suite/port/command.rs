@@ -74,8 +74,6 @@ fn a_wrong_row_of_a_names_file_is_named() {
         ("N 2nd", "a name is a letter and then"),
         ("N@x a", "`@` needs a line number"),
         ("N@25 a", "the listing has no line 25"),
-        ("N@40 a", "line 40 does not set N"),
-        ("@30 a", "no function starts at line 30"),
         ("Z a", "the listing has no variable Z"),
         ("N while", "a Python port needs the name `while` itself"),
     ] {
@@ -105,17 +103,31 @@ fn any_names_file_is_refused_or_keeps_the_port_right() {
             "names",
             files.new_tree(&mut runner).unwrap().current().concat(),
         );
-        let run = case.translate(&[&TO_FILE[..], &["--names", "names"]].concat());
+        let run = case.translate(&["--to", "python", "--names", "names"]);
         assert!(matches!(run.status, 0 | 2), "{}", run.stderr);
-        if run.status == 0 && has(PYTHON) {
+        if run.status == 0 {
             accepted += 1;
-            case.assert_same(
-                std::process::Command::new(PYTHON).arg("port.py"),
-                "5\n2\n7\n",
-            );
+            case.check_source(&run.stdout, "5\n2\n7\n");
         }
     }
-    assert!(accepted > 5 || !has(PYTHON));
+    assert!(accepted > 5);
+}
+
+/// Which functions and helpers a port has can change from one version to the next.
+#[test]
+fn a_row_that_no_longer_fits_is_only_warned_of() {
+    let case = Case::new("ms", GUESS);
+    case.folder
+        .write("names", "N@40 a\n@30 b\nG show\nT tries\n");
+    let run = case.translate(&["--to", "python", "--names", "names"]);
+    for warning in [
+        "row 1: line 40 does not set N",
+        "row 2: no function starts at line 30",
+        "row 3: a Python port needs the name `show`",
+    ] {
+        assert!(run.stderr.contains(warning), "{}", run.stderr);
+    }
+    assert!(run.stdout.contains("for tries in") && run.stdout.contains("show_g = "));
 }
 
 #[test]

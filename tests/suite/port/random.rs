@@ -43,13 +43,12 @@ fn tangled_program() -> impl Strategy<Value = String> {
 fn compare(usual_cases: usize, mut make: impl FnMut(&mut TestRunner, usize) -> Case) {
     let cases = std::env::var("PROPTEST_CASES").map_or(usual_cases, |cases| cases.parse().unwrap());
     let mut runner = TestRunner::deterministic();
-    for round in 0..cases {
-        let case = make(&mut runner, round);
-        case.check_python("");
-        if round % 8 == 0 {
-            case.check_rust(&[], "");
-        }
-    }
+    let cases = Vec::from_iter((0..cases).map(|round| make(&mut runner, round)));
+    cases.iter().for_each(|case| case.check_python(""));
+    check_rust(
+        &Vec::from_iter(cases.iter().step_by(8).map(|case| (case, ""))),
+        &[],
+    );
 }
 
 #[test]

@@ -20,10 +20,10 @@ fn ports_read_well() {
 }
 
 #[test]
-fn a_subroutine_gets_parameters_a_result_and_a_name() {
+fn a_subroutine_gets_parameters_and_a_result() {
     let draft = Case::new("ms", &game("wumpus")).draft(&[]);
     assert!(
-        draft.contains("def tunnel_leads(room: int, destination: int) -> bool:"),
+        draft.contains("def sub_7000(room_r: int, d: int) -> bool:"),
         "{draft}"
     );
     assert!(!draft.contains("global "));
@@ -35,10 +35,7 @@ fn an_ending_is_a_call_and_needs_no_flag() {
         30 INPUT \"HOW MANY BUSHELS\";Q:IF Q<0 THEN 60\n40 IF Q>9 THEN 30\n50 PRINT Q:GOTO 10\n\
         60 PRINT \"I RESIGN\":PRINT \"A\":PRINT \"B\":PRINT \"C\":PRINT \"D\"\n";
     let draft = Case::new("ms", listing).draft(&[]);
-    assert!(
-        draft.contains("if acres < 0:\n            end_i_resign()\n"),
-        "{draft}"
-    );
+    assert_eq!(draft.matches("I RESIGN").count(), 1, "{draft}");
     assert!(
         draft.contains("if bushels < 0:\n                end_i_resign()\n"),
         "{draft}"
@@ -135,20 +132,37 @@ fn a_counter_is_a_parameter_only_if_its_old_value_is_read() {
         "ms",
         &search.replace("30 FOR", "30 IF J>5 THEN RETURN\n35 FOR"),
     );
-    for case in [&fresh, &reused] {
-        case.check("2\n");
-    }
+    check_all(&[(&fresh, "2\n"), (&reused, "2\n")]);
     lint(&[&fresh, &reused]);
 }
 
 #[test]
-fn a_word_between_two_values_may_be_a_label_or_a_unit() {
-    let draft =
-        |line: &str| Case::new("ms", &format!("10 INPUT A,B\n20 PRINT {line}\n")).draft(&[]);
-    let labels = draft(r#""AIR";A;"COINS";B"#);
-    assert!(labels.contains("air, coins = "), "{labels}");
-    let units = draft(r#""YOU HAVE";A;"COINS";B;"GEMS""#);
-    assert!(units.contains("coins, gems = "), "{units}");
+fn a_name_needs_plain_evidence() {
+    for (line, wanted) in [
+        (r#"PRINT "AIR";A;"COINS";B"#, "air coins"),
+        (r#"PRINT "YOU HAVE";A;"COINS";B;"GEMS""#, "coins gems"),
+        (
+            r#"PRINT "THE DISTANCE TO THE SUN IS";A;"AT HOUR";B"#,
+            "distance_to_sun hour",
+        ),
+        (r#"PRINT "PLAYER";A;"WINS":PRINT "I TAKE";B"#, "player b"),
+        (r#"PRINT "THE BOMB IS AT THE COORDINATES:";A;B"#, "a b"),
+        (r#"PRINT "SCORE:";A:PRINT "FUEL:";A:PRINT T(B)"#, "a b"),
+        (
+            r#"PRINT A;B:REM A IS THE LIMIT, B = COST OF ITEM"#,
+            "limit cost_of_item",
+        ),
+        (
+            r#"PRINT A;B:INPUT "HOW MANY ACRES DO YOU WISH TO BUY";A:INPUT "KILL WHAT";B:GOTO 20"#,
+            "acres_to_buy b",
+        ),
+    ] {
+        let case = Case::new("ms", &format!("10 A=RND(1):B=RND(1)\n20 {line}\n"));
+        let names = case.translate(&["--to", "python", "--list-names"]).stdout;
+        let rows = names.lines().filter(|row| row.starts_with(['A', 'B']));
+        let names = Vec::from_iter(rows.filter_map(|row| row.split_whitespace().nth(1)));
+        assert_eq!(names.join(" "), wanted, "{line}");
+    }
 }
 
 #[test]

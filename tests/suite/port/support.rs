@@ -1,5 +1,7 @@
+use std::io::Write;
 use std::process::Command;
 
+use super::running::{REAL_PYTHON, build_rust, run_python};
 use crate::support::{Folder, Run, finish, project};
 pub use crate::support::{PYTHON, has};
 
@@ -58,68 +60,84 @@ impl Case {
             self.dialect,
             "--time-limit",
             "300",
+            "--min-coverage",
+            "0",
             "test.bas",
         ];
-        let run = self
-            .folder
-            .run(&[&flags, verify, &["--", PYTHON, "port.py"]].concat(), "");
+        let run = self.folder.run(
+            &[&flags, verify, &["--", &REAL_PYTHON, "port.py"]].concat(),
+            "",
+        );
         assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
     }
 
-    pub fn play(&self, command: &mut Command, input: &str) -> (String, i32) {
-        let command = command
-            .current_dir(self.folder.path(""))
-            .env("RETROBASIC_RND", "numbers");
-        let run = finish(command, input.as_bytes());
-        assert!(!run.stderr.contains("Traceback"), "{}", run.stderr);
-        (run.stdout, run.status)
-    }
-
-    pub fn assert_same(&self, port: &mut Command, input: &str) {
+    /// What the interpreter does.
+    pub fn run(&self, input: &str) -> Run {
         let mut basic = self
             .folder
             .command(&["--dialect", self.dialect, "test.bas"]);
-        let (got, wanted) = (self.play(port, input), self.play(&mut basic, input));
-        assert_eq!(got, wanted, "{}", self.folder.read("test.bas"));
+        finish(basic.env("RETROBASIC_RND", "numbers"), input.as_bytes())
+    }
+
+    fn assert_same(&self, port: Run, input: &str) {
+        let (basic, listing) = (
+            self.run(input),
+            std::fs::read(self.folder.path("test.bas")).unwrap(),
+        );
+        let listing = String::from_utf8_lossy(&listing);
+        assert!(
+            !port.stderr.contains("Traceback"),
+            "{}{listing}",
+            port.stderr
+        );
+        assert_eq!(
+            (port.stdout, port.status),
+            (basic.stdout, basic.status),
+            "{listing}"
+        );
+    }
+
+    /// Whether this text of a Python port does what the listing does.
+    pub fn check_source(&self, source: &str, input: &str) {
+        self.folder.write("port.py", source);
+        let needs_unix = ["curses", "termios"].map(|name| format!("import {name}"));
+        let is_unfit = cfg!(windows) && needs_unix.iter().any(|import| source.contains(import));
+        if is_unfit {
+            _ = writeln!(std::io::stderr(), "skipped: this port needs Unix");
+        } else if has(PYTHON) {
+            self.assert_same(run_python(&self.folder, input), input);
+        }
     }
 
     pub fn check_python(&self, input: &str) {
-        let source = self.source("python");
-        let needs_unix = source.contains("import curses") || source.contains("import termios");
-        self.folder.write("port.py", source);
-        if !has(PYTHON) || needs_unix && cfg!(windows) {
-            return;
-        }
-        let mut python = Command::new(PYTHON);
-        python.env("RETROBASIC_DATA", self.folder.path("ported"));
-        python.env("USER", "ada").env("RETROBASIC_UID", "1000");
-        self.assert_same(python.args(["-S", "port.py"]), input);
-    }
-
-    pub fn check_rust(&self, edition: &[&str], input: &str) {
-        self.folder.write("port.rs", self.source("rust"));
-        if !has("rustc") {
-            return;
-        }
-        let mut rustc = Command::new("rustc");
-        rustc
-            .arg(self.folder.path("port.rs"))
-            .arg("-o")
-            .arg(self.folder.path("port"));
-        let build = finish(rustc.args(edition), b"");
-        let listing = self.folder.read("test.bas");
-        assert!(
-            build.status == 0 && build.stderr.is_empty(),
-            "{}{listing}",
-            build.stderr
-        );
-        self.assert_same(&mut Command::new(self.folder.path("port")), input);
+        self.check_source(&self.source("python"), input);
     }
 
     pub fn check(&self, input: &str) {
-        self.check_python(input);
-        self.check_rust(&[], input);
+        check_all(&[(self, input)]);
     }
+}
+
+/// Each case has its replies.
+pub fn check_rust(cases: &[(&Case, &str)], flags: &[&str]) {
+    let ports = Vec::from_iter(cases.iter().map(|case| case.0.source("rust")));
+    if !has("rustc") {
+        return;
+    }
+    let built = build_rust(&ports, flags);
+    for (index, (case, input)) in cases.iter().enumerate() {
+        let mut port = Command::new(built.path("port"));
+        port.env("PORT", index.to_string())
+            .env("RETROBASIC_RND", case.folder.path("numbers"));
+        case.assert_same(finish(&mut port, input.as_bytes()), input);
+    }
+}
+
+pub fn check_all(cases: &[(&Case, &str)]) {
+    cases
+        .iter()
+        .for_each(|(case, input)| case.check_python(input));
+    check_rust(cases, &[]);
 }
 
 /// Runs ruff and mypy on both Python ports of each case.

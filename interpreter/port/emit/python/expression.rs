@@ -41,24 +41,6 @@ fn turned_round(tests: &[&Value]) -> Option<Value> {
     (right.is_harmless() && chained(&turned, tests[1]).is_some()).then_some(turned)
 }
 
-/// The first two tests in the opposite order, if they make a chain that falls.
-fn rising(tests: &[&Value]) -> Option<[Value; 2]> {
-    let mirrored = |test: &Value| match test {
-        Value::Compare(relation @ (Relation::Greater | Relation::GreaterOrEqual), left, right)
-            if test.is_harmless() =>
-        {
-            Some(Value::Compare(
-                relation.mirrored(),
-                right.clone(),
-                left.clone(),
-            ))
-        }
-        _ => None,
-    };
-    chained(tests[0], tests[1])?;
-    Some([mirrored(tests[1])?, mirrored(tests[0])?])
-}
-
 /// The value and the literals, if each test compares that one value in this way with a literal.
 fn membership<'a>(tests: &[&'a Value], wanted: Relation) -> Option<(&'a Value, Vec<&'a Value>)> {
     let sides = |test: &&'a Value| match test {
@@ -294,11 +276,6 @@ impl Python<'_> {
                 *test = turned;
             }
         }
-        // `5 >= a >= 1` reads better from the low end.
-        let rising = if word == "and" { rising(&tests) } else { None };
-        if let Some([low, high]) = &rising {
-            tests.splice(..2, [low, high]);
-        }
         let mut text = inner.wrap(self.written(tests[0]));
         for pair in tests.windows(2) {
             text += &match chained(pair[0], pair[1]) {
@@ -469,13 +446,9 @@ impl Python<'_> {
             .iter()
             .rev()
             .map(|bound| self.written(&bound.clone().plus(1.0)));
-        let row = sizes.next().map(|size| {
-            format!(
-                "[{}] * {}",
-                self.value(&self.blank(array)),
-                Unary.wrap(size)
-            )
-        });
+        let row = sizes
+            .next()
+            .map(|size| format!("[{}] * {}", self.value(&self.zero(array)), Unary.wrap(size)));
         sizes.fold(row.unwrap_or_default(), |inner, size| {
             format!("[{inner} for _ in range({})]", size.0)
         })

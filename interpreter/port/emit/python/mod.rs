@@ -11,9 +11,9 @@ use language::diagnostic::Diagnostic;
 
 use super::page::Page;
 use crate::code::Program;
-use crate::job::{Job, Target};
+use crate::job::{Backend, Job};
 
-pub static TARGET: Target = Target {
+pub static BACKEND: Backend = Backend {
     name: "Python",
     comment_mark: "#",
     runtime: include_str!("../../runtime/python.txt"),
@@ -28,6 +28,7 @@ pub static TARGET: Target = Target {
     has_block_scopes: false,
     prints_in_turn: false,
     mixes_numbers: true,
+    checks_singles: true,
     division_raises: true,
 };
 

@@ -3,17 +3,14 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::writer::Python;
-use crate::code::{self, Op, Scope, Stmt, Storing};
+use crate::code::{self, Op, Scope, Storing};
 use crate::emit::common::{comma_list, in_order, local_arrays, reads_data, variables_in};
 use crate::emit::page::{INDENT, Page};
 use crate::runtime::Section;
 use crate::value::{Type, Value, Var};
 
-const MOST_OPENINGS: usize = 100;
-
-impl<'a> Python<'a> {
+impl Python<'_> {
     pub fn module(mut self) -> Page {
-        self.openings = self.find_openings();
         self.globals();
         let never = self.program.never_return();
         for routine in in_order(self.program) {
@@ -31,7 +28,7 @@ impl<'a> Python<'a> {
                 .partition(|section| {
                     section.rows[0].starts_with("import ") || section.rows[0].starts_with("from ")
                 });
-        let mut page = Page::new(self.job.target.comment_mark);
+        let mut page = Page::new(self.job.backend.comment_mark);
         page.origin(self.job.basic);
         // The program's annotations name classes that come after it.
         if helpers
@@ -68,43 +65,6 @@ impl<'a> Python<'a> {
     fn is_made_in_main(&self, variable: Var) -> bool {
         let about = &self.program.variables[variable];
         self.list_depth(variable).is_none() && (about.array.is_some() || about.ty == Type::Single)
-    }
-
-    /// The stores by which `main` gives a shared variable a literal before anything can use it.
-    fn find_openings(&self) -> Vec<&'a Stmt> {
-        let program = self.program;
-        let uses_shared = program.reaches(|routine| {
-            let mut found = false;
-            code::walk_variables(&routine.body, &mut |v| {
-                found |= program.variables[v].scope == Scope::Shared
-            });
-            found
-        });
-        let (mut seen, mut openings) = (HashSet::new(), Vec::new());
-        let main = &program.routines[0].body;
-        // Those below a remark stay there.
-        let opening = main[code::heading_length(main)..]
-            .iter()
-            .take(MOST_OPENINGS);
-        for stmt in opening.take_while(|stmt| !stmt.op.is_comment()) {
-            if let Op::Store(Value::Variable(variable), value, _) = &stmt.op
-                && value.is_literal()
-                && program.variables[*variable].scope == Scope::Shared
-                && !self.is_made_in_main(*variable)
-                && !seen.contains(variable)
-            {
-                openings.push(stmt);
-            }
-            let (stmt, mut calls) = (std::slice::from_ref(stmt), false);
-            code::walk_variables(stmt, &mut |variable| _ = seen.insert(variable));
-            code::walk_values(stmt, &mut |v| {
-                calls |= matches!(*v, Value::Call(callee, _) if uses_shared[callee])
-            });
-            if calls {
-                break;
-            }
-        }
-        openings
     }
 
     fn globals(&mut self) {
@@ -150,20 +110,9 @@ impl<'a> Python<'a> {
     fn global(&mut self, variable: Var) {
         let about = &self.program.variables[variable];
         let (name, annotation) = (&about.name, self.annotation(variable));
-        let opening = self
-            .openings
-            .iter()
-            .find(|store| store.op.stores_in(variable));
-        let (at, row) = match (&about.array, opening) {
-            (_, Some(store)) => (
-                store.at,
-                format!(
-                    "{name}: {annotation} = {}",
-                    self.value(store.op.values()[0])
-                ),
-            ),
+        let (at, row) = match &about.array {
             _ if self.is_made_in_main(variable) => (None, format!("{name}: {annotation}")),
-            (Some(array), _) if array.bounds.is_some() => {
+            Some(array) if array.bounds.is_some() => {
                 (array.at, format!("{name} = {}", self.first_value(variable)))
             }
             _ => (
@@ -175,7 +124,7 @@ impl<'a> Python<'a> {
     }
 
     fn first_value(&self, variable: Var) -> String {
-        let (about, blank) = (&self.program.variables[variable], self.blank(variable));
+        let (about, blank) = (&self.program.variables[variable], self.zero(variable));
         let Some(array) = &about.array else {
             return self.value(&blank);
         };
@@ -200,8 +149,6 @@ impl<'a> Python<'a> {
     fn routine(&mut self, index: usize, never_returns: bool) {
         let (program, routine) = (self.program, &self.program.routines[index]);
         let (heading, body) = routine.body.split_at(code::heading_length(&routine.body));
-        let is_moved = |stmt: &Stmt| self.openings.iter().any(|&moved| std::ptr::eq(moved, stmt));
-        let written = Vec::from_iter(body.iter().filter(|stmt| !is_moved(stmt)));
         self.page.blank();
         self.page.blank();
         self.page.remarks(heading);
@@ -221,11 +168,7 @@ impl<'a> Python<'a> {
             1 => results,
             _ => format!("tuple[{results}]"),
         };
-        let head = if routine.kind == code::RoutineKind::Declared {
-            routine.at
-        } else {
-            None
-        };
+        let head = routine.head();
         self.row(
             head,
             &format!(
@@ -248,11 +191,9 @@ impl<'a> Python<'a> {
             });
         }
         let mut stored = BTreeSet::from_iter(made.iter().copied());
-        for &stmt in &written {
-            code::walk(std::slice::from_ref(stmt), &mut |stmt| {
-                stored.extend(stmt.op.stores().iter().map(|store| store.0))
-            });
-        }
+        code::walk(body, &mut |stmt| {
+            stored.extend(stmt.op.stores().iter().map(|store| store.0))
+        });
         let globals = stored
             .into_iter()
             .filter(|&v| !program.is_local(v))
@@ -272,7 +213,7 @@ impl<'a> Python<'a> {
             }
         }
         self.declare(index);
-        written.iter().for_each(|stmt| self.statement(stmt));
+        body.iter().for_each(|stmt| self.statement(stmt));
         if (never_returns || !routine.results.is_empty()) && code::falls_through(body) {
             self.page.row(
                 None,
@@ -319,11 +260,7 @@ impl<'a> Python<'a> {
 
     fn data(&mut self) {
         let program = self.program;
-        let rows = if reads_data(program) {
-            program.data.as_ref()
-        } else {
-            None
-        };
+        let rows = program.data.as_ref().filter(|_| reads_data(program));
         if rows.is_some() || !program.last_remarks.is_empty() {
             self.page.blank();
             self.page.blank();

@@ -2,8 +2,8 @@
 
 use super::wrapping::wrapped;
 use super::writer::Python;
-use crate::code::{Count, Head, Jump, Loop, Op, Stmt, Storing};
-use crate::emit::common::{Precedence, comma_list, sign};
+use crate::code::{Count, Head, Jump, Op, Stmt, Storing};
+use crate::emit::common::{comma_list, sign};
 use crate::value::{Type, Value};
 
 impl Python<'_> {
@@ -101,9 +101,6 @@ impl Python<'_> {
                 return;
             }
             Op::Loop(looped) => {
-                if let Some(print) = self.repeated_text(looped) {
-                    return self.page.row(at, print);
-                }
                 match &looped.head {
                     Head::Forever => self.row(at, "while True:"),
                     Head::While(test) => self.row(at, &format!("while {}:", self.value(test))),
@@ -119,45 +116,12 @@ impl Python<'_> {
             Op::Jump(Jump::Break(_)) => "break".into(),
             Op::Jump(Jump::Continue(_)) => "continue".into(),
             Op::Jump(Jump::Return) => "return".into(),
-            Op::Give(values) => format!(
+            Op::Return(values) => format!(
                 "return {}",
                 comma_list(values.iter().map(|value| self.passed(value)))
             ),
         };
         self.row(at, &text);
-    }
-
-    /// One `print`, if all that a loop does is to print the same text on one line.
-    fn repeated_text(&self, looped: &Loop) -> Option<String> {
-        let (Head::Each(count), [only], []) =
-            (&looped.head, &looped.body[..], &looped.otherwise[..])
-        else {
-            return None;
-        };
-        let Op::Print {
-            items,
-            ends_line: false,
-        } = &only.op
-        else {
-            return None;
-        };
-        let is_plain = self.job.plain_io
-            && !self.tracks_column
-            && count.storing == Storing::Unread
-            && count.step == Value::int(1);
-        match (&items[..], &count.from) {
-            ([text], Value::Number(from, Type::Int))
-                if is_plain && self.program.type_of(text) == Type::Text && !text.acts() =>
-            {
-                let times =
-                    Precedence::Unary.wrap(self.written(&count.to.clone().plus(1.0 - from)));
-                Some(format!(
-                    "print({} * {times}, end=\"\")",
-                    Precedence::Product.wrap(self.written(text))
-                ))
-            }
-            _ => None,
-        }
     }
 
     fn discard(&self, value: &Value) -> String {
@@ -240,7 +204,7 @@ impl Python<'_> {
         if !self.parameters.contains(&count.variable) {
             return self.row(at, &format!("for {name} in {values}:"));
         }
-        // Linters take a parameter that is also a loop's target for a slip.
+        // Linters take a parameter that is also a loop's target for a mistake.
         let (variables, routines) = (&self.program.variables, &self.program.routines);
         let mut each = format!("each_{name}");
         while variables.iter().any(|v| v.name == each) || routines.iter().any(|r| r.name == each) {

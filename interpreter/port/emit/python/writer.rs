@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-use crate::code::{self, Op, Program, Scope, Stmt};
+use crate::code::{self, Op, Program, Scope};
 use crate::emit::page::Page;
 use crate::job::Job;
 use crate::lines::{MidLine, needs_column};
@@ -20,8 +20,6 @@ pub struct Python<'a> {
     /// Those of the routine in hand.
     pub parameters: Vec<Var>,
     pub mid_line: MidLine,
-    /// The stores in `main` that are written where their variables are declared.
-    pub openings: Vec<&'a Stmt>,
     /// Some TAB or comma needs to know the column at run time.
     pub tracks_column: bool,
     /// RND must remember its last number.
@@ -43,9 +41,9 @@ impl<'a> Python<'a> {
         Self {
             job,
             program,
-            page: Page::new(job.target.comment_mark),
+            page: Page::new(job.backend.comment_mark),
             needs: RefCell::default(),
-            openings: Vec::new(),
+
             typed: HashSet::new(),
             parameters: Vec::new(),
             tracks_column: program
@@ -97,7 +95,7 @@ impl<'a> Python<'a> {
         }
     }
 
-    pub fn blank(&self, variable: Var) -> Value {
-        Value::blank(self.program.variables[variable].ty)
+    pub fn zero(&self, variable: Var) -> Value {
+        Value::zero(self.program.variables[variable].ty)
     }
 }

@@ -1,7 +1,7 @@
 //! The parts of a Rust file, and its functions.
 
 use super::writer::{Rust, changed};
-use crate::code::{self, Op, RoutineKind, Scope};
+use crate::code::{self, Op, Scope};
 use crate::emit::common::{comma_list, in_order, local_arrays, reads_data, variables_in};
 use crate::emit::page::{INDENT, Page};
 use crate::value::{Type, Value, Var};
@@ -27,7 +27,7 @@ impl Rust<'_> {
     fn first_value(&self, variable: Var) -> String {
         let about = &self.program.variables[variable];
         match about.array.as_ref().map(|array| &array.bounds) {
-            None => self.owned(&Value::blank(about.ty)),
+            None => self.owned(&Value::zero(about.ty)),
             Some(None) => "Default::default()".into(),
             Some(Some(bounds)) => {
                 self.need(".with_bounds");
@@ -161,11 +161,7 @@ impl Rust<'_> {
             _ => format!(" -> ({results})"),
         };
         let name = if index == 0 { "program" } else { &routine.name };
-        let head = if routine.kind == RoutineKind::Declared {
-            routine.at
-        } else {
-            None
-        };
+        let head = routine.head();
         self.begin(head, format!("fn {name}({parameters}){gives}"));
         for array in local_arrays(program, routine) {
             let binding = if changed.contains(&array) {
@@ -188,7 +184,7 @@ impl Rust<'_> {
             );
         }
         body.iter().for_each(|stmt| self.statement(stmt));
-        if let (Some(Op::Give(_)), Some((row, _))) =
+        if let (Some(Op::Return(_)), Some((row, _))) =
             (body.last().map(|last| &last.op), self.page.rows.last_mut())
         {
             *row = row.replacen("return ", "", 1).trim_end_matches(';').into();
@@ -198,11 +194,7 @@ impl Rust<'_> {
 
     fn data(&mut self) {
         let program = self.program;
-        let rows = if reads_data(program) {
-            program.data.as_ref()
-        } else {
-            None
-        };
+        let rows = program.data.as_ref().filter(|_| reads_data(program));
         if rows.is_some() || !program.last_remarks.is_empty() {
             self.page.blank();
             self.page.remarks(&program.last_remarks);

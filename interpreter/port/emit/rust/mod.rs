@@ -9,9 +9,9 @@ use language::diagnostic::Diagnostic;
 
 use super::page::Page;
 use crate::code::Program;
-use crate::job::{Job, Target};
+use crate::job::{Backend, Job};
 
-pub static TARGET: Target = Target {
+pub static BACKEND: Backend = Backend {
     name: "Rust",
     comment_mark: "//",
     runtime: include_str!("../../runtime/rust.txt"),
@@ -25,6 +25,7 @@ pub static TARGET: Target = Target {
     has_block_scopes: true,
     prints_in_turn: true,
     mixes_numbers: false,
+    checks_singles: false,
     division_raises: false,
 };
 

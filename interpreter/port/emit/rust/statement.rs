@@ -25,7 +25,7 @@ impl Rust<'_> {
             Op::Declare {
                 variable, mutable, ..
             } => {
-                let blank = Value::blank(self.program.variables[*variable].ty);
+                let blank = Value::zero(self.program.variables[*variable].ty);
                 format!(
                     "{} = {}",
                     self.binding(*variable, *mutable),
@@ -89,7 +89,7 @@ impl Rust<'_> {
             Op::Jump(Jump::Break(label)) => self.jump("break", *label),
             Op::Jump(Jump::Continue(label)) => self.jump("continue", *label),
             Op::Jump(Jump::Return) => "return".into(),
-            Op::Give(values) => match &values[..] {
+            Op::Return(values) => match &values[..] {
                 [only] => format!("return {}", self.owned(only)),
                 _ => format!(
                     "return ({})",

@@ -86,7 +86,7 @@ impl<'a> Rust<'a> {
             job,
             program,
             routine: 0,
-            page: Page::new(job.target.comment_mark),
+            page: Page::new(job.backend.comment_mark),
             needs: RefCell::default(),
             reads_state: program.reaches(reads),
             writes_state: program
@@ -101,26 +101,24 @@ impl<'a> Rust<'a> {
     /// Refuses a call in which a routine could reach one array by two names.
     pub fn check_borrows(&self) -> Result<(), Vec<Diagnostic>> {
         let mut fault = None;
-        for routine in &self.program.routines {
-            code::walk(&routine.body, &mut |stmt| {
-                stmt.op.walk_values(&mut |value| {
-                    let Value::Call(callee, arguments) = value else {
-                        return;
-                    };
-                    let mut lent = HashSet::new();
-                    for array in arguments
-                        .iter()
-                        .filter_map(|argument| self.program.whole_array(argument))
+        self.program.walk(&mut |_, stmt| {
+            stmt.op.walk_values(&mut |value| {
+                let Value::Call(callee, arguments) = value else {
+                    return;
+                };
+                let mut lent = HashSet::new();
+                for array in arguments
+                    .iter()
+                    .filter_map(|argument| self.program.whole_array(argument))
+                {
+                    if !lent.insert(array)
+                        || (self.reads_state[*callee] && !self.program.is_local(array))
                     {
-                        if !lent.insert(array)
-                            || (self.reads_state[*callee] && !self.program.is_local(array))
-                        {
-                            fault = fault.or(stmt.at);
-                        }
+                        fault = fault.or(stmt.at);
                     }
-                });
+                }
             });
-        }
+        });
         let Some(at) = fault else { return Ok(()) };
         let message = "a Rust port cannot pass one array twice, or a shared array to a routine that uses shared variables";
         let span = self.job.basic.statements[at].span;

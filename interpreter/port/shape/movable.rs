@@ -7,9 +7,9 @@ use crate::graph::{Exit, Node, components};
 use crate::value::{Value, Var};
 
 /// The variables that tie code to its routine.
-pub struct Ties(HashSet<Var>);
+pub struct Pinned(HashSet<Var>);
 
-impl Ties {
+impl Pinned {
     pub fn new(program: &mut Program) -> Self {
         free_locals(program);
         let mut tied =
@@ -24,7 +24,7 @@ impl Ties {
     }
 
     pub fn hold(&self, body: &[Stmt]) -> bool {
-        let mut is_tied = code::any(body, |op| matches!(op, Op::Give(_)));
+        let mut is_tied = code::any(body, |op| matches!(op, Op::Return(_)));
         code::walk_variables(body, &mut |variable| is_tied |= self.0.contains(&variable));
         is_tied
     }
@@ -35,7 +35,7 @@ impl Ties {
         self.hold(&node.steps)
             || values.any(|value| value.contains(|part| part.variable().is_some_and(is_tied)))
             || matches!(&node.exit, Exit::Each(count, ..) if is_tied(count.variable))
-            || matches!(node.exit, Exit::Leave(Op::Give(_)))
+            || matches!(node.exit, Exit::Leave(Op::Return(_)))
     }
 }
 

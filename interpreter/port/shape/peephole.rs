@@ -1,11 +1,15 @@
-//! Small rewrites that a reviewer, or a linter, would ask for.
+//! Peephole rewrites that a reviewer, or a linter, would ask for.
 
 use std::collections::VecDeque;
 
 use crate::code::{self, Op, Program, Stmt, Storing};
-use crate::value::{Operator, Relation, Type, Value};
+use crate::value::{Relation, Type, Value};
 
-pub fn polish(body: &mut Vec<Stmt>, program: &Program) {
+pub fn peephole(program: &mut Program) {
+    program.rewrite_bodies(|program, _, body| rewrite(body, program));
+}
+
+fn rewrite(body: &mut Vec<Stmt>, program: &Program) {
     code::rewrite_lists(body, &mut |list| {
         let mut out = Vec::new();
         for mut stmt in std::mem::take(list) {
@@ -24,45 +28,10 @@ pub fn polish(body: &mut Vec<Stmt>, program: &Program) {
                 .chain(ending)
                 .for_each(|stmt| append(&mut out, stmt, program));
         }
-        while share_last_jump(&mut out).is_some() {}
+
         *list = out;
     });
     unnest(body);
-}
-
-/// Where a list and each branch of its last choice end in one jump, the few statements after the
-/// choice become its `else`, and the jump is made once.
-fn share_last_jump(list: &mut Vec<Stmt>) -> Option<()> {
-    const SHORT_ELSE: usize = 6;
-    let (jump, others) = list
-        .split_last()
-        .filter(|last| matches!(last.0.op, Op::Jump(_)))?;
-    let can_take_else = |stmt: &Stmt| {
-        let bodies = stmt.op.bodies();
-        matches!(stmt.op, Op::If(..) | Op::Match(..))
-            && bodies.split_last().is_some_and(|(last, arms)| {
-                last.is_empty()
-                    && arms
-                        .iter()
-                        .all(|arm| (2..SHORT_ELSE).contains(&arm.len()) && arm.last() == Some(jump))
-            })
-    };
-    let back = others
-        .iter()
-        .rev()
-        .take(SHORT_ELSE)
-        .position(can_take_else)?;
-    let at = others.len() - 1 - back;
-    if !(1..=SHORT_ELSE).contains(&code::size(&others[at + 1..])) {
-        return None;
-    }
-    let mut rest = Vec::from_iter(list.drain(at + 1..list.len() - 1));
-    for arm in list[at].op.bodies_mut() {
-        if arm.pop().is_none() {
-            arm.append(&mut rest);
-        }
-    }
-    Some(())
 }
 
 /// Drops each `else` whose IF never gets that far.
@@ -131,35 +100,25 @@ fn single_case(op: &Op) -> Option<Op> {
     Some(Op::If(test, then.clone(), otherwise.clone()))
 }
 
-/// `A-B<0` is `A<B`.
-pub fn compare_directly(value: &mut Value) {
-    if let Value::Compare(relation, left, zero) = value
-        && let Value::Arithmetic(Operator::Subtract, one, other) = &**left
-        && zero.constant() == Some(0.0)
-    {
-        *value = Value::Compare(*relation, one.clone(), other.clone());
-    }
-}
-
 /// Adds a statement to a list, and merges it with the one before where the two say one thing.
 fn append(out: &mut Vec<Stmt>, stmt: Stmt, program: &Program) {
     if matches!(&stmt.op, Op::Do(value) if value.is_harmless()) {
         return;
     }
     let merged = match (out.last().map(|last| &last.op), &stmt.op) {
-        (Some(Op::Store(place @ Value::Variable(stored), value, _)), Op::Give(results))
+        (Some(Op::Store(place @ Value::Variable(stored), value, _)), Op::Return(results))
             if program.is_local(*stored) && results[..] == [place.clone()] =>
         {
-            Op::Give(vec![value.clone()])
+            Op::Return(vec![value.clone()])
         }
-        (Some(Op::Store(place @ Value::Variable(stored), value, _)), Op::Give(results))
+        (Some(Op::Store(place @ Value::Variable(stored), value, _)), Op::Return(results))
             if program.is_local(*stored)
                 && value.is_literal()
                 && results.contains(place)
                 && results.iter().all(|result| result.parts().is_empty()) =>
         {
             let given = |result: &Value| if result == place { value } else { result }.clone();
-            Op::Give(results.iter().map(given).collect())
+            Op::Return(results.iter().map(given).collect())
         }
         (
             Some(Op::Store(place @ Value::Variable(stored), Value::Flag(first), _)),
@@ -171,14 +130,15 @@ fn append(out: &mut Vec<Stmt>, stmt: Stmt, program: &Program) {
         {
             Op::store(place.clone(), holds(test, !first))
         }
-        (Some(Op::If(test, then, rest)), Op::Give(results)) if rest.is_empty() => match results[..]
-        {
-            [Value::Flag(last)] if is_only(then, &Op::Give(vec![Value::Flag(!last)])) => {
-                Op::Give(vec![holds(test, !last)])
+        (Some(Op::If(test, then, rest)), Op::Return(results)) if rest.is_empty() => {
+            match results[..] {
+                [Value::Flag(last)] if is_only(then, &Op::Return(vec![Value::Flag(!last)])) => {
+                    Op::Return(vec![holds(test, !last)])
+                }
+                _ => return out.push(stmt),
             }
-            _ => return out.push(stmt),
-        },
-        (Some(last @ (Op::If(..) | Op::Match(..))), Op::Give(results))
+        }
+        (Some(last @ (Op::If(..) | Op::Match(..))), Op::Return(results))
             if sets_result(last, results) =>
         {
             let arms = out
@@ -249,9 +209,11 @@ fn plainer(op: &Op) -> Option<Op> {
             {
                 Some(Op::store(place.clone(), holds(test, *flag)))
             }
-            Op::Give(results) => match results[..] {
-                [Value::Flag(flag)] if is_only(otherwise, &Op::Give(vec![Value::Flag(!flag)])) => {
-                    Some(Op::Give(vec![holds(test, flag)]))
+            Op::Return(results) => match results[..] {
+                [Value::Flag(flag)]
+                    if is_only(otherwise, &Op::Return(vec![Value::Flag(!flag)])) =>
+                {
+                    Some(Op::Return(vec![holds(test, flag)]))
                 }
                 _ => None,
             },

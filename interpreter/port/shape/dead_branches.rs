@@ -1,16 +1,15 @@
-//! Drops the jumps that can never be made.
+//! Drops the jumps that can never be made, by a forward data-flow analysis of ranges.
 //!
-//! `ON INT(RND(1)*3+1) GOTO 10,20,30` never falls through, and nor does `IF A=0` after `IF A<0`
-//! and `IF A>0`. A port reads far better without the jump that says they might.
+//! `ON INT(RND(1)*3+1) GOTO 10,20,30` never falls through, and nor does `IF A=0` after `IF A<0` and
+//! `IF A>0`. A port reads far better without the jump that says they might.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::region::reach;
-use crate::code::{Op, Program, RoutineKind};
-use crate::graph::{self, Exit, Graph, Node, Role};
+use crate::code::{Op, Program};
+use crate::graph::{Exit, Graph, Node, Role};
 use crate::job::Job;
 use crate::value::{Relation, Value, Var};
-use crate::variables::facts::{Facts, Known, either, with_path};
+use crate::variables::facts::{Facts, Known, either};
 
 /// What is known at a node may change this often. After that, a fact that changes is dropped.
 const PATIENCE: usize = 8;
@@ -24,20 +23,20 @@ struct Decider<'a> {
     switches: HashSet<Var>,
 }
 
-pub fn drop_impossible_jumps(job: Job, program: &Program, graphs: &mut [Graph]) {
+pub fn drop_all(job: Job, program: &Program, graphs: &mut [Graph]) {
     let mut decider = Decider {
         facts: Facts::before_types(job, program),
         unsafe_in_calls: HashSet::new(),
         switches: HashSet::new(),
     };
-    let (mut first_stores, mut callers) = (HashMap::new(), vec![Vec::new(); graphs.len()]);
+    let mut first_stores = HashMap::new();
     for (routine, graph) in graphs.iter().enumerate() {
         for node in graph {
             let stores = node.steps.iter().flat_map(|step| step.op.stores());
             for (variable, _) in stores {
                 decider
                     .unsafe_in_calls
-                    .extend(Some(variable).filter(|_| routine > 0));
+                    .extend((routine > 0).then_some(variable));
                 if *first_stores.entry(variable).or_insert(node.at) != node.at {
                     decider.switches.insert(variable);
                 }
@@ -45,85 +44,25 @@ pub fn drop_impossible_jumps(job: Job, program: &Program, graphs: &mut [Graph]) 
             if let (Exit::Each(count, ..), 1..) = (&node.exit, routine) {
                 decider.unsafe_in_calls.insert(count.variable);
             }
-            callees(node)
-                .into_iter()
-                .for_each(|callee| callers[callee].push(routine));
         }
     }
-    // Callers come first, so that a GOSUB starts with what holds at all its calls.
-    let mut entries: Vec<Option<Known>> = vec![None; graphs.len()];
-    let all = Vec::from_iter(0..graphs.len());
-    for group in graph::components(&all, |routine| callers[routine].clone()) {
-        let is_recursive = group.len() > 1 || callers[group[0]].contains(&group[0]);
-        for routine in group {
-            let (graph, entry) = (&mut graphs[routine], entries[routine].take());
-            let is_gosub = program.routines[routine].kind == RoutineKind::Subroutine;
-            let known = decider.known_at_nodes(graph, entry.filter(|_| is_gosub && !is_recursive));
-            for (node, known) in graph.iter_mut().zip(known) {
-                let Some(mut known) = known else { continue };
-                decider.run_steps(node, known.clone());
-                let callees = callees(node);
-                let stores =
-                    |variable: Var| node.steps.iter().any(|step| step.op.stores_in(variable));
-                known.retain(|fact| {
-                    callees.len() == 1 && !program.is_local(fact.0) && !stores(fact.0)
-                });
-                for callee in callees {
-                    entries[callee] = Some(with_path(entries[callee].as_ref(), &known));
-                }
-                if let (Role::Plain, Some(exit)) = (&node.role, decider.simpler(&node.exit)) {
-                    node.exit = exit;
-                }
+    for graph in graphs {
+        let known = decider.known_at_nodes(graph);
+        for (node, known) in graph.iter_mut().zip(known) {
+            let Some(known) = known else { continue };
+            decider.run_steps(node, known);
+            if let (Role::Plain, Some(exit)) = (&node.role, decider.simpler(&node.exit)) {
+                node.exit = exit;
             }
         }
     }
-}
-
-/// Ends each path at a GOSUB whose RETURN can no longer be reached.
-pub fn stop_at_last_calls(program: &Program, graphs: &mut [Graph]) {
-    let mut never_returns = Vec::from_iter(graphs.iter().zip(&program.routines).map(
-        |(graph, routine)| {
-            let mut nodes = reach(graph, &[0], |_| true).into_iter();
-            routine.kind == RoutineKind::Subroutine && !nodes.any(|node| graph[node].returns())
-        },
-    ));
-    let last_call = |node: &Node| match (&node.steps.last()?.op, &node.role, &node.exit) {
-        (Op::Do(Value::Call(callee, _)), Role::Plain, Exit::Goto(_) | Exit::Leave(_)) => {
-            Some(*callee)
-        }
-        _ => None,
-    };
-    for node in graphs.iter().flatten() {
-        let all = callees(node);
-        if all.len() > 1 || last_call(node).is_none() {
-            all.iter().for_each(|&callee| never_returns[callee] = false);
-        }
-    }
-    for node in graphs.iter_mut().flatten() {
-        if let Some(callee) = last_call(node).filter(|&callee| never_returns[callee]) {
-            node.steps.pop();
-            node.exit = Exit::Leave(Op::Halt(Value::Call(callee, Vec::new())));
-        }
-    }
-}
-
-fn callees(node: &Node) -> Vec<usize> {
-    let mut callees = Vec::new();
-    for value in node.values() {
-        value.walk(&mut |part| {
-            if let Value::Call(callee, _) = *part {
-                callees.push(callee);
-            }
-        });
-    }
-    callees
 }
 
 impl Decider<'_> {
-    /// What holds on every way into each node. `None` if there is no way in.
-    fn known_at_nodes(&mut self, graph: &Graph, entry: Option<Known>) -> Vec<Option<Known>> {
+    /// What holds on every edge into each node. `None` if it has no predecessor.
+    fn known_at_nodes(&mut self, graph: &Graph) -> Vec<Option<Known>> {
         let (mut all, mut changes) = (vec![None; graph.len()], vec![0; graph.len()]);
-        all[0] = Some(entry.unwrap_or_default());
+        all[0] = Some(Known::new());
         let mut pending = BTreeSet::from([(0, 0)]);
         while let Some((_, from)) = pending.pop_first() {
             self.run_steps(&graph[from], all[from].clone().unwrap_or_default());

@@ -9,7 +9,7 @@ fn checksum<'a>(lines: impl Iterator<Item = &'a str>) -> String {
     format!("{:08x}.", bytes.fold(0x811c_9dc5, step))
 }
 
-pub fn seal(lines: &mut [(String, Option<usize>)]) {
+pub fn add_to(lines: &mut [(String, Option<usize>)]) {
     let sum = checksum(lines.iter().map(|line| &line.0[..]));
     lines[0].0.extend([LEAD, &sum]);
 }

@@ -1,7 +1,13 @@
-//! Gives every loop a single way in.
+//! Makes a graph reducible, so that each loop has one header, by node splitting.
 //!
-//! Where a GOTO enters a loop by the side, the code from there to the top is copied. Where that
-//! would copy too much, the entrances become the cases of a dispatch loop.
+//! Where a GOTO enters a loop by the side, the code from there to the header is copied. Here line 30
+//! is written twice, once before the loop and once in it:
+//!
+//!     10 IF A THEN 30
+//!     20 PRINT "X"
+//!     30 PRINT "Y":GOTO 20
+//!
+//! Where that would copy too much, the entrances become the cases of a dispatch loop.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -68,23 +74,22 @@ impl<'a> Editor<'a> {
             .collect()
     }
 
-    /// What must be copied for `top` to be the only entrance, with its weight.
-    fn detour(&self, inside: &HashSet<usize>, entrances: &[usize], top: usize) -> Detour {
-        let mut detour = Detour {
-            weight: 0,
-            top,
-            nodes: BTreeSet::new(),
-        };
-        let mut pending = entrances.to_vec();
-        while detour.weight <= LONGEST_COPY
-            && let Some(node) = pending.pop()
-        {
-            if node != top && inside.contains(&node) && detour.nodes.insert(node) {
-                detour.weight += self.graph[node].weight();
-                pending.extend(self.graph[node].targets());
+    /// What must be copied for `header` to be the only entrance, with its weight.
+    fn detour(&self, inside: &HashSet<usize>, entrances: &[usize], header: usize) -> Detour {
+        let (mut weight, mut nodes) = (0, BTreeSet::new());
+        graph::reachable(entrances.iter().copied(), |node| {
+            if weight > LONGEST_COPY || node == header || !inside.contains(&node) {
+                return Vec::new();
             }
+            nodes.insert(node);
+            weight += self.graph[node].weight();
+            self.graph[node].targets()
+        });
+        Detour {
+            weight,
+            header,
+            nodes,
         }
-        detour
     }
 
     fn copy(&mut self, nodes: BTreeSet<usize>, outside: BTreeSet<usize>) -> Vec<usize> {
@@ -103,11 +108,11 @@ impl<'a> Editor<'a> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Detour {
     weight: usize,
-    top: usize,
+    header: usize,
     nodes: BTreeSet<usize>,
 }
 
-pub fn untangle(job: Job, program: &mut Program, graph: &mut Graph) -> Result<(), TooDeep> {
+pub fn make_reducible(job: Job, program: &mut Program, graph: &mut Graph) -> Result<(), TooDeep> {
     let mut allowance = LONGEST_COPY + graph.iter().map(Node::weight).sum::<usize>() / 4;
     let mut editor = Editor::new(graph);
     let mut regions = vec![(editor.reachable(), 0)];
@@ -123,25 +128,29 @@ pub fn untangle(job: Job, program: &mut Program, graph: &mut Graph) -> Result<()
             let mut entrances = cycle.clone();
             entrances.retain(|&node| editor.before[node].iter().any(|n| !inside.contains(n)));
             entrances.sort_by_key(|&node| (editor.graph[node].at, node));
-            let tops = if entrances.len() <= MOST_ENTRANCES {
+            let headers = if entrances.len() <= MOST_ENTRANCES {
                 &entrances[..]
             } else {
                 &[]
             };
-            let shortest = tops
+            let shortest = headers
                 .iter()
-                .map(|&top| editor.detour(&inside, &entrances, top))
+                .map(|&header| editor.detour(&inside, &entrances, header))
                 .min();
             match shortest.filter(|detour| detour.weight <= allowance.min(LONGEST_COPY)) {
-                Some(Detour { weight, top, nodes }) => {
+                Some(Detour {
+                    weight,
+                    header,
+                    nodes,
+                }) => {
                     allowance -= weight;
                     let mut outside = editor.sources(&entrances);
                     outside.retain(|node| !inside.contains(node));
                     regions.push((editor.copy(nodes, outside), depth));
-                    cycle.retain(|&node| node != top);
+                    cycle.retain(|&node| node != header);
                 }
                 None => {
-                    let reason = "GOTOs enter this loop at several lines, so it has no one top";
+                    let reason = "GOTOs enter this loop at several lines, so it has no one start";
                     dispatch(job, program, &mut editor, &entrances, reason);
                 }
             }
@@ -185,14 +194,14 @@ fn dispatch(job: Job, program: &mut Program, editor: &mut Editor, cases: &[usize
     let comment = Op::Comment(format!("A dispatch loop: {reason}.")).at(None);
     let numbered = arms.iter().map(|&(line, node)| (Value::int(line), node));
     let exit = Exit::Switch(state.clone(), numbered.collect(), last);
-    let top = editor.add(Node::new(editor.graph[cases[0]].at, vec![comment], exit));
+    let header = editor.add(Node::new(editor.graph[cases[0]].at, vec![comment], exit));
     for source in sources {
         let mut setters = BTreeMap::new();
         for target in editor.graph[source].targets() {
             let key = |node: usize| (editor.graph[node].at, node);
             if let Ok(arm) = arms.binary_search_by_key(&key(target), |arm| key(arm.1)) {
                 let set = Op::store(state.clone(), Value::int(arms[arm].0)).at(None);
-                let setter = Node::new(editor.graph[source].at, vec![set], Exit::Goto(top));
+                let setter = Node::new(editor.graph[source].at, vec![set], Exit::Goto(header));
                 setters.insert(target, editor.add(setter));
             }
         }
