@@ -11,6 +11,8 @@ mod hardware;
 mod jumps;
 mod loops;
 mod paths;
+mod porting;
+pub mod range;
 mod reach;
 mod renumber;
 mod repair;
@@ -22,5 +24,6 @@ mod xref;
 
 pub use check::check;
 pub use dot::dot;
+pub use porting::porting_notes;
 pub use renumber::{Numbering, renumber};
 pub use xref::xref;

@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use language::diagnostic::{Diagnostic, Severity, counted, is_unprintable, printable};
+use language::diagnostic::{Diagnostic, Severity, counted, printable, printable_json};
 use language::dialects::Dialect;
 use language::resolve::Program;
 use language::resolve::program::Kind;
@@ -19,6 +19,10 @@ pub struct Check {
     /// How to show the findings
     #[arg(long, value_enum, default_value_t = Format::Human)]
     format: Format,
+
+    /// List the traps for someone who ports it, in place of the warnings
+    #[arg(long)]
+    porting: bool,
 
     /// The listings
     #[arg(value_name = "FILE", required = true)]
@@ -56,7 +60,12 @@ pub fn check(options: &Check, dialect: Option<Dialect>) -> Outcome {
                 continue;
             }
         };
-        let findings = analysis::check(&program);
+        let mut findings = analysis::check(&program);
+        if options.porting {
+            findings.retain(|finding| finding.severity == Severity::Error);
+            findings.extend(analysis::porting_notes(&program));
+        }
+        let summary = summary(&program, &findings, options.porting);
         status = status.max(u8::from(
             findings.iter().any(|f| f.severity == Severity::Error),
         ));
@@ -66,9 +75,7 @@ pub fn check(options: &Check, dialect: Option<Dialect>) -> Outcome {
                 let shown = findings
                     .iter()
                     .map(|f| f.render(&program.listing, colour) + "\n\n");
-                print(
-                    (shown.collect::<String>() + &summary(&program, &findings) + "\n").as_bytes(),
-                )?;
+                print((shown.collect::<String>() + &summary + "\n").as_bytes())?;
             }
             Format::Short => {
                 print(
@@ -78,7 +85,7 @@ pub fn check(options: &Check, dialect: Option<Dialect>) -> Outcome {
                         .collect::<String>()
                         .as_bytes(),
                 )?;
-                say(&summary(&program, &findings));
+                say(&summary);
             }
             Format::Json => reports.push(json!({
                 "file": program.listing.source.name,
@@ -88,24 +95,18 @@ pub fn check(options: &Check, dialect: Option<Dialect>) -> Outcome {
         }
     }
     if options.format == Format::Json {
-        // JSON lets some characters through that a terminal would obey.
-        let escaped = |c: char| match c {
-            _ if is_unprintable(c) && c != '\n' => format!("\\u{:04x}", c as u32),
-            _ => c.into(),
-        };
-        let text = format!("{:#}\n", Value::from(reports));
-        print(text.chars().map(escaped).collect::<String>().as_bytes())?;
+        print(printable_json(&format!("{:#}\n", Value::from(reports))).as_bytes())?;
     }
     Ok(status)
 }
 
-fn summary(program: &Program, findings: &[Diagnostic]) -> String {
-    let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| {
-        counted(
-            findings.iter().filter(|f| f.severity == severity).count(),
-            severity.name(),
-        )
-    });
+fn summary(program: &Program, findings: &[Diagnostic], is_porting: bool) -> String {
+    let count = |severity| findings.iter().filter(|f| f.severity == severity).count();
+    let errors = counted(count(Severity::Error), "error");
+    let warnings = match is_porting {
+        true => counted(count(Severity::Note), "trap"),
+        false => counted(count(Severity::Warning), "warning"),
+    };
     let (file, dialect) = (printable(&program.listing.source.name), program.rules.name);
     format!("{file}: checked as {dialect}: {errors}, {warnings}")
 }

@@ -111,6 +111,15 @@ pub fn printable(text: &str) -> String {
     text.chars().map(visible).collect()
 }
 
+/// JSON lets some characters through that a terminal would obey. This escapes them.
+pub fn printable_json(json: &str) -> String {
+    let escaped = |c: char| match c {
+        _ if is_unprintable(c) && c != '\n' => format!("\\u{:04x}", c as u32),
+        _ => c.into(),
+    };
+    json.chars().map(escaped).collect()
+}
+
 /// Control characters, line separators, and the marks that reorder text.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

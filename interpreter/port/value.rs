@@ -1,5 +1,7 @@
 //! The expressions of the translated program, in a form that belongs to no target language.
 
+pub use analysis::range::Relation;
+
 /// An index into the program's variables.
 pub type Var = usize;
 
@@ -48,16 +50,6 @@ pub enum Operator {
     Remainder,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Relation {
-    Less,
-    LessOrEqual,
-    Equal,
-    NotEqual,
-    GreaterOrEqual,
-    Greater,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Logic {
     /// If not, it is OR.
@@ -90,41 +82,6 @@ impl Type {
 
     pub fn is_number(self) -> bool {
         self == Self::Int || self.is_float()
-    }
-}
-
-impl Relation {
-    pub fn opposite(self) -> Self {
-        match self {
-            Self::Less => Self::GreaterOrEqual,
-            Self::LessOrEqual => Self::Greater,
-            Self::Equal => Self::NotEqual,
-            Self::NotEqual => Self::Equal,
-            Self::GreaterOrEqual => Self::Less,
-            Self::Greater => Self::LessOrEqual,
-        }
-    }
-
-    /// The relation with its two sides exchanged.
-    pub fn mirrored(self) -> Self {
-        match self {
-            Self::Less => Self::Greater,
-            Self::LessOrEqual => Self::GreaterOrEqual,
-            Self::Equal | Self::NotEqual => self,
-            Self::GreaterOrEqual => Self::LessOrEqual,
-            Self::Greater => Self::Less,
-        }
-    }
-
-    pub fn holds(self, left: f64, right: f64) -> bool {
-        match self {
-            Self::Less => left < right,
-            Self::LessOrEqual => left <= right,
-            Self::Equal => left == right,
-            Self::NotEqual => left != right,
-            Self::GreaterOrEqual => left >= right,
-            Self::Greater => left > right,
-        }
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::range::Range;
+use analysis::range::Range;
+
 use crate::code::{self, Count, Op, Program, Routine};
 use crate::job::Job;
 use crate::value::{Effect, Operator, Relation, Type, Value, Var};
@@ -202,7 +203,13 @@ impl<'a> Facts<'a> {
             Value::Helper(helper, arguments) => self.helper(helper.name, ty, arguments),
             _ => Range::ANY,
         };
-        range.in_type(ty)
+        match ty {
+            // The largest single stands for an overflow in some dialects.
+            Type::Single => {
+                range.map(|bound| f64::from(bound as f32).clamp(f32::MIN.into(), f32::MAX.into()))
+            }
+            _ => range,
+        }
     }
 
     fn arithmetic(&self, operator: Operator, a: Range, b: Range) -> Range {

@@ -3,7 +3,6 @@
 pub mod facts;
 pub mod inline;
 mod narrow;
-mod range;
 pub mod replies;
 pub mod split;
 pub mod truth;

@@ -7,9 +7,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use analysis::range::Range;
+
 use super::facts::{Facts, Known, either};
 use super::narrow::Narrower;
-use super::range::Range;
 
 use crate::code::{self, Head, Jump, Op, Program, Stmt};
 use crate::job::Job;

@@ -1,6 +1,6 @@
 //! The report for a program. docs/verify.md gives the format.
 
-use language::diagnostic::is_unprintable;
+use language::diagnostic::printable_json;
 use serde_json::{Value, json};
 
 use super::results::Results;
@@ -36,16 +36,7 @@ pub fn report(results: &Results) -> String {
         "listing_failures": Value::from_iter(suite.failures.iter().map(failure)),
         "ports": Value::from_iter(results.verdicts.iter().map(|verdict| port(results, verdict))),
     });
-    // JSON lets some characters through that a terminal would obey.
-    let mut text = String::new();
-    for c in format!("{report:#}\n").chars() {
-        if is_unprintable(c) && c != '\n' {
-            text += &format!("\\u{:04x}", c as u32);
-        } else {
-            text.push(c);
-        }
-    }
-    text
+    printable_json(&format!("{report:#}\n"))
 }
 
 fn failure(failure: &Failure) -> Value {

@@ -77,3 +77,26 @@ fn the_wumpus_port_is_right() {
         assert_eq!(verdict["result"], "pass", "{verdict:#}");
     }
 }
+
+#[test]
+fn the_listing_has_no_traps_until_the_exercise_adds_them() {
+    let listing = read("ports/salvage/salvage.bas");
+    let traps = |listing: &str| {
+        folder_with(listing)
+            .run(&["check", "--porting", "game.bas"], "")
+            .stdout
+    };
+    assert!(
+        traps(&listing).ends_with("0 errors, 0 traps\n"),
+        "{}",
+        traps(&listing)
+    );
+    let changed = traps(
+        &listing
+            .replace("G/2", "G/2-3")
+            .replace("THEN 20", "THEN 30"),
+    );
+    for part in ["[int-floors]", "`B` may carry", "`N` may carry", "3 traps"] {
+        assert!(changed.contains(part), "{changed}");
+    }
+}

@@ -1,6 +1,49 @@
 //! Interval arithmetic.
 
-use crate::value::{Relation, Type};
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Less,
+    LessOrEqual,
+    Equal,
+    NotEqual,
+    GreaterOrEqual,
+    Greater,
+}
+
+impl Relation {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Less => Self::GreaterOrEqual,
+            Self::LessOrEqual => Self::Greater,
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::GreaterOrEqual => Self::Less,
+            Self::Greater => Self::LessOrEqual,
+        }
+    }
+
+    /// The relation with its two sides exchanged.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::LessOrEqual => Self::GreaterOrEqual,
+            Self::Equal | Self::NotEqual => self,
+            Self::GreaterOrEqual => Self::LessOrEqual,
+            Self::Greater => Self::Less,
+        }
+    }
+
+    pub fn holds(self, left: f64, right: f64) -> bool {
+        match self {
+            Self::Less => left < right,
+            Self::LessOrEqual => left <= right,
+            Self::Equal => left == right,
+            Self::NotEqual => left != right,
+            Self::GreaterOrEqual => left >= right,
+            Self::Greater => left > right,
+        }
+    }
+}
 
 /// The values that a number can have.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -139,15 +182,6 @@ impl Range {
             Self { low: 0.0, ..sizes }
         } else {
             sizes
-        }
-    }
-
-    pub fn in_type(self, ty: Type) -> Self {
-        if ty == Type::Single {
-            // The largest single stands for an overflow in some dialects.
-            self.map(|bound| f64::from(bound as f32).clamp(f32::MIN.into(), f32::MAX.into()))
-        } else {
-            self
         }
     }
 
