@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use language::diagnostic::Diagnostic;
 use language::dialects::builtin::Builtin;
+use language::dialects::machines::Address;
 use language::resolve::Program;
 use language::source::Span;
 use language::syntax::ast::Relation;
@@ -111,8 +112,11 @@ fn is_half(tokens: &[Lexeme], program: &Program) -> bool {
 }
 
 fn starts_with_peek(tokens: &[Lexeme], form: &str, program: &Program) -> bool {
-    program.rules.running.has_apple_addresses
-        && strip_spelling(program.text(span_of(tokens)), form, true).is_some()
+    program.rules.display.machine.is_some_and(|machine| {
+        machine
+            .address(218)
+            .is_some_and(|(kind, _)| kind == Address::ErrorLine)
+    }) && strip_spelling(program.text(span_of(tokens)), form, true).is_some()
 }
 
 /// `E=0`, which no line's number can change.

@@ -15,6 +15,8 @@ pub fn check(program: &Program) -> Vec<Diagnostic> {
             continue;
         };
         let outcome = match builtin {
+            // The run itself names any address of these machines that is missing.
+            Builtin::Peek | Builtin::Poke if program.rules.display.machine.is_some() => continue,
             Builtin::Peek | Builtin::Poke if program.rules.running.has_memory => {
                 "reaches plain memory at most addresses, as the machine is not there"
             }

@@ -106,9 +106,22 @@ pub struct RunOptions {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub baud: Option<u32>,
 
-    /// Run at most N statements a second, for listings with delay loops
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    /// Run at most N statements a second, or with `max` never wait for an old listing's machine
+    #[arg(long, value_name = "N", value_parser = speed)]
     pub speed: Option<u32>,
+}
+
+impl RunOptions {
+    /// The limit that `--speed` sets, if it sets one.
+    pub fn statements_per_second(&self) -> Option<u32> {
+        self.speed.filter(|&speed| speed < u32::MAX)
+    }
+}
+
+fn speed(text: &str) -> Result<u32, &'static str> {
+    let number = text.parse().ok().filter(|&speed| speed > 0);
+    let speed = number.or((text == "max").then_some(u32::MAX));
+    speed.ok_or("give a number of statements from 1 up, or `max`")
 }
 
 #[derive(Subcommand)]

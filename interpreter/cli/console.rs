@@ -84,7 +84,9 @@ impl Console {
             characters: options
                 .baud
                 .map(|baud| Pace::new(f64::from(baud) / bits_in_character(baud))),
-            statements: options.speed.map(|speed| Pace::new(speed.into())),
+            statements: options
+                .statements_per_second()
+                .map(|speed| Pace::new(speed.into())),
         }
     }
 

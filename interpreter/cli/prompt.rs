@@ -105,7 +105,7 @@ impl Host for CommandLine<'_> {
     }
 
     fn drive(&mut self, run: &mut Run) -> Ending {
-        run.watch.reports_statements = self.options.speed.is_some();
+        run.watch.reports_statements = self.options.statements_per_second().is_some();
         self.console.connect(run);
         drive(run, &mut self.console, &mut Log::Off)
     }

@@ -1,6 +1,6 @@
 //! `retrobasic FILE`: runs a listing, and any that it chains to.
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -78,7 +78,7 @@ pub fn run(cli: &Cli) -> Outcome {
     }
     let watch = Watch {
         trace: options.trace,
-        reports_statements: options.speed.is_some(),
+        reports_statements: options.statements_per_second().is_some(),
         ..Watch::default()
     };
     let run = Run::new(Rc::new(program), settings, watch);
@@ -255,7 +255,10 @@ pub fn settings(options: &RunOptions) -> Result<Settings, String> {
                 .map_err(|error| format!("no random seed: {error}"))?,
         ),
     };
+    let has_player = io::stdin().is_terminal() && io::stdout().is_terminal();
     Ok(Settings {
+        has_player,
+        keeps_pace: has_player && options.speed.is_none(),
         seed,
         tape: tape.map(|path| read_tape(&path)).transpose()?,
         keep_case: options.keep_case,

@@ -75,6 +75,7 @@ impl Run {
         let watched = watch.is_active() || settings.max_steps.is_some() || settings.can_continue;
         let options = Options {
             watched,
+            paced: settings.keeps_pace,
             wide: settings.can_continue,
             ..Options::default()
         };

@@ -1,6 +1,7 @@
 //! What each builtin means. The resolver has checked its arguments against its row in the table.
 
 use language::dialects::builtin::Builtin;
+use language::dialects::rules::Disk;
 use language::source::code_page;
 use language::syntax::literal::{number_prefix, whole_number};
 
@@ -64,7 +65,7 @@ impl<N: Real> Vm<N> {
             Oct => text!(format!("{:o}", self.unsigned(args[0])?)),
             Instr if args.len() == 3 => number!(self.find(args[1], args[2], self.start(args[0])?)),
             Pos if args.len() == 3 => number!(self.find(args[0], args[1], self.start(args[2])?)),
-            Pos if args.len() == 1 => number!(self.position_in_line()),
+            Pos if args.len() == 1 => number!(self.position_in_line()?),
             Instr | Pos => number!(self.find(args[0], args[1], 0)),
             IsNumber => number!(f64::from(whole_number(&self.string(args[0])).is_some())),
             Lcase => text!(self.string(args[0]).to_lowercase()),
@@ -134,8 +135,10 @@ impl<N: Real> Vm<N> {
             HardwareFunction | HardwareCommand | Address => self.needs_hardware(),
             In => number!(self.empty_port().into()),
             Out => done!(self.empty_port()),
-            Monitor => self.call_monitor(args[0]),
-            Slot => self.choose_slot(args[0]),
+            Monitor => self.call_routine(self.word(args[0])?),
+            Wait => self.wait_for_bits(self.word(args[0])?, self.byte(args[1])?, args.get(2).map_or(Ok(0), |&flipped| self.byte(flipped))?),
+            PassTime => self.pass_time(x, self.number(args[1]) != 0.0),
+            Slot => self.choose_slot(self.ranged(args[0], "a slot", 0, 7)?),
             Ignored => Ok(()),
 
             // Time.
@@ -162,11 +165,11 @@ impl<N: Real> Vm<N> {
             Cls => self.clear_screen(),
             Color => self.color(args),
             PcColor => self.pc_color(args),
-            ReverseOn | ReverseOff => self.reverse(builtin == ReverseOn),
+            ReverseOn | ReverseOff | Flash => self.set_video_mode(builtin != ReverseOff, builtin == Flash),
             Rgb => number!(self.rgb(args)?),
             Cursor => self.move_cursor(Some(x), Some(self.number(args[1]))),
-            Vtab => self.move_cursor(Some(x), None),
-            Htab => self.move_cursor(None, Some(x)),
+            Vtab => self.vtab(self.ranged(args[0], "the row of VTAB", 1, 24)?),
+            Htab => self.htab(self.byte(args[0])?.into()),
             PcLocate => self.pc_locate(args),
             PcScreen => self.pc_screen(args),
             KeyTrap => number!(self.key_trap()),
@@ -186,6 +189,21 @@ impl<N: Real> Vm<N> {
             DrawBox => self.draw_box(args),
             DrawSprite => self.draw_sprite(args),
 
+            // The Apple II's blocks and paddles.
+            Graphics | TextMode => self.choose_graphics(builtin == Graphics),
+            PlotColour => self.set_plot_colour(args[0]),
+            Plot => self.plot_blocks([args[0]; 2], [args[1]; 2]),
+            Hlin => self.plot_blocks([args[0], args[1]], [args[2]; 2]),
+            Vlin => self.plot_blocks([args[2]; 2], [args[0], args[1]]),
+            BlockColour => number!(self.block_colour(args)?.into()),
+            Paddle => number!(self.paddle(self.byte(args[0])?.into())?.into()),
+
+            // Commodore's devices.
+            OpenDevice => self.open_device(args),
+            GetFromDevice => self.get_from_device(x, &args[1..]),
+            Redirect => self.redirect_output(x),
+            DeviceStatus => number!(self.device_status()?.into()),
+
             // The user.
             Arg => text!(self.argument(args[0])?),
             ArgCount => number!(self.devices.settings.arguments.len().saturating_sub(1) as f64),
@@ -195,6 +213,7 @@ impl<N: Real> Vm<N> {
             // Files.
             Open => self.open(args),
             CloseFile if args.is_empty() => self.close_all(),
+            CloseFile if self.rules.running.disk == Disk::Commodore => self.close_device(x),
             CloseFile => self.close(x),
             Eof => self.devices.files.is_at_end(x).map(|holds| self.set_truth(to.reg(), holds)),
             Files => self.list_files(args.first().copied()),
@@ -206,7 +225,7 @@ impl<N: Real> Vm<N> {
 
             // Files of records.
             Field => self.field(args),
-            GetRecord | PutRecord => self.transfer_record(x, args.get(1).copied(), builtin == PutRecord),
+            GetRecord | PutRecord => self.transfer_record(x, args.get(1).map(|&record| self.number(record)), builtin == PutRecord),
             Loc => number!(self.devices.files.location(x)? as f64),
             Lof => number!(self.devices.files.length(x, if self.rules.running.long_files { 1 } else { self.sector() })? as f64),
             Lset | Rset => self.justify(args[0], &args[1..], builtin == Rset),

@@ -126,8 +126,8 @@ impl<N: Real> Vm<N> {
                 values,
                 ends_line,
             } => self.print_using(format, code.list(values), ends_line)?,
-            Op::NextZone => self.print(|printer, style| printer.next_zone(style))?,
-            Op::EndLine => self.print(|printer, _| printer.end_line())?,
+            Op::NextZone => self.next_zone()?,
+            Op::EndLine => self.end_line()?,
             Op::Input(site) => self.input(&code.inputs[site as usize])?,
             Op::Take { to, otherwise } => match self.devices.replies.pop() {
                 Some(value) => self.set(to, &value)?,

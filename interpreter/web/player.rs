@@ -78,6 +78,8 @@ fn settings(request: &Value) -> Result<Settings, String> {
     let mut arguments = vec![text(request, "name")?.into()];
     arguments.extend(split_arguments(text(request, "arguments")?));
     Ok(Settings {
+        has_player: true,
+        keeps_pace: true,
         seed,
         tape: numbers(request, "tape").ok(),
         max_memory: MEMORY_BYTES,

@@ -25,7 +25,6 @@ fn messages() {
         "10 B=20:GOTO B\n20 END",
         "10 DEF USR0=100",
         "10 KEY OFF:SCREEN 1",
-        "10 PRINT CHR$(147):OPEN 4,4",
         "10 PRINT UCASE$(\"a\")",
         "PRINT \"HELLO\"",
         "OPTION EXTENDED\nGOTO nowhere\nIF a THEN\nPRINT \"open\nCONST N = 1\nN = 2\nNEXT",

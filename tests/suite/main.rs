@@ -13,6 +13,7 @@ mod fuzzing;
 mod loading;
 mod lsp;
 mod markdown;
+mod micros;
 mod microsoft;
 mod port;
 mod probes;

@@ -203,8 +203,6 @@ fn applesoft() {
             .count(),
         1
     );
-    let dos = basic(&[], "10 HOME:PRINT CHR$(4);\"CATALOG\"", "");
-    assert!(dos.stderr.contains("DOS"), "{}", dos.stderr);
 }
 
 #[test]

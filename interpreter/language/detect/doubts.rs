@@ -6,11 +6,10 @@ use super::hints::reads_alone;
 use super::reading::{lines, own_names, parts_statements, unread_lines};
 use crate::diagnostic::Diagnostic;
 use crate::dialects::Dialect;
-use crate::dialects::builtin::Builtin;
 use crate::resolve::Program;
 use crate::source::Span;
 use crate::syntax::keywords::strip_spelling;
-use crate::syntax::token::{Lexeme, Token};
+use crate::syntax::token::Token;
 
 /// The first row of a program that numbers only a few of its lines, as labels. It has more
 /// statements on rows that were skipped than it has numbered lines, or begins with several.
@@ -117,23 +116,5 @@ pub fn warn_of_backslash(program: &mut Program) {
             .listing
             .problems
             .push(Diagnostic::warning("dialect", span, message));
-    }
-}
-
-/// An Applesoft program gave orders to DOS by printing them after CHR$(4).
-pub fn warn_of_dos_commands(program: &mut Program) {
-    if program.rules.dialect != Dialect::Apple {
-        return;
-    }
-    let is_escape = |lexeme: &&Lexeme| {
-        let rest = &program.listing.source.text[lexeme.span.end as usize..];
-        lexeme.token == Token::Function(Builtin::Chr) && strip_spelling(rest, "(4)", true).is_some()
-    };
-    if let Some(lexeme) = program.tree.tokens.iter().find(is_escape) {
-        let message = "CHR$(4) begins a command to Apple's DOS, which retrobasic only prints";
-        program
-            .listing
-            .problems
-            .push(Diagnostic::warning("hardware", lexeme.span, message));
     }
 }

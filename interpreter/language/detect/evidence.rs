@@ -98,10 +98,11 @@ pub const PHRASES: &[Sign] = &[
     ("PEEK(-16384)", APPLE, STRONG),
     ("POKE -16368", APPLE, STRONG),
     ("PEEK(49152)", APPLE, STRONG),
-    ("POKE 53280", PET, STRONG),
-    ("POKE 53281", PET, STRONG),
-    ("POKE 59468", PET, STRONG),
-    ("POKE 36879", PET, STRONG),
+    ("POKE 32768", PET, STRONG),
+    ("POKE 198,", PET, STRONG),
+    ("PEEK(197)", PET, STRONG),
+    ("PEEK(151)", PET, STRONG),
+    ("POKE 214,", PET, STRONG),
     // Commodore's clock, and its code that clears the screen.
     ("TI", PET, STRONG),
     ("TI$", PET, STRONG),
@@ -123,6 +124,8 @@ pub const TRSDOS_NAME: Sign = ("a TRSDOS file name", TRS, WEAK);
 pub const DIE: Sign = ("RND(n) as a die", TRS, STRONG);
 pub const RND_ZERO: Sign = ("RND(0) for a new number", TRS, WEAK);
 pub const POLLED_GET: Sign = ("a GET that does not wait", PET, STRONG);
+pub const COMMODORE_CHIP: Sign = ("an address of Commodore's", PET, STRONG);
+pub const DOS_COMMAND: Sign = ("CHR$(4) for a command to DOS", APPLE, STRONG);
 pub const CLOCK_SETTING: Sign = ("TI$ as a clock", PET, STRONG);
 pub const CURSOR_CODE: Sign = ("Commodore's cursor codes", PET, STRONG);
 pub const SQUARE_SUBSCRIPTS: Sign = ("[ ] subscripts", HP, STRONG);

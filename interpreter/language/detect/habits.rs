@@ -112,6 +112,8 @@ fn written_clues(ms: &Program, dead: &DeadCode) -> Vec<Clue> {
 fn form(line: &[Lexeme], at: usize, ms: &Program) -> Option<Sign> {
     let text = ms.text(line[at].span);
     match line[at].token {
+        Token::Number if ms.uses(Builtin::Poke) && is_commodore_chip(text) => Some(COMMODORE_CHIP),
+        Token::Function(Builtin::Chr) if starts_dos_command(line, at, ms) => Some(DOS_COMMAND),
         Token::Name(_) | Token::Number => match text.as_bytes().last()? {
             b'%' => Some(INTEGER_SUFFIX),
             b'!' | b'#' => Some(FLOAT_SUFFIX),
@@ -133,6 +135,41 @@ fn form(line: &[Lexeme], at: usize, ms: &Program) -> Option<Sign> {
         Token::Text if is_trsdos_name(text) => Some(TRSDOS_NAME),
         _ => None,
     }
+}
+
+/// The well-known addresses of the chips and the colours of the C64, the VIC-20 and the PET.
+fn is_commodore_chip(number: &str) -> bool {
+    matches!(
+        number.parse(),
+        Ok(
+            53_265..=53_281
+            | 54_272..=54_296
+            | 55_296
+            | 56_320
+            | 36_865..=36_879
+            | 38_400
+            | 7680
+            | 59_464..=59_468,
+        )
+    )
+}
+
+/// `PRINT CHR$(4)"OPEN A"`, or `D$=CHR$(4)` with or without a `CHR$(13)+` before it.
+fn starts_dos_command(line: &[Lexeme], at: usize, ms: &Program) -> bool {
+    let start = line[..at]
+        .iter()
+        .rposition(|lexeme| lexeme.token.ends_clause())
+        .map_or(0, |end| end + 1);
+    let statement = ms.text(line[start].span.to(line[line.len() - 1].span));
+    let forms = [
+        "D$=CHR$(4)",
+        "D$=CHR$(13)+CHR$(4)",
+        "PRINT CHR$(4)\"",
+        "PRINT CHR$(4);\"",
+    ];
+    forms
+        .iter()
+        .any(|form| strip_spelling(statement, form, true).is_some())
 }
 
 /// Whether these tokens end in `TI$="000000"`.

@@ -67,7 +67,6 @@ pub fn parse(source: Source, asked: Option<Dialect>) -> Program {
     } else if let Some((variant, _)) = variants::by_form(&program) {
         program = read(&source, variant);
     }
-    doubts::warn_of_dos_commands(&mut program);
     program.listing.problems.extend(problems);
     program
 }

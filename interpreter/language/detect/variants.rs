@@ -1,13 +1,15 @@
 //! Chooses among the variants of a dialect, such as the TRS-80's two BASICs.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::evidence::Reason;
 use super::random::{self, Call};
 use super::reading::{brackets, has_comma, lines};
 use crate::dialects::Dialect;
 use crate::dialects::builtin::Builtin;
+use crate::dialects::machines::Address;
 use crate::resolve::Program;
+use crate::resolve::needs::addresses;
 use crate::resolve::program::Kind;
 use crate::source::Span;
 use crate::syntax::keywords::strip_spelling;
@@ -19,6 +21,7 @@ pub fn by_form(program: &Program) -> Option<(Dialect, Reason)> {
         Dialect::Trs80 => (Dialect::Trs80Level1, level_one_form(program)?),
         Dialect::Basic80 => (Dialect::GwBasic, pc_form(program)?),
         Dialect::Dec => (Dialect::DecOs8, dim_with_length(program)?),
+        Dialect::Pet => return commodore(program),
         _ => return None,
     };
     Some((variant, Reason::quoting(span, program)))
@@ -50,6 +53,42 @@ fn asks_for_text(program: &Program) -> bool {
                 .iter()
                 .any(|one| one.value.is_text())
         })
+}
+
+/// The Commodore that has more of the listing's addresses than the C64 has. One of its chips says more
+/// than its screen, which is plain memory on the others.
+fn commodore(program: &Program) -> Option<(Dialect, Reason)> {
+    let used =
+        [Builtin::Poke, Builtin::Peek, Builtin::Wait].map(|builtin| addresses(program, builtin));
+    let used = BTreeSet::from_iter(used.concat());
+    let weight =
+        |dialect: Dialect, address: u16| match dialect.rules().display.machine?.address(address)?.0
+        {
+            Address::System => None,
+            _ if address < 1024 => Some(1),
+            Address::Screen => Some(2),
+            _ => Some(3),
+        };
+    let score = |dialect: Dialect| {
+        used.iter()
+            .filter_map(|&address| weight(dialect, address))
+            .sum::<usize>()
+    };
+    let best = [Dialect::Pet2001, Dialect::Vic20, Dialect::C64]
+        .into_iter()
+        .max_by_key(|&dialect| score(dialect))?;
+    let own = used
+        .iter()
+        .find(|&&address| weight(best, address) > weight(Dialect::C64, address))?;
+    let is_it = |lexeme: &&Lexeme| program.text(lexeme.span) == own.to_string();
+    let span = program.tree.tokens.iter().find(is_it)?.span;
+    Some((
+        best,
+        Reason {
+            span,
+            what: format!("address {own}"),
+        },
+    ))
 }
 
 /// Only Level I had abbreviations, PRINT AT, and 1 for true.

@@ -3,7 +3,7 @@
 //! A row gives the arguments, the result, the effects, the helper that a port calls, and the
 //! spellings. A row with no spelling is what the resolver makes of some other form.
 
-use crate::dialects::spelling::Found::{BeforeBracket, Head, Reserved, Unset};
+use crate::dialects::spelling::Found::{BeforeBracket, Head, Reserved, Unset, WholeHead};
 use crate::dialects::spelling::*;
 
 /// What a builtin gives.
@@ -102,7 +102,7 @@ builtins! {
     Sin("n") -> Number, PURE, "sin", "SIN" Reserved ALL;
     Sqr("n") -> Number, FAILS, "sqr", "SQR" Reserved ALL;
     Tan("n") -> Number, PURE, "tan", "TAN" Reserved ALL;
-    Pi("") -> Number, PURE, "pi", "PI" Unset DEC | EXT, "π" Reserved PET;
+    Pi("") -> Number, PURE, "pi", "PI" Unset DEC | EXT, "π" Reserved PET, "~" Reserved PET, "{PI}" Reserved PET;
     /// These six become literals and conversions.
     True("") -> Whole, PURE, "", "TRUE" Unset EXT;
     False("") -> Whole, PURE, "", "FALSE" Unset EXT;
@@ -224,13 +224,17 @@ builtins! {
     /// Ports with nothing behind them.
     In("i") -> Whole, ACTS, "inp", "INP" BeforeBracket B80 | TRS | QB;
     Out("ii") -> Nothing, ACTS, "out", "OUT" Head B80 | TRS | QB;
-    /// A routine in the Apple II's ROM.
-    Monitor("i") -> Nothing, DRAWS, "monitor", "CALL" Head APPLE;
+    /// A routine in the machine's ROM.
+    Monitor("i") -> Nothing, DRAWS, "monitor", "CALL" Head APPLE, "SYS" Head PET;
+    /// Waits for a bit at an address.
+    Wait("ii|iii") -> Nothing, WAITS, "wait_for_bits", "WAIT" Head APPLE | PET;
+    /// The seconds that the next statement took on its machine, and whether it would be noticed.
+    PassTime("nn") -> Nothing, ACTS, "";
     /// `PR#`, which sends the output through a card.
     Slot("i") -> Nothing, DRAWS, "choose_slot", "PR #" Head APPLE;
-    HardwareCommand("n|nn|nnn") -> Nothing, ACTS, "hardware", "OUT" Head MS, "WAIT" Head MICROSOFT, "SYS" Head PET;
+    HardwareCommand("n|nn|nnn") -> Nothing, ACTS, "hardware", "OUT" Head MS, "WAIT" Head MICROSOFT & !(APPLE | PET);
     /// What paced a teletype, made a sound or set up a display.
-    Ignored("|n|s|nn|ns") -> Nothing, PURE, "ignore", "LOCK" Head QB, "UNLOCK" Head QB, "NULL" Head MS | B80, "SOUND" Head B80 | QB, "PLAY" Head B80 | QB, "KEY OFF" Head B80 | QB, "KEY ON" Head B80 | QB, "KEY LIST" Head B80 | QB, "KEY" Head B80 | QB, "VIEW PRINT" Head B80 | QB, "WIDTH LPRINT" Head MS | B80 | QB, "WIDTH #" Head B80 | QB, "DEF SEG =" Head B80 | QB, "DEF SEG" Head B80 | QB, "TEXT" Head APPLE, "SPEED =" Head APPLE;
+    Ignored("|n|s|nn|ns") -> Nothing, PURE, "ignore", "LOCK" Head QB, "UNLOCK" Head QB, "NULL" Head MS | B80, "SOUND" Head B80 | QB, "PLAY" Head B80 | QB, "KEY OFF" Head B80 | QB, "KEY ON" Head B80 | QB, "KEY LIST" Head B80 | QB, "KEY" Head B80 | QB, "VIEW PRINT" Head B80 | QB, "WIDTH LPRINT" Head MS | B80 | QB, "WIDTH #" Head B80 | QB, "DEF SEG =" Head B80 | QB, "DEF SEG" Head B80 | QB, "SPEED =" Head APPLE, "HIMEM :" Head APPLE, "LOMEM :" Head APPLE, "NOTRACE" Head APPLE;
 
     // Time.
     Clk("|n") -> Number, READS, "clk", "CLK" Unset DEC;
@@ -277,7 +281,8 @@ builtins! {
     /// `PRINT@`, which counts cells from the top left.
     PrintAt("i") -> Nothing, POSITIONS, "print_at";
     ReverseOff("") -> Nothing, DRAWS, "reverse_off", "REVERSE OFF" Head MOST, "NORMAL" Head APPLE;
-    ReverseOn("") -> Nothing, DRAWS, "reverse_on", "REVERSE ON" Head MOST, "INVERSE" Head APPLE, "FLASH" Head APPLE;
+    ReverseOn("") -> Nothing, DRAWS, "reverse_on", "REVERSE ON" Head MOST, "INVERSE" Head APPLE;
+    Flash("") -> Nothing, DRAWS, "reverse_on", "FLASH" Head APPLE;
     Rgb("iii") -> Whole, FAILS, "rgb", "RGB" Unset EXT;
     ScreenHeight("") -> Whole, READS, "screen_height", "SCREENHEIGHT" Unset MOST;
     ScreenWidth("") -> Whole, READS, "screen_width", "SCREENWIDTH" Unset MOST;
@@ -289,6 +294,23 @@ builtins! {
     DrawLine("nnnn|nnnni") -> Nothing, POSITIONS, "draw_line", "LINE" Head EXT;
     DrawBox("nnnn|nnnni") -> Nothing, POSITIONS, "draw_box", "BOX" Head EXT;
     DrawSprite("nns|nnsi") -> Nothing, POSITIONS, "draw_sprite", "SPRITE" Head EXT;
+
+    // The Apple II's blocks and paddles.
+    Graphics("") -> Nothing, POSITIONS, "low_resolution", "GR" WholeHead APPLE;
+    TextMode("") -> Nothing, ACTS, "ignore", "TEXT" Head APPLE;
+    PlotColour("i") -> Nothing, POSITIONS, "low_resolution", "COLOR =" Head APPLE;
+    Plot("ii") -> Nothing, POSITIONS, "low_resolution", "PLOT" Head APPLE;
+    Hlin("iii") -> Nothing, POSITIONS, "low_resolution", "HLIN" Head APPLE;
+    Vlin("iii") -> Nothing, POSITIONS, "low_resolution", "VLIN" Head APPLE;
+    BlockColour("ii") -> Whole, READS | FAILS, "low_resolution", "SCRN" BeforeBracket APPLE;
+    Paddle("i") -> Whole, WAITS | FAILS, "paddle", "PDL" BeforeBracket APPLE;
+
+    // Commodore's devices.
+    /// The file's number, the device, its channel, and the name.
+    OpenDevice("i|ii|iii|iiis") -> Nothing, ACTS, "open_device", "OPEN" Head PET;
+    GetFromDevice("iS|iSS|iSSS|iSSSS") -> Nothing, ACTS, "get_from_device", "GET #" Head PET;
+    Redirect("i") -> Nothing, ACTS, "redirect_output", "CMD" Head PET;
+    DeviceStatus("") -> Whole, READS, "device_status", "ST" Unset PET;
 
     // The user.
     Arg("i") -> Text, READS | FAILS, "argument", "ARG$" Unset EXT;

@@ -41,7 +41,7 @@ dialects! {
     Basic80 "basic80" in Basic80: "CP/M MBASIC 5.21, or gwbasic if the listing has the PC's words";
     Trs80 "trs80" in Trs80: "TRS-80 Level II, or Level I if the listing has its forms";
     Apple "apple" in Apple: "Applesoft BASIC";
-    Pet "pet" in Pet: "Commodore BASIC";
+    Pet "pet" in Pet: "Commodore BASIC: c64, or vic20 or pet2001 if the listing has their addresses";
     Qbasic "qbasic" in Qbasic: "QBasic 1.1, on the text screen";
 
     MsRnd "ms-rnd" in Ms: "ms, where RND(0) and RND(-1) give new numbers";
@@ -53,6 +53,9 @@ dialects! {
     GwBasic "gwbasic" in Basic80: "GW-BASIC and BASICA, without graphics";
     Trs80Level1 "trs80-level1" in Trs80: "TRS-80 Level I BASIC";
     Trs80Level2 "trs80-level2" in Trs80: "TRS-80 Level II and Disk BASIC, whatever the listing has";
+    C64 "c64" in Pet: "The Commodore 64";
+    Vic20 "vic20" in Pet: "The VIC-20, with its 22 columns";
+    Pet2001 "pet2001" in Pet: "The PET, with its screen at 32768";
 }
 
 impl Dialect {

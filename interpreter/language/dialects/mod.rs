@@ -5,6 +5,7 @@
 pub mod builtin;
 mod dialect;
 pub mod errors;
+pub mod machines;
 pub mod rules;
 pub mod spelling;
 pub(crate) mod table;

@@ -1,6 +1,7 @@
 //! Every way in which one dialect can differ from another, apart from its words.
 
 use super::dialect::Dialect;
+use super::machines::Machine;
 use super::types::Type;
 
 /// The rows and columns of a screen where neither the dialect nor a terminal gives them.
@@ -33,6 +34,8 @@ pub struct Syntax {
     pub spaces_inside_names: bool,
     /// `L ET` is `LET` at the start of a statement.
     pub spaces_inside_keywords: bool,
+    /// And `T O` is `TO`, anywhere.
+    pub spaces_inside_all_keywords: bool,
     /// What a name may hold besides letters and digits.
     pub name_marks: &'static [char],
     /// What may end a name or a number, to give its type.
@@ -195,8 +198,8 @@ pub struct Running {
     pub rnd_needs_randomize: bool,
     /// PEEK and POKE work on 64 KB of plain memory. If not, they are errors.
     pub has_memory: bool,
-    /// The Apple II's addresses for the keyboard, the cursor and ONERR work.
-    pub has_apple_addresses: bool,
+    /// How long a turn of an empty FOR loop took. With none, a program never waits for its machine.
+    pub seconds_per_turn: Option<f64>,
     /// The disk system whose names and records a program's files follow.
     pub disk: Disk,
     /// LOF counts bytes, and a record's number may be a long.
@@ -248,6 +251,10 @@ pub enum Disk {
     Cpm,
     /// `NAME/EXT:1`, with records of 256 bytes.
     Trsdos,
+    /// Commands that are printed after CHR$(4).
+    AppleDos,
+    /// `OPEN 2,8,2,"NAME,S,W"`
+    Commodore,
 }
 
 /// Whose numbers ERR gives.
@@ -407,8 +414,8 @@ pub struct Display {
     pub size: Option<(usize, usize)>,
     /// Text goes on in the next row at the right edge. If not, it is clipped.
     pub wraps: bool,
-    /// The address at which PEEK and POKE reach the screen.
-    pub address: Option<usize>,
+    /// The home computer whose screen and keyboard PEEK and POKE reach.
+    pub machine: Option<&'static Machine>,
     pub characters: Characters,
     /// What INKEY$ gives for up, down, left and right.
     pub arrows: [&'static str; 4],

@@ -1,6 +1,7 @@
 //! The rules of each dialect. `MS` gives them all, and the others say how they differ.
 
 use super::dialect::Dialect;
+use super::machines::{APPLE_II, C64, PET_2001, TRS_80, VIC_20};
 use super::rules::*;
 use super::types::Type;
 
@@ -23,7 +24,9 @@ impl Dialect {
             Self::Trs80 | Self::Trs80Level2 => TRS80,
             Self::Trs80Level1 => LEVEL_1,
             Self::Apple => APPLE,
-            Self::Pet => PET,
+            Self::Pet | Self::C64 => PET,
+            Self::Vic20 => VIC,
+            Self::Pet2001 => OLD_PET,
             Self::Qbasic => QBASIC,
         };
         Rules {
@@ -44,6 +47,7 @@ const MS: Rules = Rules {
         splits_first_word: false,
         spaces_inside_names: true,
         spaces_inside_keywords: false,
+        spaces_inside_all_keywords: false,
         name_marks: &['_'],
         suffixes: &['$', '%', '!', '#'],
         microsoft_numerals: true,
@@ -130,7 +134,7 @@ const MS: Rules = Rules {
         rnd_rolls_dice: false,
         rnd_needs_randomize: false,
         has_memory: true,
-        has_apple_addresses: false,
+        seconds_per_turn: Some(0.0017),
         disk: Disk::Plain,
         long_files: false,
     },
@@ -177,7 +181,7 @@ const MS: Rules = Rules {
     display: Display {
         size: None,
         wraps: true,
-        address: None,
+        machine: None,
         characters: Characters::Unicode,
         arrows: ["UP", "DOWN", "LEFT", "RIGHT"],
         get_waits: false,
@@ -207,6 +211,7 @@ const BASIC80: Rules = Rules {
         ..MS.resolving
     },
     running: Running {
+        seconds_per_turn: Some(0.0012),
         disk: Disk::Cpm,
         to_integer: Rounding::Nearest,
         rounds_indexes: true,
@@ -249,6 +254,7 @@ const TRS80: Rules = Rules {
         ..MS.syntax
     },
     running: Running {
+        seconds_per_turn: Some(0.002),
         error_numbers: ErrorNumbers::Trs80,
         lists_grow: true,
         disk: Disk::Trsdos,
@@ -271,7 +277,7 @@ const TRS80: Rules = Rules {
     },
     display: Display {
         size: Some((16, 64)),
-        address: Some(15_360),
+        machine: Some(&TRS_80),
         characters: Characters::Trs80,
         arrows: ["[", "\n", "\x08", "\t"],
         ..MS.display
@@ -293,6 +299,8 @@ const PET: Rules = Rules {
         ..MS.resolving
     },
     running: Running {
+        seconds_per_turn: Some(0.001),
+        disk: Disk::Commodore,
         rnd_zero_repeats: false,
         ..MS.running
     },
@@ -304,6 +312,7 @@ const PET: Rules = Rules {
         ..MS.printing
     },
     display: Display {
+        machine: Some(&C64),
         size: Some((25, 40)),
         characters: Characters::Pet,
         arrows: ["\u{91}", "\x11", "\u{9d}", "\x1d"],
@@ -314,6 +323,7 @@ const PET: Rules = Rules {
 
 const APPLE: Rules = Rules {
     syntax: Syntax {
+        spaces_inside_all_keywords: true,
         sign_binds_first: true,
         ..PET.syntax
     },
@@ -324,7 +334,7 @@ const APPLE: Rules = Rules {
     running: Running {
         handler_must_resume: false,
         error_numbers: ErrorNumbers::Apple,
-        has_apple_addresses: true,
+        disk: Disk::AppleDos,
         logic_bits: None,
         rnd_zero_repeats: true,
         ..PET.running
@@ -346,6 +356,7 @@ const APPLE: Rules = Rules {
         ..MS.replies
     },
     display: Display {
+        machine: Some(&APPLE_II),
         size: Some((24, 40)),
         arrows: ["\x0b", "\n", "\x08", "\x15"],
         get_waits: true,
@@ -436,6 +447,7 @@ const EXTENDED: Rules = Rules {
         ..DARTMOUTH.resolving
     },
     running: Running {
+        seconds_per_turn: None,
         on_out_of_range: OutOfRange::FallsThrough,
         to_integer: Rounding::Even,
         traps_all_errors: false,
@@ -494,6 +506,7 @@ const QBASIC: Rules = Rules {
         ..EXTENDED.resolving
     },
     running: Running {
+        seconds_per_turn: Some(0.00005),
         to_integer: Rounding::Even,
         logic_bits: Some(32),
         survives_overflow: false,
@@ -633,6 +646,7 @@ const ECMA55: Rules = Rules {
         ..DARTMOUTH.resolving
     },
     running: Running {
+        seconds_per_turn: None,
         on_out_of_range: OutOfRange::Fails,
         rounds_indexes: true,
         rnd_negative_reseeds: false,
@@ -701,6 +715,22 @@ const LEVEL_1: Rules = {
     rules.resolving.truth = 1.0;
     rules.replies.takes_variables = true;
     rules.display.pixels_wrap = true;
+    rules
+};
+
+const VIC: Rules = {
+    let mut rules = PET;
+    rules.printing.zone_width = 11;
+    rules.printing.margin = Some(22);
+    rules.display.size = Some((23, 22));
+    rules.display.machine = Some(&VIC_20);
+    rules
+};
+
+const OLD_PET: Rules = {
+    let mut rules = PET;
+    rules.running.seconds_per_turn = Some(0.0013);
+    rules.display.machine = Some(&PET_2001);
     rules
 };
 

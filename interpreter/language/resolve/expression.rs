@@ -17,7 +17,7 @@ impl Resolver<'_> {
         let span = written.span;
         let resolved = match &written.kind {
             ast::ExprKind::Number(value, ty) => Ok(self.numeral(*value, *ty, span)),
-            ast::ExprKind::Text(text) => Ok(self.string(text, span)),
+            ast::ExprKind::Text(text) => Ok(self.string(&self.codes(text), span)),
             ast::ExprKind::Name(name, list) => self.name(*name, list.as_deref(), span),
             ast::ExprKind::Fn(name, arguments) => self.call_def(*name, arguments, span),
             ast::ExprKind::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, span),

@@ -16,6 +16,7 @@ mod dim;
 mod expression;
 mod load;
 pub mod needs;
+pub mod pace;
 mod pitfalls;
 mod printing;
 pub mod program;

@@ -36,7 +36,9 @@ impl Resolver<'_> {
                     kind: ast::ExprKind::Text(text),
                     span,
                 }) => {
-                    print.items.push(PrintItem::Value(Expr::text(text, *span)));
+                    print
+                        .items
+                        .push(PrintItem::Value(Expr::text(&self.codes(text), *span)));
                 }
                 PrintEntry::Value(value) => {
                     let value = self.expression(value)?;
@@ -106,14 +108,17 @@ impl Resolver<'_> {
     pub fn input(&mut self, written: &ast::Input) -> Resolved<()> {
         let replies = self.rules.replies;
         for ast::Question { prompt, places } in &written.questions {
-            let prompt = match prompt {
+            let prompt = prompt
+                .as_ref()
+                .map(|(text, has_comma)| (self.codes(text), *has_comma));
+            let prompt = match &prompt {
                 _ if written.channel.is_some() => String::new(),
                 None if written.whole_line => replies.line_prompt.into(),
                 None => replies.prompt.into(),
                 Some((text, _)) if written.whole_line => text.clone(),
                 Some((text, true)) if replies.comma_is_zone => {
                     let items = vec![
-                        PrintItem::Value(Expr::text(text, self.span)),
+                        PrintItem::Value(Expr::text(&self.codes(text), self.span)),
                         PrintItem::NextZone,
                     ];
                     self.push_print(Box::new(Print {

@@ -11,7 +11,8 @@ use super::targets::Labels;
 use super::unset::{UnsetWords, unset_words};
 use crate::diagnostic::{Diagnostic, excerpt};
 use crate::dialects::Rules;
-use crate::source::Span;
+use crate::dialects::rules::Characters;
+use crate::source::{Span, blocks, petscii};
 use crate::syntax::Tree;
 use crate::syntax::listing::Listing;
 use crate::syntax::token::Token;
@@ -64,6 +65,8 @@ pub struct Resolver<'a> {
     pub has_fields: bool,
     /// Some variable is a double, in a dialect whose plain numbers are not.
     pub has_doubles: bool,
+    /// A Commodore listing's capitals are shifted letters.
+    shifts_capitals: bool,
 
     // The statement being resolved.
     /// Its index in the tree.
@@ -112,6 +115,8 @@ impl<'a> Resolver<'a> {
                 .iter()
                 .any(|lexeme| lexeme.token == Token::Field),
             has_doubles,
+            shifts_capitals: rules.display.characters == Characters::Pet
+                && petscii::shifts_capitals(&listing.source.text),
             index: 0,
             span: Span::default(),
             is_command: false,
@@ -144,6 +149,15 @@ impl<'a> Resolver<'a> {
         } else {
             let statement = self.layout.statements.len();
             self.declarations.push(Declaration { statement, kind });
+        }
+    }
+
+    /// The codes of a string. A listing writes those that ASCII lacks by their names or their shapes.
+    pub fn codes(&self, text: &str) -> String {
+        match self.rules.display.characters {
+            Characters::Pet => petscii::decoded(text, self.shifts_capitals),
+            Characters::Trs80 => text.chars().map(blocks::code).collect(),
+            _ => text.into(),
         }
     }
 

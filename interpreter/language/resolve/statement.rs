@@ -97,7 +97,10 @@ impl Resolver<'_> {
             Written::Input(input) => return self.input(input),
             Written::Read(places) => Kind::Read(self.receive(places, &ExprKind::Datum)?),
             Written::Data(items) => {
-                self.data.extend_from_slice(items);
+                for mut datum in items.iter().cloned() {
+                    datum.item.text = self.codes(&datum.item.text);
+                    self.data.push(datum);
+                }
                 Kind::Data(self.data.len() - items.len()..self.data.len())
             }
             Written::Restore(from) => Kind::Restore(0, from.map(target)),

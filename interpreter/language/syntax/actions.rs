@@ -2,7 +2,7 @@
 
 use super::ast::*;
 use super::keywords::strip_spelling;
-use super::literal::{is_blank, machine_codes, split_items};
+use super::literal::{is_blank, split_items};
 use super::names::Name;
 use crate::dialects::Rules;
 use crate::dialects::builtin::Builtin;
@@ -100,8 +100,7 @@ pub fn data(source: &str, token: Span, rules: &Rules) -> Kind {
     let text = after_keyword(&source[token.range()], &["DATA", "DAT", "D."]);
     let offset = token.end as usize - text.len();
     let (items, _) = split_items(text, &[], rules);
-    let data = items.into_iter().map(|mut item| {
-        item.text = machine_codes(item.text, rules);
+    let data = items.into_iter().map(|item| {
         let span = Span::new(offset + item.range.start, offset + item.range.end);
         Datum { span, item }
     });

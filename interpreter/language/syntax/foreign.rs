@@ -1,7 +1,7 @@
 //! Words of the old machines that retrobasic does not have.
 
 use super::keywords::strip_spelling;
-use crate::dialects::spelling::{APPLE, B80, Dialects, PET, TRS};
+use crate::dialects::spelling::{APPLE, B80, Dialects, TRS};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Foreign {
@@ -12,12 +12,10 @@ pub struct Foreign {
     pub dialects: Dialects,
 }
 
-/// Statements, split by commas. A space stands for any number of blanks, or none, and a 0 for any
-/// digit.
+/// Statements, split by commas. A space stands for any number of spaces, or none.
 #[rustfmt::skip]
 const WORDS: &[(&str, &str, Dialects)] = &[
-    ("GR,COLOR =,HGR,HGR2,PLOT,HPLOT,HLIN,VLIN,HCOLOR =,XDRAW,SHLOAD", "Applesoft's pixel graphics", APPLE),
-    ("HIMEM,LOMEM", "Applesoft's control of memory", APPLE),
+    ("HGR,HGR2,HPLOT,HCOLOR =,XDRAW,SHLOAD", "Applesoft's high-resolution graphics", APPLE),
     ("STORE,RECALL", "Applesoft's cassette storage", APPLE),
     ("IN #", "Applesoft's choice of an input card", APPLE),
     ("VIEW PRINT", "GW-BASIC's window for text", B80),
@@ -25,8 +23,7 @@ const WORDS: &[(&str, &str, Dialects)] = &[
     ("BLOAD,BSAVE", "GW-BASIC's storage of memory", B80),
     ("ON TIMER (,ON STRIG (,ON PEN,ON COM (,STRIG,PEN ON", "GW-BASIC's trapping of events", B80),
     ("SHELL,CHDIR,MKDIR,RMDIR,ENVIRON", "GW-BASIC's access to DOS", B80),
-    ("CMD", "a command to the TRS-80's or Commodore's disk system", TRS | PET),
-    ("OPEN 0", "Commodore's access to disks and printers", PET),
+    ("CMD", "a command to the TRS-80's disk system", TRS),
     ("DEF USR,CALL", "for machine code", 0),
     ("CLOAD,CSAVE", "Microsoft's cassette storage", 0),
     ("PMODE,PCLS,PCLEAR,PCOPY", "the Color Computer's pixel graphics", 0),
@@ -40,12 +37,9 @@ const WORDS: &[(&str, &str, Dialects)] = &[
 pub fn word_at(statement: &str) -> Option<(usize, Foreign)> {
     for &(words, what, dialects) in WORDS {
         for text in words.split(',') {
-            let Some(rest) = strip_spelling(statement, text.trim_end_matches('0'), false) else {
+            let Some(rest) = strip_spelling(statement, text, false) else {
                 continue;
             };
-            if text.ends_with('0') && !rest.starts_with(|c: char| c.is_ascii_digit()) {
-                continue;
-            }
             // A short word may be the start of a name, as GR is of `GRADE`.
             let runs_on =
                 text.ends_with(char::is_alphabetic) && rest.starts_with(char::is_alphanumeric);
@@ -54,7 +48,7 @@ pub fn word_at(statement: &str) -> Option<(usize, Foreign)> {
             let takes_letters = (dialects == APPLE && text.len() > 3 && text != "STORE")
                 || ["CMD", "DEF USR"].contains(&text);
             if !is_assigned && (!runs_on || takes_letters) {
-                let text = text.trim_end_matches([' ', '(', '-', '=', '0']);
+                let text = text.trim_end_matches([' ', '(', '-', '=']);
                 return Some((
                     statement.len() - rest.len(),
                     Foreign {

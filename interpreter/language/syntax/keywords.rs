@@ -43,8 +43,17 @@ impl Keywords {
 
     /// The keyword or symbol that starts `text`, and its length.
     pub fn at(&self, text: &str, context: Context) -> Option<(Token, usize)> {
+        let syntax = &self.rules.syntax;
+        let loose = syntax.spaces_inside_keywords && self.may_begin_statement(context);
+        // `AT N` is two words, though it could be ATN.
+        let spaced = || self.spelt_at(text, context, true);
+        self.spelt_at(text, context, loose)
+            .or_else(|| syntax.spaces_inside_all_keywords.then(spaced).flatten())
+    }
+
+    /// With `loose`, spaces may fall between its letters.
+    fn spelt_at(&self, text: &str, context: Context, loose: bool) -> Option<(Token, usize)> {
         let initial = usize::from(text.as_bytes().first()?.to_ascii_uppercase());
-        let loose = self.rules.syntax.spaces_inside_keywords && self.may_begin_statement(context);
         // Most names are a letter or two, and this spares them a comparison with each keyword.
         let second = text.as_bytes().get(1).map_or(b' ', u8::to_ascii_uppercase);
         let differs = |word: &&Word| {
@@ -111,7 +120,11 @@ impl Keywords {
             Found::Head if word.spelling.text.ends_with('.') => is_head,
             Found::Head => is_head && !is_rest_of_assignment(rest),
             Found::WholeHead => is_head && !runs_on && !is_rest_of_assignment(rest),
-            Found::SpacedHead => is_head && value_follows && (is_spaced || !rest.starts_with('(')),
+            Found::SpacedHead => {
+                is_head
+                    && value_follows
+                    && (is_spaced || !rest.starts_with(|c: char| c == '(' || c.is_alphabetic()))
+            }
             Found::BeforeBracket => next.starts_with('('),
             Found::Infix => {
                 let runs_into_name = runs_on && !rest.starts_with(|c: char| c.is_ascii_digit());

@@ -41,7 +41,7 @@ enum Raw {
     Quote,
     #[regex("['‘’]")]
     Apostrophe,
-    #[regex(r"\*\*|==|[\\\[\]#&!?@π]", priority = 20)]
+    #[regex(r"\*\*|==|[\\\[\]#&!?@π~{]", priority = 20)]
     Symbol,
 }
 

@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, excerpt, printable};
 use crate::dialects::Rules;
 use crate::dialects::rules::Unnumbered;
 use crate::limits;
-use crate::source::{Source, Span};
+use crate::source::{Source, Span, petscii};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Line {
@@ -161,7 +161,10 @@ impl Listing {
         let ends_with_cr = continuation::ends_lines_with_cr(&source.text);
         for (index, &row) in source.rows.iter().enumerate() {
             let text = source.slice(row).trim_start_matches(is_blank);
-            if text.is_empty() || (row.start == 0 && text.starts_with("#!")) {
+            if text.is_empty()
+                || (row.start == 0 && text.starts_with("#!"))
+                || (self.written.is_empty() && petscii::is_from_petcat(text))
+            {
                 continue;
             }
             let span = Span {

@@ -1,10 +1,9 @@
 //! Numbers, strings and data items as people write them, in listings and in replies.
 
 use crate::dialects::Rules;
-use crate::dialects::rules::{Apostrophe, Characters, Unnumbered};
+use crate::dialects::rules::{Apostrophe, Unnumbered};
 use crate::dialects::types::Type;
 use crate::source::Span;
-use crate::source::{blocks, petscii};
 
 /// White space, with the invisible characters that come along from a web page or a paper tape.
 pub fn is_blank(c: char) -> bool {
@@ -191,16 +190,7 @@ fn quoted<'a>(text: &'a str, rules: &Rules) -> (&'a str, Option<&'a str>) {
 pub fn string_value(text: &str, rules: &Rules) -> String {
     let mut value = String::with_capacity(text.len());
     scan_string(text, rules, |c| value.push(c));
-    machine_codes(value, rules)
-}
-
-/// A listing writes the characters that ASCII lacks by their names or their shapes.
-pub fn machine_codes(text: String, rules: &Rules) -> String {
-    match rules.display.characters {
-        Characters::Pet => petscii::decoded(&text, false),
-        Characters::Trs80 => text.chars().map(blocks::code).collect(),
-        _ => text,
-    }
+    value
 }
 
 /// One item of a DATA statement or of a reply.

@@ -90,8 +90,8 @@ static KEYWORDS: &[(&str, Token, Found, Dialects)] = &[
     ("XOR", Foreign, SpacedInfix, HP | DEC),
 
     // Files and errors.
-    ("#", Hash, Reserved, EXT | DEC | B80 | TRS | QB),
-    ("CLOSE", CloseFile, Head, EXT | DEC | B80 | TRS | QB),
+    ("#", Hash, Reserved, EXT | DEC | B80 | TRS | QB | PET),
+    ("CLOSE", CloseFile, Head, EXT | DEC | B80 | TRS | QB | PET),
     ("FOR APPEND AS", OpenMode(b'A'), Reserved, EXT | B80),
     ("FOR INPUT AS", OpenMode(b'I'), Reserved, EXT | B80),
     ("FOR OUTPUT AS", OpenMode(b'O'), Reserved, EXT | B80),
@@ -217,6 +217,8 @@ static KEYWORDS: &[(&str, Token, Found, Dialects)] = &[
     ("T.", Then, Infix, TRS),
 
     // The Apple II and the PET.
+    ("AT", Comma, Within("HLIN"), APPLE),
+    ("AT", Comma, Within("VLIN"), APPLE),
     ("CLR", Clear, Head, PET),
     ("GET", Get, Head, APPLE | PET),
     ("ONERR GO TO", OnError, Reserved, APPLE),

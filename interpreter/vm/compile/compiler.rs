@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use language::diagnostic::Diagnostic;
 use language::dialects::builtin::Builtin;
-use language::resolve::program::{Kind, Program, RoutineKind, SymbolId, Target, Type};
+use language::resolve::pace;
+use language::resolve::program::{Expr, Kind, Program, RoutineKind, SymbolId, Target, Type};
 use language::source::Span;
 
 use super::code::{Address, Code, List, Op, Operand, Reg, RoutineCode};
@@ -17,6 +18,8 @@ pub struct Options {
     pub watched: bool,
     /// In watched code, also marks each comparison.
     pub comparisons: bool,
+    /// Passes the time that the machine took, where the program's timing rests on that.
+    pub paced: bool,
     /// Uses 64-bit registers even for a program with no doubles, as a later command may have some.
     pub wide: bool,
     /// This many lines at the end are commands typed at the prompt. Each ends the run.
@@ -137,6 +140,11 @@ impl Compiler<'_> {
 
     fn statements(&mut self) {
         let statements = &self.program.statements;
+        let delays = if self.options.paced {
+            pace::delays(self.program)
+        } else {
+            Vec::new()
+        };
         for (index, statement) in statements.iter().enumerate() {
             if index >= self.code.first_command && self.program.line_starts[statement.line] == index
             {
@@ -146,6 +154,16 @@ impl Compiler<'_> {
             self.place(index as Address);
             if self.options.watched {
                 self.emit(Op::Statement(index as u32), statement.span);
+            }
+            if let Some(&Some(delay)) = delays.get(index) {
+                let values = [delay.seconds, delay.is_noticed.into()];
+                let values = values.map(|value| {
+                    Expr::number(value, self.program.rules.resolving.real, statement.span)
+                });
+                self.statement(
+                    &Kind::Command(Builtin::PassTime, values.into()),
+                    statement.span,
+                );
             }
             self.statement(&statement.kind, statement.span);
             self.registers.release_all();

@@ -6,7 +6,9 @@ use language::resolve::Program;
 use language::resolve::needs::Needs;
 use language::source::Span;
 
+use super::micro::Micro;
 use super::open_files::Files;
+use super::pace::Pace;
 use super::printer::Printer;
 use super::random::{Random, Seed};
 use super::screen::{Pen, Screen};
@@ -19,6 +21,10 @@ pub struct Settings {
     /// If given, RND takes its numbers from here.
     pub tape: Option<Vec<f64>>,
     pub keep_case: bool,
+    /// Somebody is watching, at a terminal or in the page, so colour is worth a screen.
+    pub has_player: bool,
+    /// An old listing takes its machine's time, where its timing rests on that.
+    pub keeps_pace: bool,
     /// STOP may be followed by CONT, so it leaves files open.
     pub can_continue: bool,
     /// Counted only in watched code.
@@ -34,6 +40,8 @@ impl Default for Settings {
             seed: Seed::Given(0),
             tape: None,
             keep_case: false,
+            has_player: false,
+            keeps_pace: false,
             can_continue: false,
             max_steps: None,
             max_memory: limits::MEMORY_BYTES,
@@ -77,6 +85,8 @@ pub struct Devices {
     /// The line that CHAIN named, and whether it keeps all variables or none, if not those in COMMON.
     pub(crate) chaining: (Option<u32>, Option<bool>),
     pub(crate) library: Remembered,
+    /// The home computer, in a dialect that has one.
+    pub(crate) micro: Option<Box<Micro>>,
 }
 
 /// What one builtin leaves for another.
@@ -92,8 +102,7 @@ pub struct Remembered {
     pub clock_offset: f64,
     /// The keys that INPUT$ has so far.
     pub keys: String,
-    /// The Apple II's keyboard latch.
-    pub last_key: u8,
+    pub pace: Pace,
     pub has_key_trap: bool,
     /// What PEEK and POKE reach. It is empty until one of them runs.
     pub bytes: Vec<u8>,
@@ -140,6 +149,7 @@ impl Devices {
             replies: Vec::new(),
             chaining: (None, None),
             library: Remembered::default(),
+            micro: Micro::new(&program.rules),
         }
     }
 
@@ -179,7 +189,7 @@ impl Devices {
     }
 
     pub(crate) fn print_to_screen(&mut self) {
-        if let Some(screen) = &mut self.screen {
+        if let (Some(screen), None) = (&mut self.screen, &self.micro) {
             screen.write(&self.printer.text, self.pen);
             self.printer.text.clear();
         }

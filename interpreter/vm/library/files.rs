@@ -34,14 +34,14 @@ fn fits(name: &str, pattern: &str) -> bool {
 }
 
 impl<N: Real> Vm<N> {
-    fn request(&mut self, action: FileAction, name: &str) -> Step<Answer> {
+    pub fn request(&mut self, action: FileAction, name: &str) -> Step<Answer> {
         match self.ask(|_| Request::File(action, name.into()))? {
             Answer::Failed(error) => failure(error.code, error.message),
             answer => Ok(answer),
         }
     }
 
-    fn perform(&mut self, action: FileAction, name: &str) -> Step {
+    pub fn perform(&mut self, action: FileAction, name: &str) -> Step {
         if self.request(action, name)? == Answer::Done {
             Ok(())
         } else {
@@ -106,7 +106,7 @@ impl<N: Real> Vm<N> {
             return name;
         }
         match (self.rules.running.disk, name.split_once(':')) {
-            (Disk::Plain, _) => name,
+            (Disk::Plain | Disk::AppleDos | Disk::Commodore, _) => name,
             // `C:\GAMES` is a path of today's.
             (Disk::Cpm, Some((drive, rest)))
                 if drive.len() == 1 && !rest.starts_with(['\\', '/']) =>
@@ -154,17 +154,36 @@ impl<N: Real> Vm<N> {
             self.devices.files.open[index] = Some(device);
             return Ok(());
         }
+        let mode = self
+            .text(args[0])
+            .first()
+            .map_or(' ', char::to_ascii_uppercase);
+        let length = args
+            .get(3)
+            .filter(|_| mode == 'R')
+            .map(|&length| self.ranged(length, "the length of a record", 1, 32_767));
+        self.open_file(mode, index, name, length.transpose()?)
+    }
+
+    /// `mode` is OPEN's letter, and `length` that of a record.
+    pub fn open_file(
+        &mut self,
+        mode: char,
+        index: usize,
+        name: String,
+        length: Option<usize>,
+    ) -> Step {
         if name.is_empty() && self.rules.running.disk != Disk::Plain {
             return failure(BAD_NAME, "the name of the file is empty");
         }
         let encoding = self.encoding();
-        let file = match self.text(args[0]).first().map(char::to_ascii_uppercase) {
-            Some('I') => File::Reading(match self.request(FileAction::Read(encoding), &name)? {
+        let file = match mode {
+            'I' => File::Reading(match self.request(FileAction::Read(encoding), &name)? {
                 Answer::File(text) => Reader::of_text(name, text, encoding),
                 Answer::Bytes(bytes) => Reader::of_bytes(name, &bytes, encoding),
                 _ => return unexpected(),
             }),
-            Some(mode @ ('O' | 'A' | 'E')) => {
+            'O' | 'A' | 'E' => {
                 self.perform(FileAction::Check, &name)?;
                 File::Writing(Writer {
                     name,
@@ -174,8 +193,8 @@ impl<N: Real> Vm<N> {
                     taken: 0,
                 })
             }
-            Some('R') => File::Records(self.open_records(index, name, args.get(3).copied())?),
-            Some('B') if self.rules.running.long_files => File::Records(Records {
+            'R' => File::Records(self.open_records(index, name, length)?),
+            'B' if self.rules.running.long_files => File::Records(Records {
                 length: 1,
                 is_binary: true,
                 ..self.open_records(index, name, None)?
@@ -195,15 +214,8 @@ impl<N: Real> Vm<N> {
             .inspect_err(|_| files.open[index] = None)
     }
 
-    fn open_records(
-        &mut self,
-        index: usize,
-        name: String,
-        length: Option<Operand>,
-    ) -> Step<Records> {
-        let length = length.map_or(Ok(self.sector()), |length| {
-            self.ranged(length, "the length of a record", 1, 32_767)
-        })?;
+    fn open_records(&mut self, index: usize, name: String, length: Option<usize>) -> Step<Records> {
+        let length = length.unwrap_or(self.sector());
         let bytes = match self.ask(|_| Request::File(FileAction::ReadBytes, name.clone()))? {
             Answer::Bytes(bytes) => bytes,
             Answer::Failed(error) if error.code == FileError::NOT_FOUND => Vec::new(),
@@ -252,6 +264,7 @@ impl<N: Real> Vm<N> {
             Err(Pause::Ask(_))
         ) {
             self.devices.files.open[index] = None;
+            self.release_slot(index);
         }
         written
     }
@@ -260,12 +273,22 @@ impl<N: Real> Vm<N> {
         (1..=limits::OPEN_FILES).try_for_each(|number| self.close(number as f64))
     }
 
+    /// The start of a PRINT #, or with no number its end.
     pub fn select_channel(&mut self, number: Option<f64>) -> Step {
+        match (self.select_device(number)?, number) {
+            (false, Some(number)) => self.choose_file(self.file_number(number)),
+            _ => {
+                self.devices.files.channel = None;
+                Ok(())
+            }
+        }
+    }
+
+    pub fn choose_file(&mut self, number: f64) -> Step {
         let files = &mut self.devices.files;
         files.channel = match number {
-            None => None,
-            Some(LINE_PRINTER) => Some(Channel::Paper),
-            Some(number) => {
+            LINE_PRINTER => Some(Channel::Paper),
+            _ => {
                 let index = index_of(number)?;
                 match files.open[index] {
                     Some(File::Writing(_) | File::Records(_)) => Some(Channel::File(index)),

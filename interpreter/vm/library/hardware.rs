@@ -2,7 +2,6 @@
 
 use language::syntax::keywords::{leading_word, strip_spelling};
 
-use super::characters::{code_of_glyph, video_glyph};
 use crate::compile::code::Operand;
 use crate::real::Real;
 use crate::state::Vm;
@@ -42,13 +41,6 @@ impl<N: Real> Vm<N> {
         }
     }
 
-    /// The row and column that an address shows, if it is in the machine's video memory.
-    fn video_cell(&self, address: usize) -> Option<(usize, usize)> {
-        let (rows, columns) = self.rules.display.size?;
-        let offset = address.checked_sub(self.rules.display.address?)?;
-        (offset < rows * columns).then_some((offset / columns, offset % columns))
-    }
-
     fn plain_byte(&mut self, address: usize) -> Step<&mut u8> {
         if !self.rules.running.has_memory {
             return self.needs_hardware();
@@ -67,37 +59,31 @@ impl<N: Real> Vm<N> {
 
     /// What INP reads where no device answers.
     pub fn empty_port(&mut self) -> u8 {
-        self.stand_in_for_machine(
-            "OUT does nothing, INP gives 255, and PEEK and POKE reach only plain memory",
-        );
+        self.stand_in_for_machine(match self.devices.micro {
+            Some(_) => "OUT does nothing, and INP gives 255",
+            None => "OUT does nothing, INP gives 255, and PEEK and POKE reach only plain memory",
+        });
         u8::MAX
     }
 
     pub fn peek_byte(&mut self, address: Operand) -> Step<u8> {
-        let address = usize::from(self.word(address)?);
-        if self.rules.running.has_apple_addresses
-            && let Some(byte) = self.peek_apple(address as u16)?
-        {
-            return Ok(byte);
+        let address = self.word(address)?;
+        if self.devices.micro.is_some() {
+            return self.peek_machine(address);
         }
-        match self.video_cell(address) {
-            Some(place) => Ok(code_of_glyph(self.shown_at(place)?.character)),
-            None => self.plain_byte(address).copied(),
-        }
+        self.plain_byte(address.into()).copied()
     }
 
     pub fn poke_byte(&mut self, address: Operand, value: Operand) -> Step {
-        let (address, byte) = (
-            usize::from(self.word(address)?),
-            self.ranged(value, "a byte", 0, 255)? as u8,
-        );
-        if self.rules.running.has_apple_addresses && self.poke_apple(address as u16, byte)? {
-            return Ok(());
+        let (address, byte) = (self.word(address)?, self.byte(value)?);
+        if self.devices.micro.is_some() {
+            return self.poke_machine(address, byte);
         }
-        match self.video_cell(address) {
-            Some(place) => self.shown_at(place)?.character = video_glyph(byte),
-            None => *self.plain_byte(address)? = byte,
-        }
+        *self.plain_byte(address.into())? = byte;
         Ok(())
+    }
+
+    pub fn byte(&self, value: Operand) -> Step<u8> {
+        Ok(self.ranged(value, "a byte", 0, 255)? as u8)
     }
 }

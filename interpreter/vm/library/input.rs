@@ -3,6 +3,7 @@
 use std::mem::take;
 
 use language::diagnostic::{Diagnostic, counted, excerpt};
+use language::dialects::machines::Make;
 use language::dialects::rules::{EmptyReply, Redo};
 use language::resolve::program::{Scope, Symbol, Type};
 use language::resolve::standard::is_unquoted_string;
@@ -17,8 +18,9 @@ use crate::step::{Step, Value, fault, raise, unexpected};
 
 impl<N: Real> Vm<N> {
     pub fn input(&mut self, site: &InputSite) -> Step {
-        let values = match site.channel {
-            Some(register) => self.input_from_file(self.real(register).to_f64(), site)?,
+        let channel = site.channel.map(|register| self.real(register).to_f64());
+        let values = match channel.or(self.redirected_input()) {
+            Some(number) => self.input_from_device(number, site)?,
             None => self.collect(site, false)?,
         };
         self.devices.replies.extend(values.into_iter().rev());
@@ -57,6 +59,14 @@ impl<N: Real> Vm<N> {
             Answer::Nothing => return Ok(None),
             _ => return unexpected(),
         };
+        if let Some(make) = self.printing_on() {
+            // A Commodore's keys give capitals, and its codes for small letters are graphics.
+            let folds = self.devices.folds_replies || make == Make::Commodore;
+            let reply = if folds { reply.to_uppercase() } else { reply };
+            return self
+                .echo_reply(&reply, site.holds_line)
+                .map(|()| Some(reply));
+        }
         let devices = &mut self.devices;
         // Off the screen, the reply has been echoed by the terminal or by the driver.
         if devices.screen.is_some() {
@@ -195,8 +205,10 @@ impl<N: Real> Vm<N> {
     }
 
     fn say(&mut self, message: &str) {
-        self.devices.printer.string(message, &self.devices.printing);
-        self.devices.printer.end_line();
+        _ = self.print(|printer, style| {
+            printer.string(message, style);
+            printer.end_line();
+        });
     }
 
     fn current_line(&self) -> u32 {

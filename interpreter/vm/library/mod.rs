@@ -1,10 +1,8 @@
 //! What the builtins and the input and output instructions do in detail.
 
-mod apple;
 pub mod binary;
 mod bytes;
 mod chain;
-mod characters;
 pub mod clock;
 pub mod devices;
 pub mod encoding;
@@ -14,9 +12,11 @@ pub mod held;
 mod input;
 mod linear;
 mod matrix;
+mod micro;
 mod misc;
 pub mod numerals;
 pub mod open_files;
+mod pace;
 mod pixels;
 mod print;
 mod printer;

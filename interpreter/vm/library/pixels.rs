@@ -48,7 +48,11 @@ impl Cell {
             reverse,
             ..Pen::default()
         };
-        Self { character, pen }
+        Self {
+            character,
+            pen,
+            code: None,
+        }
     }
 
     /// The cell to show where there are no colours.

@@ -24,6 +24,9 @@ impl<N: Real> Vm<N> {
         if let Some(channel) = devices.files.channel {
             return self.print_elsewhere(channel, action);
         }
+        if devices.micro.is_some() {
+            return self.print_as_codes(action);
+        }
         action(&mut devices.printer, &devices.printing);
         if devices.printer.text.len() > BATCH_BYTES {
             self.fuel = 0;
@@ -61,21 +64,40 @@ impl<N: Real> Vm<N> {
         Ok(())
     }
 
-    fn has_codes(&self) -> bool {
-        self.rules.display.characters.has_own_codes() && self.devices.files.channel.is_none()
+    pub fn next_zone(&mut self) -> Step {
+        match self.printing_on() {
+            Some(make) => self.next_zone_on(make),
+            None => self.print(|printer, style| printer.next_zone(style)),
+        }
+    }
+
+    pub fn end_line(&mut self) -> Step {
+        match self.printing_on() {
+            Some(_) => self.end_line_on_screen(),
+            None => self.print(|printer, _| printer.end_line()),
+        }
     }
 
     pub fn print_string(&mut self, text: &str) -> Step {
-        if self.has_codes() {
-            return text.chars().try_for_each(|code| self.print_code(code));
+        if self.printing_on().is_some() {
+            return self.print_codes(text);
         }
         self.print(|printer, style| printer.string(text, style))
     }
 
     pub fn print_value(&mut self, value: Operand) -> Step {
         let number = self.number(value);
+        if let Some(make) = self.printing_on() {
+            return match value {
+                Operand::Text(_) => self.print_codes(&self.string(value)),
+                _ => self.print_number_on(
+                    make,
+                    number,
+                    &self.printing_of(matches!(value, Operand::Double(_))),
+                ),
+            };
+        }
         match value {
-            Operand::Text(_) if self.has_codes() => self.print_string(&self.string(value)),
             Operand::Text(slot) => {
                 let text = take(&mut self.texts[slot as usize]);
                 let printed =
@@ -166,13 +188,20 @@ impl<N: Real> Vm<N> {
         })
     }
 
-    pub fn position_in_line(&self) -> f64 {
-        (self.devices.printer.column + self.rules.printing.first_position) as f64
+    pub fn position_in_line(&mut self) -> Step<f64> {
+        let column = match self.devices.micro {
+            Some(_) => self.column_on_screen()?,
+            None => self.devices.printer.column,
+        };
+        Ok((column + self.rules.printing.first_position) as f64)
     }
 
     pub fn space(&mut self, count: Operand) -> Step {
         let count = self.count(count, "a number of spaces")?;
-        self.print(|printer, _| printer.spaces(count))
+        match self.printing_on() {
+            Some(make) => self.skip_columns(make, count),
+            None => self.print(|printer, _| printer.spaces(count)),
+        }
     }
 
     pub fn tab(&mut self, amount: Operand) -> Step {
@@ -190,6 +219,9 @@ impl<N: Real> Vm<N> {
             (wanted - style.first_column as f64).max(0.0),
             self.rules.running.longest_string,
         );
+        if let Some(make) = self.printing_on() {
+            return self.tab_on(make, wanted as usize);
+        }
         self.print(|printer, style| {
             let column = match (
                 style.margin.map(|margin| margin as f64),

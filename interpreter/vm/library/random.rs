@@ -22,6 +22,10 @@ pub struct Random {
     held_back: Option<u64>,
     tape: Option<Vec<f64>>,
     taken: usize,
+    seed: u64,
+    noise_given: u64,
+    /// Since the last reseeding.
+    has_given_noise: bool,
     last: f64,
     /// When it is `Some`, each new number is added to it.
     pub log: Option<Vec<f64>>,
@@ -41,6 +45,9 @@ impl Random {
             held_back,
             tape,
             taken: 0,
+            seed: first,
+            noise_given: 0,
+            has_given_noise: false,
             last: AT_POWER_ON,
             log: None,
         }
@@ -56,7 +63,24 @@ impl Random {
         self.tape.get_or_insert_default().extend(numbers);
     }
 
+    /// A byte that a machine got from the timing of keys, as a seed. Every run has new numbers
+    /// already, so the seed that is made of it is ignored. A recording holds no seed, so there the
+    /// byte follows from the numbers drawn.
+    pub fn noise(&mut self) -> u8 {
+        let is_recorded = self.tape.is_some() || self.log.is_some();
+        let base = if is_recorded {
+            self.last.to_bits()
+        } else {
+            self.seed
+        };
+        (self.noise_given, self.has_given_noise) = (self.noise_given + 1, true);
+        Xoshiro256PlusPlus::seed_from_u64(base ^ self.noise_given << 32).next_u64() as u8
+    }
+
     pub fn randomize(&mut self, seed: Option<f64>) {
+        if std::mem::take(&mut self.has_given_noise) {
+            return;
+        }
         if let Some(seed) = seed.map(f64::to_bits).or(self.held_back.take()) {
             self.generator = Xoshiro256PlusPlus::seed_from_u64(seed);
         }

@@ -204,6 +204,15 @@ impl Reader {
         _ = (0..bytes).try_for_each(|_| self.character().map(drop));
     }
 
+    /// For GET, to which a line ends in CR alone.
+    pub fn byte(&mut self) -> Step<char> {
+        let character = self.character()?;
+        if character == '\r' && self.rest().starts_with('\n') {
+            self.character()?;
+        }
+        Ok(character)
+    }
+
     /// For INPUT$, to which every line ends in CR and LF.
     pub fn character(&mut self) -> Step<char> {
         let (false, Some(next)) = (self.ends_before(self.rest()), self.rest().chars().next())

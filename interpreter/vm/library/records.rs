@@ -32,7 +32,7 @@ impl<N: Real> Vm<N> {
     }
 
     /// The string that a builtin's last arguments name.
-    fn cell_of(&mut self, place: &[Operand]) -> Step<Cell> {
+    pub fn cell_of(&mut self, place: &[Operand]) -> Step<Cell> {
         Ok(match place[0] {
             Operand::Array(array) => Cell::Element(array, self.locate(array, &place[1..])?),
             variable => Cell::Variable(variable.slot()),
@@ -47,7 +47,7 @@ impl<N: Real> Vm<N> {
         }
     }
 
-    fn set_cell_text(&mut self, cell: Cell, text: &[char]) -> Step {
+    pub fn set_cell_text(&mut self, cell: Cell, text: &[char]) -> Step {
         let kept = match cell {
             Cell::Variable(slot) => &mut self.texts[slot as usize],
             Cell::Element(array, index) => &mut self.arrays[array].texts[index],
@@ -118,8 +118,8 @@ impl<N: Real> Vm<N> {
     }
 
     /// GET or PUT, of the next record if none is named.
-    pub fn transfer_record(&mut self, file: f64, record: Option<Operand>, writes: bool) -> Step {
-        let named = record.map(|record| self.whole(self.number(record)));
+    pub fn transfer_record(&mut self, file: f64, record: Option<f64>, writes: bool) -> Step {
+        let named = record.map(|record| self.whole(record));
         let highest = if self.rules.running.long_files {
             limits::FILE_BYTES as f64
         } else {

@@ -44,6 +44,8 @@ pub struct Pen {
 pub struct Cell {
     pub character: char,
     pub pen: Pen,
+    /// The byte that it shows, on a machine whose screen is memory.
+    pub code: Option<u8>,
 }
 
 impl Cell {
@@ -55,6 +57,7 @@ impl Cell {
             reverse: false,
             blinks: false,
         },
+        code: None,
     };
 
     /// What clearing with `pen` leaves.
@@ -169,7 +172,11 @@ impl Screen {
                 '\x08' => self.cursor.1 = (column - 1).max(0),
                 '\t' => self.cursor.1 = (column | 7) + 1,
                 _ if is_unprintable(character) => {}
-                _ => self.put(Cell { character, pen }),
+                _ => self.put(Cell {
+                    character,
+                    pen,
+                    code: None,
+                }),
             }
         }
     }

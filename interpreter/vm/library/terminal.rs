@@ -35,27 +35,23 @@ impl<N: Real> Vm<N> {
         if self.devices.needs.screen && self.devices.screen.is_none() {
             self.devices.printer.finish_line();
             let (rows, columns) = self.size()?;
-            self.devices.screen.insert(Screen::new(rows, columns)).wraps = self.rules.display.wraps;
+            let seen = self.devices.micro.as_mut().map(|micro| micro.reveal());
+            let screen = seen.unwrap_or_else(|| Screen::new(rows, columns));
+            self.devices.screen.insert(screen).wraps = self.rules.display.wraps;
         }
         self.devices.print_to_screen();
         Ok(())
     }
 
-    /// A cell of a screen of fixed size. A program that looks at one has a screen from then on.
-    pub fn shown_at(&mut self, (row, column): (usize, usize)) -> Step<&mut Cell> {
-        self.devices.needs.screen = true;
-        self.open_screen()?;
-        let cell = self
-            .devices
-            .screen
-            .as_mut()
-            .and_then(|screen| screen.rows.get_mut(row)?.get_mut(column));
-        cell.map_or_else(unexpected, Ok)
-    }
-
     /// Only -1 waits for ever, so a deadline that has passed does not freeze a game.
     pub fn inkey(&mut self, seconds: f64) -> Step<String> {
         self.open_screen()?;
+        if let Some(file) = self.redirected_input() {
+            return Ok(self.devices.files.reader(file)?.byte()?.into());
+        }
+        if let Some(key) = self.waiting_key() {
+            return Ok(key);
+        }
         let limit = (seconds != -1.0).then_some(seconds.max(0.0));
         loop {
             match self.ask(|_| Request::Key(limit))? {
@@ -64,13 +60,17 @@ impl<N: Real> Vm<N> {
                         .iter()
                         .position(|name| *name == key);
                     let key = arrow.map_or(key, |arrow| self.rules.display.arrows[arrow].into());
+                    let key = self.machine_key(key);
                     return Ok(if self.devices.folds_replies {
                         key.to_uppercase()
                     } else {
                         key
                     });
                 }
-                Answer::Nothing => return Ok(String::new()),
+                Answer::Nothing => {
+                    self.devices.library.pace.note_poll();
+                    return Ok(String::new());
+                }
                 Answer::Size(rows, columns) => self.resize(rows, columns),
                 _ => return unexpected(),
             }
@@ -79,10 +79,17 @@ impl<N: Real> Vm<N> {
 
     pub fn clear_screen(&mut self) -> Step {
         self.open_screen()?;
+        let is_machine = self.devices.micro.is_some();
+        if is_machine {
+            self.clear_video()?;
+        }
         self.devices.printer.column = 0;
         let Some(screen) = &mut self.devices.screen else {
             return tell(Event::Effect(Effect::Clear));
         };
+        if is_machine {
+            return Ok(());
+        }
         screen.clear(self.devices.pen);
         self.fuel -= 100;
         Ok(())
@@ -153,7 +160,7 @@ impl<N: Real> Vm<N> {
             .screen
             .as_ref()
             .and_then(|screen| screen.rows.get(row)?.get(column));
-        let Cell { character, pen } = *cell.unwrap_or(&Cell::BLANK);
+        let Cell { character, pen, .. } = *cell.unwrap_or(&Cell::BLANK);
         if self
             .given(args, 2)
             .is_none_or(|wants_colours| wants_colours == 0.0)
@@ -239,9 +246,11 @@ impl<N: Real> Vm<N> {
         })
     }
 
-    pub fn reverse(&mut self, reverse: bool) -> Step {
+    /// REVERSE, and the Apple's NORMAL, INVERSE and FLASH.
+    pub fn set_video_mode(&mut self, reverse: bool, blinks: bool) -> Step {
         self.set_pen(Pen {
             reverse,
+            blinks,
             ..self.devices.pen
         })
     }

@@ -196,7 +196,7 @@ fn basic80_matches() {
 #[test]
 fn the_micros_match() {
     let listing =
-        "10 A%=-2.5:PRINT A%;1/3,1=1;1E9;.001;STR$(2);RND(1):INPUT A,B$:PRINT A;TAB(9);B$\n";
+        "10 A%=-2.5:PRINT A%;1/3,1=1;1E9:PRINT .001;STR$(2);RND(1):INPUT A,B$:PRINT A;TAB(9);B$\n";
     let cases = ["trs80", "apple", "pet", "gwbasic"].map(|dialect| Case::new(dialect, listing));
     check_all(&cases.each_ref().map(|case| (case, "1\nB\n")));
 }
