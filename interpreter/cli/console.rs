@@ -327,7 +327,9 @@ impl World for Console {
         }
         match (&mut self.terminal, effect) {
             (Some(terminal), _) => terminal.perform(&mut self.keyboard, effect, screen)?,
-            (None, Effect::Sleep(seconds)) => self.clock.sleep(seconds),
+            (None, Effect::Sleep(seconds) | Effect::SleepUntilKey(seconds)) => {
+                self.clock.sleep(seconds)
+            }
             (None, Effect::Bell | Effect::Clear | Effect::Pen(_) | Effect::DiscardKeys) => {}
         }
         Ok(())

@@ -96,6 +96,14 @@ impl Keyboard {
         }
     }
 
+    pub fn put_back(&mut self, key: String) {
+        self.unread.push_front(key);
+    }
+
+    pub fn drop_unread(&mut self) {
+        self.unread.clear();
+    }
+
     pub fn keys_down(&mut self) -> Vec<&str> {
         self.held.down(self.started.elapsed().as_secs_f64())
     }

@@ -299,6 +299,18 @@ impl Terminal {
                 }
                 self.painted_at = Instant::now();
             }
+            Effect::SleepUntilKey(seconds) => {
+                let deadline = deadline_in(seconds).filter(|_| seconds > 0.0);
+                // The key that ended the last SLEEP must not end this one.
+                keyboard.drop_unread();
+                loop {
+                    match self.try_key(keyboard, deadline, screen)? {
+                        Some(Answer::Key(key)) => break keyboard.put_back(key),
+                        Some(_) => break,
+                        None => {}
+                    }
+                }
+            }
             Effect::DiscardKeys if is_raw() => keyboard.discard_keys(),
             Effect::DiscardKeys => keyboard.discard(),
             Effect::Bell => send("\x07").map_err(gone)?,

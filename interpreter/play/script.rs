@@ -73,7 +73,7 @@ impl World for Scripted<'_> {
     }
 
     fn perform(&mut self, effect: Effect, _: Option<&Screen>) -> Result<(), Halt> {
-        if let Effect::Sleep(seconds) = effect {
+        if let Effect::Sleep(seconds) | Effect::SleepUntilKey(seconds) = effect {
             self.clock.sleep(seconds);
         }
         Ok(())

@@ -196,7 +196,7 @@ impl Transcript {
             };
             let request = match event {
                 Event::Ask(request) => request,
-                Event::Effect(Effect::Sleep(seconds)) => {
+                Event::Effect(Effect::Sleep(seconds) | Effect::SleepUntilKey(seconds)) => {
                     outside.clock.sleep(seconds);
                     continue;
                 }

@@ -7,6 +7,7 @@ use language::syntax::literal::{number_prefix, whole_number};
 
 use super::event::{Effect, Event};
 use super::library::open_files::LINE_PRINTER;
+use super::library::screen::Pen;
 use super::library::{binary, clock};
 use super::real::Real;
 use super::state::Vm;
@@ -90,7 +91,8 @@ impl<N: Real> Vm<N> {
             Lin => self.feed_lines(x),
             Spc => self.space(args[0]),
             Tab => self.tab(args[0]),
-            Width => self.set_width(args),
+            PcWidth if !matches!(args[0], Operand::Text(_)) => self.set_console_size(args),
+            Width | PcWidth => self.set_width(args),
             LinePrinter => number!(LINE_PRINTER),
             PaperColumn => number!((self.devices.paper.column + 1) as f64),
             TraceOn | TraceOff => done!(self.devices.prints_line_numbers = builtin == TraceOn),
@@ -148,12 +150,14 @@ impl<N: Real> Vm<N> {
             DateText => text!(clock::date_text(self.date(true)?)),
             TimeText => text!(clock::time_text(self.date(true)?)),
             Timer => number!(self.clock()?),
+            PcTimer => number!(self.date(true)? % clock::SECONDS_A_DAY),
             Jiffies => number!((self.pet_clock()? * 60.0).floor()),
             JiffyText => text!(clock::time_text(self.pet_clock()?).replace(':', "")),
             SetJiffies => self.set_pet_clock(args[0]),
             EnterLimit => done!(self.devices.library.stopwatch = Some((x.max(0.0), self.clock()?))),
             EnterTime => number!(self.time_taken()?),
             Frame => self.frame(x),
+            PcSleep => tell(Event::Effect(Effect::SleepUntilKey(self.whole(x).max(0.0)))),
             Sleep => tell(Event::Effect(Effect::Sleep(x.max(0.0)))),
 
             // The screen and the keyboard.
@@ -163,6 +167,9 @@ impl<N: Real> Vm<N> {
             KeyDown => number!(self.key_down(args[0])?),
             InputText => text!(self.input_text(args[0], args.get(1).copied())?),
             Cls => self.clear_screen(),
+            PcCls => self.pc_cls(args.first().copied()),
+            ViewRows | ViewAll => self.view_print(args),
+            Background => self.set_pen(Pen { background: self.colour(args[1])?, ..self.devices.pen }),
             Color => self.color(args),
             PcColor => self.pc_color(args),
             ReverseOn | ReverseOff | Flash => self.set_video_mode(builtin != ReverseOff, builtin == Flash),
@@ -176,7 +183,7 @@ impl<N: Real> Vm<N> {
             PcCharacter => number!(self.pc_character(args)?),
             PrintAt => self.print_at(args[0]),
             CursorOn | CursorOff => self.show_cursor(builtin == CursorOn),
-            CursorRow => number!(self.cursor_row()),
+            CursorRow => number!(self.open_screen().map(|()| self.cursor_row())?),
             PixelOn | PixelOff => self.set_pixel(args, builtin == PixelOn),
             Point => number!(self.point(args)?),
             ScreenHeight => number!(self.size()?.0 as f64),

@@ -165,6 +165,8 @@ impl FileError {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Effect {
     Sleep(f64),
+    /// A new key at a terminal ends it, and is left to be read. 0 is no limit.
+    SleepUntilKey(f64),
     Bell,
     /// Drops the keys typed ahead at a terminal. Piped keys are a script, and stay.
     DiscardKeys,

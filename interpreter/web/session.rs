@@ -151,6 +151,10 @@ impl Session {
 
     fn perform(&mut self, effect: Effect, printed: &mut Vec<Value>) -> Value {
         printed.push(match effect {
+            Effect::SleepUntilKey(seconds) => {
+                let seconds = (seconds > 0.0).then_some(seconds);
+                return json!({ "kind": "sleep", "seconds": seconds, "wakesOnKey": true });
+            }
             Effect::Sleep(seconds) => return json!({ "kind": "sleep", "seconds": seconds }),
             Effect::DiscardKeys => return json!({ "kind": "discard-keys" }),
             Effect::Bell => json!({ "kind": "bell" }),

@@ -59,3 +59,83 @@ fn what_needs_the_pc_is_refused_by_name() {
         );
     }
 }
+
+fn qbasic(program: &str, keys: &str) -> String {
+    let run = basic(&["--dialect", "qbasic"], program, keys);
+    assert_eq!((run.status, run.stderr.as_str()), (0, ""));
+    run.stdout
+}
+
+/// Each row has some statements, and then what QBasic 1.1 gave for CSRLIN, POS and the first column.
+#[test]
+fn the_screen_scrolls_as_it_did() {
+    const LETTERS: &str = "FOR i = 1 TO n: PRINT CHR$(64 + i): NEXT";
+    const VIEW: &str = r#"PRINT "T": LOCATE 10, 1: PRINT "Z": VIEW PRINT 3 TO 5"#;
+    #[rustfmt::skip]
+    let cases = [
+        (format!("n = 26: {LETTERS}"), "24  1 DEFGHIJKLMNOPQRSTUVWXYZ.."),
+        (format!("VIEW PRINT: n = 26: {LETTERS}"), "25  1 CDEFGHIJKLMNOPQRSTUVWXYZ."),
+        (r#"LOCATE 25, 1: PRINT "S"; : LOCATE 24, 1: PRINT "A""#.into(), "24  1 ......................A.S"),
+        (r#"PRINT "T": PRINT "U": LOCATE 25, 1: PRINT "S""#.into(), "24  1 U.......................S"),
+        (r#"PRINT STRING$(80, "A"): PRINT "B""#.into(), "3  1 AB......................."),
+        (r#"LOCATE 1, 75: PRINT "ABCDEFGHIJ";"#.into(), "2  11 .A......................."),
+        (r#"PRINT "X"; : PRINT STRING$(90, "A");"#.into(), "3  11 XAA......................"),
+        (format!("{VIEW}: n = 5: {LETTERS}"), "5  1 T.DE.....Z..............."),
+        (format!(r#"{VIEW}: PRINT "Q": CLS"#), "3  1 T........Z..............."),
+        (format!(r#"{VIEW}: PRINT "Q": CLS 1"#), "4  1 T.Q......Z..............."),
+        (format!(r#"{VIEW}: PRINT "Q": CLS 0"#), "3  1 ........................."),
+        (r#"PRINT "T": WIDTH 80"#.into(), "2  1 T........................"),
+        (r#"PRINT "T": WIDTH 80, 50"#.into(), "1  1 ........................."),
+        ("LOCATE 3, 3: PRINT CHR$(30); CHR$(29);".into(), "2  2 ........................."),
+    ];
+    for (statements, expected) in cases {
+        let program = format!(
+            r#"{statements}
+            r = CSRLIN: p = POS(0)
+            FOR y = 1 TO 25: c = SCREEN(y, 1): s$ = s$ + CHR$(c - 14 * (c = 32)): NEXT
+            VIEW PRINT: CLS: PRINT r; p; s$"#
+        );
+        assert_eq!(qbasic(&program, "").trim(), expected, "{statements}");
+    }
+}
+
+#[test]
+fn control_codes_show_faces_and_read_back() {
+    let program = "COLOR 17, 9: PRINT CHR$(1); CHR$(3); CHR$(127); CHR$(219)
+        PRINT SCREEN(1, 1); SCREEN(1, 2); SCREEN(1, 3); SCREEN(1, 4); SCREEN(1, 1, 1)";
+    assert_eq!(qbasic(program, ""), "☺♥⌂█\n 1  3  127  219  145\n");
+}
+
+#[test]
+fn a_position_or_a_size_that_the_screen_lacks_is_error_5() {
+    let program = "ON ERROR GOTO count
+        LOCATE 0, 1: LOCATE 26, 1: LOCATE 1, 81: WIDTH 60: WIDTH , 30: VIEW PRINT 5 TO 4
+        PRINT total: END
+        count: total = total + ERR: RESUME NEXT";
+    assert_eq!(qbasic(program, ""), " 30\n");
+}
+
+#[test]
+fn keys_with_no_character_give_their_scan_codes() {
+    let program = "FOR i = 1 TO 4: k$ = INKEY$: PRINT ASC(k$); ASC(MID$(k$, 2)); : NEXT";
+    let printed = qbasic(program, "\x1b[A\x1b[H\x1bOP\x1b[23~");
+    assert_eq!(printed.trim(), "0  72  0  71  0  59  0  133");
+}
+
+#[test]
+fn sleep_in_a_pipe_passes_time_and_takes_no_reply() {
+    let program = "t = TIMER: SLEEP 2: SLEEP: INPUT a$: PRINT a$; CINT(TIMER - t)";
+    assert_eq!(qbasic(program, "ada\n"), "? ada\nada 2 \n");
+}
+
+#[test]
+fn extended_has_the_same_screen_words() {
+    let program = r#"OPTION EXTENDED
+        PRINT "top": VIEW PRINT 2 TO 3: PRINT "a": PRINT "b": VIEW PRINT
+        COLOR 2: COLOR , 1: LOCATE 3: LOCATE , 4: PRINT "é";
+        PRINT CSRLIN; SCREEN(3, 4); SCREEN(3, 4, 1)"#;
+    assert_eq!(
+        basic(&[], program, "").stdout,
+        "top\n\nb\n   é 3  233  18\n"
+    );
+}

@@ -478,3 +478,15 @@ fn wide_characters_are_painted_whole() {
     .press("x")
     .shows("[ 字 ]|");
 }
+
+#[test]
+fn a_key_ends_qbasics_sleep_and_stays_for_inkey() {
+    let program = "PRINT \"one\": SLEEP: PRINT \"two\": SLEEP 999: PRINT \"got \"; INKEY$";
+    Pty::start(program, &["a.bas"])
+        .shows("one")
+        .until(|pty| !pty.has_first_modes())
+        .press("a")
+        .shows("two")
+        .press("b")
+        .shows("got b");
+}

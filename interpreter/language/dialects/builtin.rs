@@ -167,7 +167,9 @@ builtins! {
     Lin("i") -> Layout, ACTS, "lin", "LIN" Unset HP;
     Spc("i") -> Layout, ACTS, "spc", "SPC" BeforeBracket MOST, "SPA" Unset HP;
     Tab("i") -> Layout, ACTS, "tab", "TAB" BeforeBracket ALL, "T." BeforeBracket TRS;
-    Width("i|ii|si") -> Nothing, ACTS, "set_width", "WIDTH" Head MS | B80 | QB;
+    Width("i|ii|si") -> Nothing, ACTS, "set_width", "WIDTH" Head MS | B80;
+    /// The columns and rows of the screen, or a device and its columns.
+    PcWidth("i|oi|si") -> Nothing, DRAWS, "set_console_size", "WIDTH" Head QB;
     /// The channel to which LPRINT prints, and that printer's column.
     LinePrinter("") -> Whole, READS, "line_printer";
     PaperColumn("n") -> Whole, READS, "paper_column", "LPOS" Unset B80 | QB;
@@ -234,7 +236,7 @@ builtins! {
     Slot("i") -> Nothing, DRAWS, "choose_slot", "PR #" Head APPLE;
     HardwareCommand("n|nn|nnn") -> Nothing, ACTS, "hardware", "OUT" Head MS, "WAIT" Head MICROSOFT & !(APPLE | PET);
     /// What paced a teletype, made a sound or set up a display.
-    Ignored("|n|s|nn|ns") -> Nothing, PURE, "ignore", "LOCK" Head QB, "UNLOCK" Head QB, "NULL" Head MS | B80, "SOUND" Head B80 | QB, "PLAY" Head B80 | QB, "KEY OFF" Head B80 | QB, "KEY ON" Head B80 | QB, "KEY LIST" Head B80 | QB, "KEY" Head B80 | QB, "VIEW PRINT" Head B80 | QB, "WIDTH LPRINT" Head MS | B80 | QB, "WIDTH #" Head B80 | QB, "DEF SEG =" Head B80 | QB, "DEF SEG" Head B80 | QB, "SPEED =" Head APPLE, "HIMEM :" Head APPLE, "LOMEM :" Head APPLE, "NOTRACE" Head APPLE;
+    Ignored("|n|s|nn|ns") -> Nothing, PURE, "ignore", "LOCK" Head QB, "UNLOCK" Head QB, "NULL" Head MS | B80, "SOUND" Head B80 | QB, "PLAY" Head B80 | QB, "KEY OFF" Head B80 | QB, "KEY ON" Head B80 | QB, "KEY LIST" Head B80 | QB, "KEY" Head B80 | QB, "WIDTH LPRINT" Head MS | B80 | QB, "WIDTH #" Head B80 | QB, "DEF SEG =" Head B80 | QB, "DEF SEG" Head B80 | QB, "SPEED =" Head APPLE, "HIMEM :" Head APPLE, "LOMEM :" Head APPLE, "NOTRACE" Head APPLE;
 
     // Time.
     Clk("|n") -> Number, READS, "clk", "CLK" Unset DEC;
@@ -247,20 +249,30 @@ builtins! {
     Jiffies("") -> Whole, READS, "jiffies", "TI" Unset PET, "TIME" Unset PET;
     JiffyText("") -> Text, READS, "jiffy_text", "TI$" Unset PET, "TIME$" Unset PET;
     SetJiffies("s") -> Nothing, ACTS, "set_jiffies", "TI$ =" Head PET, "TIME$ =" Head PET;
-    Sleep("n") -> Nothing, WAITS, "sleep", "SLEEP" Head MOST;
+    Sleep("n") -> Nothing, WAITS, "sleep", "SLEEP" Head MOST & !QB;
+    /// A key ends it early, and is still there for INKEY$. With no time, only a key ends it.
+    PcSleep("|i") -> Nothing, WAITS, "sleep_until_key", "SLEEP" Head QB;
     Tim("i") -> Whole, READS | FAILS, "tim", "TIM" Unset HP;
     Time("n") -> Whole, READS, "time_of_day", "TIME" Unset DEC;
     TimeText("") -> Text, READS, "time_text", "TIME$" Unset EXT | B80 | TRS | QB;
-    Timer("") -> Number, READS, "timer", "TIMER" Unset MOST;
+    Timer("") -> Number, READS, "timer", "TIMER" Unset MOST & !QB;
+    /// Seconds since midnight.
+    PcTimer("") -> Number, READS, "day_timer", "TIMER" Unset QB;
 
     // The screen and the keyboard.
     Beep("") -> Nothing, ACTS, "beep", "BEEP" Head MOST;
-    Cls("") -> Nothing, DRAWS, "cls", "CLS" Head MOST, "HOME" Head APPLE;
+    Cls("") -> Nothing, DRAWS, "cls", "CLS" Head MOST & !QB, "HOME" Head APPLE;
+    PcCls("|i") -> Nothing, DRAWS, "pc_cls", "CLS" Head QB;
+    /// `VIEW PRINT top TO bottom`, and `VIEW PRINT` alone.
+    ViewRows("ii") -> Nothing, POSITIONS, "view_rows";
+    ViewAll("") -> Nothing, DRAWS, "ignore";
+    /// `COLOR , background`
+    Background("oi") -> Nothing, DRAWS, "background";
     Color("|i|ii") -> Nothing, DRAWS, "color", "COLOR" Head MOST & !(QB | B80 | APPLE);
     Cursor("ii") -> Nothing, POSITIONS, "cursor", "CURSOR" Head MOST, "LOCATE" Head MOST & !(QB | B80);
     CursorOff("") -> Nothing, DRAWS, "cursor_off", "CURSOR OFF" Head MOST;
     CursorOn("") -> Nothing, DRAWS, "cursor_on", "CURSOR ON" Head MOST;
-    CursorRow("") -> Whole, READS, "cursor_row", "CSRLIN" Unset B80 | QB;
+    CursorRow("") -> Whole, READS, "cursor_row", "CSRLIN" Unset EXT | B80 | QB;
     DiscardKeys("") -> Nothing, ACTS, "discard_keys", "CLEAR KEYS" Head EXT;
     Htab("i") -> Nothing, DRAWS, "htab", "HTAB" Head APPLE;
     Inkey("|n") -> Text, WAITS, "inkey", "INKEY$" Unset MOST;
@@ -271,7 +283,7 @@ builtins! {
     PcColor("o|oo|ooo") -> Nothing, DRAWS, "pc_color", "COLOR" Head B80 | QB;
     PcLocate("o|oo|ooo|oooo|ooooo") -> Nothing, POSITIONS, "pc_locate", "LOCATE" Head B80 | QB;
     PcScreen("o|oo|ooo|oooo") -> Nothing, ACTS, "pc_screen", "SCREEN" Head B80 | QB;
-    PcCharacter("ii|iii") -> Whole, POSITIONS | READS | FAILS, "pc_character", "SCREEN" Unset B80 | QB;
+    PcCharacter("ii|iii") -> Whole, POSITIONS | READS | FAILS, "pc_character", "SCREEN" Unset EXT | B80 | QB;
     /// It is always 0, so `ON KEY(1) GOSUB` never calls.
     KeyTrap("i") -> Whole, ACTS, "key_trap", "KEY" Unset B80 | QB;
     /// The TRS-80's blocks, six to a character.

@@ -423,6 +423,9 @@ pub struct Display {
     pub get_waits: bool,
     /// A pixel past an edge is one at the other side. If not, it is an error.
     pub pixels_wrap: bool,
+    /// The PC's own text screen: a control code shows a face or moves the cursor, the last row does
+    /// not scroll, and a position outside it is an error.
+    pub is_pc_console: bool,
 }
 
 /// What the codes outside printable ASCII mean.

@@ -186,6 +186,7 @@ const MS: Rules = Rules {
         arrows: ["UP", "DOWN", "LEFT", "RIGHT"],
         get_waits: false,
         pixels_wrap: false,
+        is_pc_console: false,
     },
 };
 
@@ -526,6 +527,7 @@ const QBASIC: Rules = Rules {
     },
     display: Display {
         size: Some((25, 80)),
+        is_pc_console: true,
         characters: Characters::Pc,
         ..BASIC80.display
     },

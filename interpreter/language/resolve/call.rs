@@ -200,7 +200,10 @@ impl Resolver<'_> {
         let is_timer = |part: &Expr| {
             matches!(
                 part.kind,
-                ExprKind::Builtin(Builtin::Timer | Builtin::Jiffies | Builtin::TimeText, _)
+                ExprKind::Builtin(
+                    Builtin::Timer | Builtin::PcTimer | Builtin::Jiffies | Builtin::TimeText,
+                    _
+                )
             )
         };
         if matches!(builtin, Builtin::Rnd | Builtin::Randomize)

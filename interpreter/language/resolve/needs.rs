@@ -44,11 +44,11 @@ impl Needs {
         let positions = builtins.iter().any(|builtin| builtin.has(POSITIONS));
         let waits = builtins.iter().any(|builtin| builtin.has(WAITS));
         let (clears, keys) = (
-            builtins.contains(&Builtin::Cls),
+            builtins.contains(&Builtin::Cls) || program.uses(Builtin::PcCls),
             read || program.uses(Builtin::Inkey) || program.uses(Builtin::KeyDown),
         );
         Self {
-            screen: positions || (clears && keys),
+            screen: positions || program.uses(Builtin::CursorRow) || (clears && keys),
             pacing: positions || waits || read,
             polls: looks && !times_itself,
         }

@@ -85,7 +85,8 @@ impl Resolver<'_> {
                 return self.transfer(*builtin, arguments);
             }
             Written::Command(builtin, arguments) => {
-                Kind::Command(*builtin, self.builtin_arguments(*builtin, arguments, span)?)
+                let builtin = fitted(*builtin, arguments);
+                Kind::Command(builtin, self.builtin_arguments(builtin, arguments, span)?)
             }
             Written::Sugar(sugar) => {
                 let parts = desugar(sugar, &self.rules, |name| self.symbols.key(name, false).ty);
@@ -490,4 +491,15 @@ fn target(ast::Target { span, label }: ast::Target) -> Target {
 
 fn is_code(statement: &ast::Statement) -> bool {
     !matches!(statement.kind, Written::Remark)
+}
+
+/// COLOR and LOCATE take -1 as a value, so each has another builtin for values that are left out.
+fn fitted(builtin: Builtin, arguments: &[ast::Expr]) -> Builtin {
+    let is_missing = |value: &ast::Expr| matches!(value.kind, ast::ExprKind::Missing);
+    let lacks_first = arguments.first().is_some_and(is_missing);
+    match builtin {
+        Builtin::Color if lacks_first => Builtin::Background,
+        Builtin::Cursor if lacks_first || matches!(arguments.len(), 1 | 3) => Builtin::PcLocate,
+        _ => builtin,
+    }
 }

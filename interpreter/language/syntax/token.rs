@@ -44,7 +44,7 @@ pub enum Token {
     /// `'` or `!`, which unlike REM needs no colon before it.
     Comment,
     Let, Const, Dim, Redim, Preserve, Static, Erase(Builtin), Swap, Clear, DefType(Type), Common, Shared,
-    Print, PrintAt, LinePrint, Using, Image, Write, Input, LineInput, Data, Read, Restore,
+    Print, PrintAt, LinePrint, ViewPrint, Using, Image, Write, Input, LineInput, Data, Read, Restore,
     If, Then, ElseIf, Else, EndIf, Select, Case, CaseElse, Is, EndSelect, Unless,
     For, To, Step, Next, While, Wend, Do, Loop, Until, Exit,
     Goto, Gosub, Return, On, Of, OnError, Resume, Run, Load, Stop, End, Assert,

@@ -112,6 +112,7 @@ static KEYWORDS: &[(&str, Token, Found, Dialects)] = &[
     ("IMP", Imp, Infix, MS | B80 | QB),
     ("LPRINT", LinePrint, Head, LATER),
     ("MOD", Modulo(Op::Remainder), Infix, MS | B80),
+    ("VIEW PRINT", ViewPrint, Head, EXT | B80 | QB),
     ("SWAP", Swap, Head, EXT | MS | B80 | QB),
     ("SYSTEM", End, Head, MS | B80 | QB),
     ("USING", Using, Reserved, EXT | HP | DEC | LATER),

@@ -262,7 +262,9 @@ impl World for ScriptPlayer<'_> {
 
     fn perform(&mut self, effect: Effect, screen: Option<&Screen>) -> Result<(), Halt> {
         match effect {
-            Effect::Sleep(seconds) => self.end_frame(seconds, screen)?,
+            Effect::Sleep(seconds) | Effect::SleepUntilKey(seconds) => {
+                self.end_frame(seconds, screen)?
+            }
             Effect::DiscardKeys => self.typed.retain(|&(frame, _)| frame == self.frame),
             _ => {}
         }

@@ -280,7 +280,9 @@ impl<'a> Player<'a> {
                     Some(answer) => devices.answer = Some(answer),
                     None => return Stop::Asking(request),
                 },
-                Event::Effect(Effect::Sleep(seconds)) => session.outside.clock.sleep(seconds),
+                Event::Effect(Effect::Sleep(seconds) | Effect::SleepUntilKey(seconds)) => {
+                    session.outside.clock.sleep(seconds)
+                }
                 Event::Ended(Ending::Failed(error)) if error.code == "out-of-numbers" => {
                     let dealt = numbers.len();
                     for _ in 0..DEALT.max(dealt / 4) {

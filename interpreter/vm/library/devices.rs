@@ -127,10 +127,15 @@ pub struct Comparison {
 
 impl Devices {
     pub(crate) fn new(program: &Program, mut settings: Settings) -> Self {
+        let (needs, display) = (Needs::of(program), program.rules.display);
+        // On the PC's own screen, what is printed before the first LOCATE stays in view.
+        let console = display
+            .size
+            .filter(|_| display.is_pc_console && needs.screen);
         Self {
             printer: Printer::default(),
             paper: Printer::default(),
-            screen: None,
+            screen: console.map(super::pc::console),
             answer: None,
             random: Random::new(settings.seed, settings.tape.take(), &program.rules),
             tracing: false,
@@ -138,7 +143,7 @@ impl Devices {
             steps: 0,
             comparisons: Vec::new(),
             work: 0,
-            needs: Needs::of(program),
+            needs,
             printing: program.rules.printing,
             folds_replies: !settings.keep_case && program.folds_replies(),
             prints_line_numbers: false,

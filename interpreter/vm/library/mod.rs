@@ -17,6 +17,7 @@ mod misc;
 pub mod numerals;
 pub mod open_files;
 mod pace;
+mod pc;
 mod pixels;
 mod print;
 mod printer;

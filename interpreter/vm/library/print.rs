@@ -82,7 +82,14 @@ impl<N: Real> Vm<N> {
         if self.printing_on().is_some() {
             return self.print_codes(text);
         }
+        if self.prints_on_console() {
+            return self.print_on_console(text);
+        }
         self.print(|printer, style| printer.string(text, style))
+    }
+
+    fn prints_on_console(&self) -> bool {
+        self.rules.display.is_pc_console && self.devices.files.channel.is_none()
     }
 
     pub fn print_value(&mut self, value: Operand) -> Step {
@@ -98,6 +105,9 @@ impl<N: Real> Vm<N> {
             };
         }
         match value {
+            Operand::Text(_) if self.prints_on_console() => {
+                self.print_on_console(&self.string(value))
+            }
             Operand::Text(slot) => {
                 let text = take(&mut self.texts[slot as usize]);
                 let printed =

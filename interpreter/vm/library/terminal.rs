@@ -1,14 +1,14 @@
 //! The builtins for the screen and the keyboard.
 
-use language::dialects::builtin::LEFT_OUT;
-use language::source::code_page;
+use language::dialects::rules::Characters;
 
-use super::screen::{Cell, Colour, Pen, Screen};
+use super::pc;
+use super::screen::{Colour, Pen, Screen};
 use crate::compile::code::Operand;
 use crate::event::{Answer, Effect, Event, Request};
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::{Step, fault, tell, unexpected};
+use crate::step::{Step, tell, unexpected};
 
 impl<N: Real> Vm<N> {
     /// Rows and columns.
@@ -60,8 +60,10 @@ impl<N: Real> Vm<N> {
                         .iter()
                         .position(|name| *name == key);
                     let key = arrow.map_or(key, |arrow| self.rules.display.arrows[arrow].into());
+                    let has_scan_codes = self.rules.display.characters == Characters::Pc;
+                    let key = pc::key_code(&key).filter(|_| has_scan_codes).unwrap_or(key);
                     let key = self.machine_key(key);
-                    return Ok(if self.devices.folds_replies {
+                    return Ok(if self.devices.folds_replies && !key.starts_with('\0') {
                         key.to_uppercase()
                     } else {
                         key
@@ -90,7 +92,7 @@ impl<N: Real> Vm<N> {
         if is_machine {
             return Ok(());
         }
-        screen.clear(self.devices.pen);
+        screen.clear_window(self.devices.pen);
         self.fuel -= 100;
         Ok(())
     }
@@ -114,64 +116,6 @@ impl<N: Real> Vm<N> {
         );
         printer.column = screen.cursor.1.max(0) as usize;
         Ok(())
-    }
-
-    fn given(&self, args: &[Operand], at: usize) -> Option<f64> {
-        args.get(at)
-            .map(|&argument| self.number(argument))
-            .filter(|&value| value != LEFT_OUT)
-    }
-
-    pub fn pc_locate(&mut self, args: &[Operand]) -> Step {
-        self.move_cursor(self.given(args, 0), self.given(args, 1))?;
-        self.given(args, 2)
-            .map_or(Ok(()), |shown| self.show_cursor(shown != 0.0))
-    }
-
-    pub fn pc_screen(&self, args: &[Operand]) -> Step {
-        match self.given(args, 0) {
-            Some(mode) if mode != 0.0 => fault(
-                "hardware",
-                format!(
-                    "SCREEN {mode} is GW-BASIC's pixel graphics, which retrobasic does not have"
-                ),
-            ),
-            _ => Ok(()),
-        }
-    }
-
-    pub fn key_trap(&mut self) -> f64 {
-        if !std::mem::replace(&mut self.devices.library.has_key_trap, true) {
-            self.warn(
-                "hardware",
-                "retrobasic does not trap keys, so ON KEY does nothing",
-            );
-        }
-        0.0
-    }
-
-    /// SCREEN(row, column) is a cell's character, and with a 1 after those, its colours.
-    pub fn pc_character(&mut self, args: &[Operand]) -> Step<f64> {
-        let row = self.ranged(args[0], "the row", 1, 25)? - 1;
-        let column = self.ranged(args[1], "the column", 1, 80)? - 1;
-        self.open_screen()?;
-        let cell = self
-            .devices
-            .screen
-            .as_ref()
-            .and_then(|screen| screen.rows.get(row)?.get(column));
-        let Cell { character, pen, .. } = *cell.unwrap_or(&Cell::BLANK);
-        if self
-            .given(args, 2)
-            .is_none_or(|wants_colours| wants_colours == 0.0)
-        {
-            return Ok(code_page::code(character).into());
-        }
-        let number = |colour: Option<Colour>, usual: u8| match colour {
-            Some(Colour::Numbered(number)) => f64::from(number),
-            _ => usual.into(),
-        };
-        Ok(16.0 * number(pen.background, 0) + number(pen.text, 7))
     }
 
     pub fn print_at(&mut self, cell: Operand) -> Step {
@@ -232,20 +176,6 @@ impl<N: Real> Vm<N> {
         self.set_pen(pen)
     }
 
-    /// On the PC, 16 more makes text blink, and a third colour is the border's.
-    pub fn pc_color(&mut self, args: &[Operand]) -> Step {
-        let colour = |at: usize| {
-            self.given(args, at)
-                .map(|number| Colour::Numbered(number as u8 % 16))
-        };
-        let old = self.devices.pen;
-        self.set_pen(Pen {
-            text: colour(0).or(old.text),
-            background: colour(1).or(old.background),
-            ..old
-        })
-    }
-
     /// REVERSE, and the Apple's NORMAL, INVERSE and FLASH.
     pub fn set_video_mode(&mut self, reverse: bool, blinks: bool) -> Step {
         self.set_pen(Pen {
@@ -255,7 +185,7 @@ impl<N: Real> Vm<N> {
         })
     }
 
-    fn set_pen(&mut self, pen: Pen) -> Step {
+    pub fn set_pen(&mut self, pen: Pen) -> Step {
         self.open_screen()?;
         if std::mem::replace(&mut self.devices.pen, pen) == pen || self.devices.screen.is_some() {
             return Ok(());
