@@ -4,8 +4,9 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`limits`], [`diagnostic`], [`source`] | The limits, the form of a message, and the text of a file |
+//! | [`limits`], [`diagnostic`] | The limits, and the form of a message |
 //! | [`dialects`] | The rules and the builtins of each BASIC |
+//! | [`source`] | The text of a file, from whichever machine's bytes |
 //! | [`syntax`] | Text to tokens, and to the statements as they are written |
 //! | [`resolve`] | Those statements to what they mean |
 //! | [`detect`] | Choosing a dialect, and explaining a fault by what other dialects make of it |

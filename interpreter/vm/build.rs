@@ -1,4 +1,5 @@
 //! Tells the VM how it is being built.
+#![allow(clippy::disallowed_methods, clippy::disallowed_macros)]
 
 use std::env;
 

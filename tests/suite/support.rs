@@ -27,7 +27,10 @@ pub fn has(tool: &str) -> bool {
         "{tool} is needed"
     );
     if !found {
-        eprintln!("skipped: there is no {tool}");
+        // The harness would hide what `eprintln!` says in a test that passes.
+        let test = std::thread::current();
+        let test = test.name().unwrap_or("a test");
+        _ = writeln!(std::io::stderr(), "skipped: {test} needs {tool}");
     }
     found
 }

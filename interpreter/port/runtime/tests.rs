@@ -1,5 +1,6 @@
 //! Every row of both runtimes is written out under some settings, and must then satisfy the
 //! language's own tools.
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 use std::collections::BTreeSet;
 use std::io::Write;
