@@ -21,8 +21,11 @@ use super::{calls, counters, editor, hardware, paths, variables};
 pub fn check(program: &Program) -> Vec<Diagnostic> {
     let (tokens, keywords) = (Tokens::new(program), Keywords::new(&program.rules));
     let mut findings = faults(program, &tokens, &keywords);
-    // Past a limit some lines are unread, and what they set or jump to is unknown.
-    if !findings.iter().any(|finding| finding.code == "limit") {
+    // Past a limit, or without a file that is included, some lines are unread.
+    if !findings
+        .iter()
+        .any(|finding| matches!(finding.code, "limit" | "include"))
+    {
         let (flow, usage) = (Flow::new(program), usage(program));
         variables::check(program, &tokens, &keywords, &usage, &mut findings);
         findings.extend(paths::check(program, &tokens, &flow));
@@ -43,6 +46,11 @@ pub fn check(program: &Program) -> Vec<Diagnostic> {
     findings.extend(swallowed_text(program, &tokens));
     findings.sort_by_key(|finding| (finding.span.start, finding.severity));
     findings.dedup();
+    // A program need not use all that a library offers.
+    findings.retain(|finding| {
+        !matches!(finding.code, "unreachable" | "never-read")
+            || program.listing.included_at(finding.span).is_none()
+    });
     cut_short(&mut findings);
     editor::point_to_own_words(program, &mut findings);
     for finding in findings.iter_mut().filter(|finding| finding.help.is_none()) {

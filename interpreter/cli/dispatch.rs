@@ -69,6 +69,9 @@ fn show_games(name: Option<&str>) -> Outcome {
             .map(|game| format!("{:13}{}\n", game.name, game.description));
         return print(rows.collect::<String>().as_bytes());
     };
+    if let Ok((_, text)) = games::library(name) {
+        return print(&text);
+    }
     let names: Vec<&str> = GAMES.iter().map(|game| game.name).collect();
     let names = names.join(", ");
     let game = games::named(name).ok_or(format!("there is no game `{name}`; there are {names}"))?;

@@ -73,7 +73,7 @@ pub fn expand(program: Program, read: Reader) -> Program {
         written: program.listing.written.clone(),
         lines: Vec::new(),
         included: Vec::new(),
-        problems: program.listing.problems.clone(),
+        problems: problems_of_loading(&program),
         open: vec![file_name(
             source.name.rsplit(['/', '\\']).next().unwrap_or_default(),
         )],
@@ -104,6 +104,17 @@ pub fn expand(program: Program, read: Reader) -> Program {
         included: joined.included,
     };
     Program::with_commands(listing, rules, &[])
+}
+
+/// Leaves out what the resolver has said, as it had not seen the other files.
+fn problems_of_loading(program: &Program) -> Vec<Diagnostic> {
+    let (source, rules) = (&program.listing.source, program.rules);
+    let fresh = Listing::new(Rc::clone(source), &rules);
+    let of_rows = fresh.problems.len();
+    let resolved = Program::with_commands(fresh, rules, &[]).listing.problems;
+    let mut problems = program.listing.problems.clone();
+    problems.retain(|problem| !resolved[of_rows..].contains(problem));
+    problems
 }
 
 fn up_to_last_row(source: &Source) -> &str {

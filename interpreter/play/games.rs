@@ -46,14 +46,26 @@ pub static GAMES: &[Game] = &[
         source: include_str!("../../programs/blocks.bas"),
         released: None,
     },
+    Game {
+        name: "invaders",
+        description: "Shoot the fleet before it lands (full screen)",
+        source: include_str!("../../programs/invaders.bas"),
+        released: None,
+    },
 ];
 
-/// What INCLUDE and CHAIN find when the user has no listing of the name.
+/// What INCLUDE finds when the user has no listing of the name: its name and its bytes.
 pub fn library(wanted: &str) -> Result<(String, Vec<u8>), String> {
-    Err(format!(
-        "there is no {} in the folder of this listing",
-        excerpt(wanted)
-    ))
+    match wanted {
+        "champion.bas" => Ok((
+            wanted.into(),
+            include_bytes!("../../programs/library/champion.bas").into(),
+        )),
+        _ => Err(format!(
+            "there is no {} in the folder of this listing",
+            excerpt(wanted)
+        )),
+    }
 }
 
 pub fn named(name: &str) -> Option<&'static Game> {

@@ -211,6 +211,11 @@ impl<N: Real> Vm<N> {
             Redirect => self.redirect_output(x),
             DeviceStatus => number!(self.device_status()?.into()),
 
+            // Sound.
+            Sound => self.sound(x, self.number(args[1])),
+            PcSound => self.pc_sound(x, self.number(args[1])),
+            Play | PcPlay => self.play(args[0], builtin == PcPlay),
+
             // The user.
             Arg => text!(self.argument(args[0])?),
             ArgCount => number!(self.devices.settings.arguments.len().saturating_sub(1) as f64),

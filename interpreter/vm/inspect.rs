@@ -79,7 +79,7 @@ impl<N: Real> Vm<N> {
             };
             let line = program.listing.line_at(run[0].span);
             let place = line.map_or("the prompt".into(), |line| {
-                format!("line {}", program.listing.label(line))
+                format!("line {}", program.listing.place(line))
             });
             let times = if run.len() > 1 {
                 format!(", {} times", run.len())

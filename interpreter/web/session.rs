@@ -67,6 +67,9 @@ impl Session {
         };
         let text = self.run.take_output();
         let mut printed = self.print(&text);
+        printed.extend(self.run.machine().devices().sound.take().map(
+            |sound| json!({ "kind": "sound", "notes": sound.notes, "isQueued": sound.is_queued }),
+        ));
         let state = match event {
             Event::Busy | Event::Statement(_) | Event::Assigned(_) | Event::Trace(_) => busy(),
             Event::Ask(request) => self.ask(request),

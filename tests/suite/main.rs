@@ -10,6 +10,7 @@ mod errors;
 mod extended;
 mod files;
 mod fuzzing;
+mod invaders;
 mod loading;
 mod lsp;
 mod markdown;

@@ -1,9 +1,10 @@
-//! Runs the code in docs/writing-games.md.
+//! Runs the code in docs/writing-games.md and docs/action-games.md.
 
 use crate::markdown::fenced;
 use crate::support::{BINARY, Folder};
 
 const TUTORIAL: &str = include_str!("../../docs/writing-games.md");
+const ACTION: &str = include_str!("../../docs/action-games.md");
 const FINISHED: &str = include_str!("../../programs/snake.bas");
 
 fn blocks(language: &str) -> Vec<&'static str> {
@@ -28,7 +29,11 @@ fn changed(program: &str, diff: &str) -> String {
 
 /// The program as it stands after each numbered step.
 fn steps() -> Vec<String> {
-    let sections = TUTORIAL.split("\n## ");
+    steps_of(TUTORIAL)
+}
+
+fn steps_of(tutorial: &str) -> Vec<String> {
+    let sections = tutorial.split("\n## ");
     let (mut steps, mut program) = (Vec::new(), String::new());
     for section in sections.filter(|section| section.starts_with(char::is_numeric)) {
         for diff in fenced(section, "diff") {
@@ -73,25 +78,41 @@ fn the_last_step_is_the_bundled_game() {
     assert_eq!(steps().last().unwrap(), FINISHED);
 }
 
+/// Runs a tutorial's `sh` blocks, which must find that two plays are the same.
 #[cfg(unix)]
-#[test]
-fn the_shell_test_passes() {
+fn run_shell_test(tutorial: &str, folder: &Folder) {
     use crate::support::finish;
     use std::{path::Path, process::Command};
 
-    let folder = Folder::new();
     let bin = Path::new(BINARY).parent().unwrap().display();
     let mut shell = Command::new("sh");
     shell
-        .current_dir(folder.write("snake.bas", FINISHED).path(""))
+        .current_dir(folder.path(""))
         .env_remove("RETROBASIC_RND");
     shell.env("PATH", format!("{bin}:{}", std::env::var("PATH").unwrap()));
     shell
         .env("HOME", folder.path(""))
         .env("TMPDIR", folder.path(""));
-    let run = finish(shell.args(["-ec", &blocks("sh").concat()]), b"");
+    let run = finish(shell.args(["-ec", &fenced(tutorial, "sh").concat()]), b"");
     assert_eq!(run.stdout, "same\n", "{run:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_shell_test_passes() {
+    let folder = Folder::new();
+    run_shell_test(TUTORIAL, folder.write("snake.bas", FINISHED));
     assert!(folder.read("eats.txt").contains("Score: 1 "));
+}
+
+#[cfg(unix)]
+#[test]
+fn each_step_of_bricks_plays_its_script() {
+    let folder = Folder::new();
+    for step in steps_of(ACTION) {
+        run_shell_test(ACTION, folder.write("bricks.bas", step));
+    }
+    insta::assert_snapshot!(folder.read("return.out"));
 }
 
 #[test]

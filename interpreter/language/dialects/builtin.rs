@@ -235,8 +235,8 @@ builtins! {
     /// `PR#`, which sends the output through a card.
     Slot("i") -> Nothing, DRAWS, "choose_slot", "PR #" Head APPLE;
     HardwareCommand("n|nn|nnn") -> Nothing, ACTS, "hardware", "OUT" Head MS, "WAIT" Head MICROSOFT & !(APPLE | PET);
-    /// What paced a teletype, made a sound or set up a display.
-    Ignored("|n|s|nn|ns") -> Nothing, PURE, "ignore", "LOCK" Head QB, "UNLOCK" Head QB, "NULL" Head MS | B80, "SOUND" Head B80 | QB, "PLAY" Head B80 | QB, "KEY OFF" Head B80 | QB, "KEY ON" Head B80 | QB, "KEY LIST" Head B80 | QB, "KEY" Head B80 | QB, "WIDTH LPRINT" Head MS | B80 | QB, "WIDTH #" Head B80 | QB, "DEF SEG =" Head B80 | QB, "DEF SEG" Head B80 | QB, "SPEED =" Head APPLE, "HIMEM :" Head APPLE, "LOMEM :" Head APPLE, "NOTRACE" Head APPLE;
+    /// What paced a teletype or set up a display.
+    Ignored("|n|s|nn|ns") -> Nothing, PURE, "ignore", "LOCK" Head QB, "UNLOCK" Head QB, "NULL" Head MS | B80, "PLAY ON" Head B80 | QB, "PLAY OFF" Head B80 | QB, "KEY OFF" Head B80 | QB, "KEY ON" Head B80 | QB, "KEY LIST" Head B80 | QB, "KEY" Head B80 | QB, "WIDTH LPRINT" Head MS | B80 | QB, "WIDTH #" Head B80 | QB, "DEF SEG =" Head B80 | QB, "DEF SEG" Head B80 | QB, "SPEED =" Head APPLE, "HIMEM :" Head APPLE, "LOMEM :" Head APPLE, "NOTRACE" Head APPLE;
 
     // Time.
     Clk("|n") -> Number, READS, "clk", "CLK" Unset DEC;
@@ -323,6 +323,12 @@ builtins! {
     GetFromDevice("iS|iSS|iSSS|iSSSS") -> Nothing, ACTS, "get_from_device", "GET #" Head PET;
     Redirect("i") -> Nothing, ACTS, "redirect_output", "CMD" Head PET;
     DeviceStatus("") -> Whole, READS, "device_status", "ST" Unset PET;
+
+    // Sound, which a port does not make. The PC counts SOUND's time in ticks, and may wait for it.
+    Sound("nn") -> Nothing, ACTS, "ignore", "SOUND" Head EXT;
+    Play("s") -> Nothing, ACTS, "ignore", "PLAY" Head EXT;
+    PcSound("nn") -> Nothing, WAITS, "ignore", "SOUND" Head B80 | QB;
+    PcPlay("s") -> Nothing, WAITS, "ignore", "PLAY" Head B80 | QB;
 
     // The user.
     Arg("i") -> Text, READS | FAILS, "argument", "ARG$" Unset EXT;

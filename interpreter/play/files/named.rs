@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use language::dialects::builtin::Builtin;
 use language::resolve::Program;
 use language::resolve::program::{Expr, ExprKind, Kind};
+use vm::library::files::without_drive;
 
 /// The names that its OPENs may read, apart from hidden ones and those in other folders.
 pub fn to_read(program: &Program) -> BTreeSet<String> {
@@ -13,7 +14,7 @@ pub fn to_read(program: &Program) -> BTreeSet<String> {
     };
     let names = arguments_of(Builtin::Open, program).filter(|open| !writes(&open[0]));
     let names = names.filter_map(|open| literal(&open[2]));
-    let names = names.map(String::from);
+    let names = names.map(|name| without_drive(name, &program.rules));
     names
         .filter(|name| !name.starts_with('.') && !name.contains(['/', '\\']))
         .collect()
@@ -22,7 +23,7 @@ pub fn to_read(program: &Program) -> BTreeSet<String> {
 /// The names that its CHAINs give, with `None` for one that is worked out.
 pub fn to_chain(program: &Program) -> impl Iterator<Item = Option<String>> {
     let names = arguments_of(Builtin::Chain, program).map(|chain| literal(&chain[0]));
-    names.map(|name| name.map(String::from))
+    names.map(|name| Some(without_drive(name?, &program.rules)))
 }
 
 fn arguments_of(wanted: Builtin, program: &Program) -> impl Iterator<Item = &[Expr]> {

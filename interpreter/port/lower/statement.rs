@@ -128,7 +128,9 @@ impl Lowerer<'_> {
             return self.unsupported(span, "the array needs a DIM with constant bounds");
         }
         match (builtin, &arguments[..]) {
-            (Ignored, _) => Ok(arguments.into_iter().map(Op::Do).collect()),
+            _ if builtin.row().helper == "ignore" => {
+                Ok(arguments.into_iter().map(Op::Do).collect())
+            }
             (MatCopy, [to, from]) if to == from => Ok(Vec::new()),
             (MatZeros | MatOnes | MatRead, &[Value::Variable(array), ..]) => {
                 let (bounds, all) = (arguments.split_off(1), Value::Variable(array));

@@ -12,6 +12,7 @@ use super::pace::Pace;
 use super::printer::Printer;
 use super::random::{Random, Seed};
 use super::screen::{Pen, Screen};
+use super::sound::{Player, Sound};
 use crate::event::{Answer, Change, Event};
 use crate::step::Value;
 
@@ -57,6 +58,8 @@ pub struct Devices {
     pub paper: Printer,
     /// Once a screen program has begun to draw, its printing goes here instead.
     pub screen: Option<Screen>,
+    /// The last SOUND or PLAY. A driver that can make it heard takes it after each event.
+    pub sound: Option<Sound>,
     pub answer: Option<Answer>,
     pub random: Random,
     /// In watched code: report each statement and assignment.
@@ -96,6 +99,7 @@ pub struct Remembered {
     pub stopwatch: Option<(f64, f64)>,
     pub determinant: f64,
     pub input_count: usize,
+    pub player: Player,
     /// When the last FRAME was due to end.
     pub frame_end: Option<f64>,
     /// What setting TI$ has added to the clock.
@@ -136,6 +140,7 @@ impl Devices {
             printer: Printer::default(),
             paper: Printer::default(),
             screen: console.map(super::pc::console),
+            sound: None,
             answer: None,
             random: Random::new(settings.seed, settings.tape.take(), &program.rules),
             tracing: false,

@@ -2,6 +2,7 @@
 
 use language::detect::with_declaration;
 use language::diagnostic::excerpt;
+use language::dialects::Rules;
 use language::dialects::rules::Disk;
 use language::limits;
 use language::syntax::literal::Item;
@@ -31,6 +32,22 @@ fn fits(name: &str, pattern: &str) -> bool {
                 .unwrap_or(part.len().max(wanted.len()));
             (0..end).all(|at| wanted.get(at) == Some(&'?') || wanted.get(at) == part.get(at))
         })
+}
+
+/// The name without the drive that the old disk systems put in it.
+pub fn without_drive(name: &str, rules: &Rules) -> String {
+    match (rules.running.disk, name.split_once(':')) {
+        (Disk::Plain | Disk::AppleDos | Disk::Commodore, _) => name.into(),
+        // `C:\GAMES` is a path of today's.
+        (Disk::Cpm, Some((drive, rest))) if drive.len() == 1 && !rest.starts_with(['\\', '/']) => {
+            rest.trim_end().into()
+        }
+        (Disk::Cpm, _) => name.trim_end().into(),
+        (Disk::Trsdos, parts) => parts
+            .map_or(name, |(name, _)| name)
+            .trim_end()
+            .replace('/', "."),
+    }
 }
 
 impl<N: Real> Vm<N> {
@@ -99,26 +116,12 @@ impl<N: Real> Vm<N> {
         self.perform(FileAction::Replace(text.into()), &name)
     }
 
-    /// The name without the drive that the old disk systems put in it.
     pub fn file_name(&self, name: Operand) -> String {
         let name = self.string(name);
         if self.devices.settings.arguments.contains(&name) {
             return name;
         }
-        match (self.rules.running.disk, name.split_once(':')) {
-            (Disk::Plain | Disk::AppleDos | Disk::Commodore, _) => name,
-            // `C:\GAMES` is a path of today's.
-            (Disk::Cpm, Some((drive, rest)))
-                if drive.len() == 1 && !rest.starts_with(['\\', '/']) =>
-            {
-                rest.trim_end().into()
-            }
-            (Disk::Cpm, _) => name.trim_end().into(),
-            (Disk::Trsdos, parts) => parts
-                .map_or(&*name, |(name, _)| name)
-                .trim_end()
-                .replace('/', "."),
-        }
+        without_drive(&name, &self.rules)
     }
 
     pub fn sector(&self) -> usize {

@@ -1,9 +1,9 @@
-//! Pixels, held keys and test scripts.
+//! Pixels, held keys, sound and test scripts.
 
 use insta::assert_snapshot;
 
 use super::run::{failures, output};
-use crate::support::{Folder, Run};
+use crate::support::{Folder, Run, basic};
 
 #[test]
 fn pixels_show_as_half_blocks_and_are_clipped() {
@@ -34,13 +34,26 @@ fn the_new_words_are_still_names() {
 }
 
 #[test]
-fn bad_pictures_and_keys() {
+fn bad_pictures_keys_and_notes() {
     assert_snapshot!(failures(&[
         "SPRITE 0, 0, \"##/###\"",
         "SPRITE 0, 99, \"#x\"",
         "PSET 0, 0, 16",
         "PRINT KEYDOWN(\"LFET\")",
+        "PLAY \"C D H\"",
+        "PLAY \"O9 C\"",
+        "SOUND 440, -1",
     ]));
+}
+
+#[test]
+fn only_the_pc_waits_for_its_sounds() {
+    let sounds = "SOUND 440, 9.1: PLAY \"C2\": PLAY \"MB C2\": SLEEP 1: PRINT INT(TIMER * 10 + .5)";
+    assert_eq!(output(sounds, ""), " 10 \n");
+    assert_eq!(
+        basic(&["--dialect", "gwbasic"], format!("10 {sounds}"), "").stdout,
+        " 25 \n"
+    );
 }
 
 #[test]

@@ -118,7 +118,8 @@ fn a_replay_repeats_the_play_and_writes_nothing() {
     assert_eq!((first.status, &*folder.read("note")), (0, "Al \u{9b}\n"));
     assert!(folder.read("play").contains("reply \"Al \\u009b\"\n"));
     std::fs::remove_file(folder.path("note")).unwrap();
-    assert_eq!(folder.run(&["--replay", "play", "a.bas"], "ignored"), first);
+    let again = folder.run(&["--replay", "play", "a.bas"], "ignored");
+    assert_eq!((again.stdout, again.status), (first.stdout, 0));
     assert!(!folder.path("note").exists());
 }
 

@@ -24,6 +24,16 @@ fn a_file_is_included_where_it_is_named_and_only_once() {
 }
 
 #[test]
+fn what_a_library_declares_is_declared_and_need_not_be_used() {
+    let folder = game("OPTION EXPLICIT\nINCLUDE \"lib\"\nPRINT TWO");
+    let checked = folder.run(&["check", "g/game.bas"], "");
+    assert!(
+        checked.stdout.ends_with("0 errors, 0 warnings\n"),
+        "{checked:?}"
+    );
+}
+
+#[test]
 fn errors_name_their_file() {
     let said = [
         ("INCLUDE \"lib.bas\"\nhalf 0", "g/unused.bas", ""),
