@@ -115,7 +115,7 @@ impl Console {
     /// Call this each time before a run is driven.
     pub fn connect(&mut self, run: &mut Run) {
         let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-        self.terminal = is_terminal.then(Terminal::new);
+        self.terminal = is_terminal.then(|| Terminal::new(run.program().rules.display.size));
         self.has_virtual_clock = !is_terminal && run.machine().devices().needs.pacing;
         SIGNALS.forget_interrupt();
     }

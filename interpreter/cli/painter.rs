@@ -18,6 +18,8 @@ pub struct Painter {
     /// Row and column, if known.
     cursor: Option<(usize, usize)>,
     shows_cursor: bool,
+    /// The first row of the screen that is in view.
+    top: usize,
 }
 
 impl Painter {
@@ -35,6 +37,7 @@ impl Painter {
                 pen: Pen::default(),
                 cursor: None,
                 shows_cursor: false,
+                top: 0,
             },
             blank,
         )
@@ -44,9 +47,23 @@ impl Painter {
         (self.rows.len(), self.rows.first().map_or(0, Vec::len))
     }
 
+    /// Keeps the cursor's row in view, for a screen that is taller than the terminal.
+    pub fn follow_cursor(&mut self, screen: &Screen) {
+        let row = screen.cursor.0.clamp(0, screen.rows.len() as i64 - 1) as usize;
+        self.top = self
+            .top
+            .clamp((row + 1).saturating_sub(self.rows.len()), row);
+    }
+
     pub fn paint(&mut self, screen: &Screen) -> String {
         let mut out = String::new();
-        for (row, cells) in screen.rows.iter().enumerate().take(self.rows.len()) {
+        for (row, cells) in screen
+            .rows
+            .iter()
+            .skip(self.top)
+            .enumerate()
+            .take(self.rows.len())
+        {
             for (column, &cell) in cells.iter().enumerate().take(self.rows[row].len()) {
                 let has_changed = std::mem::replace(&mut self.rows[row][column], cell) != cell;
                 // The left half of a wide character paints both.
@@ -60,7 +77,7 @@ impl Painter {
                 }
             }
         }
-        let cursor = usize::try_from(screen.cursor.0)
+        let cursor = usize::try_from(screen.cursor.0 - self.top as i64)
             .ok()
             .zip(usize::try_from(screen.cursor.1).ok());
         let visible = cursor.filter(|&(row, column)| {

@@ -21,7 +21,7 @@ use vm::event::{Answer, Effect};
 use vm::screen::{Pen, Screen};
 
 use super::keyboard::{Keyboard, deadline_in, sleep_until};
-use super::output::{is_dumb, send};
+use super::output::{is_dumb, say, send};
 use super::painter::{self, Painter};
 use super::signals::SIGNALS;
 use super::system;
@@ -40,6 +40,8 @@ pub struct Terminal {
     painted_at: Instant,
     /// The size that the program was last told.
     size: (usize, usize),
+    /// The size of the screen, in a dialect whose machine fixes it.
+    machine_size: Option<(usize, usize)>,
     /// When a wait for a key that a resize cut short is to end.
     resumed_wait: Option<Option<Instant>>,
     is_coloured: bool,
@@ -121,8 +123,9 @@ fn gone(_: io::Error) -> Halt {
 }
 
 impl Terminal {
-    pub fn new() -> Self {
+    pub fn new(machine_size: Option<(usize, usize)>) -> Self {
         Self {
+            machine_size,
             painter: None,
             painted_at: Instant::now(),
             size: size(),
@@ -165,6 +168,9 @@ impl Terminal {
             out.push_str(&blank);
             painter
         });
+        if self.machine_size.is_some() {
+            painter.follow_cursor(screen);
+        }
         out.push_str(&painter.paint(screen));
         send(&out).map_err(gone)
     }
@@ -342,6 +348,14 @@ impl Terminal {
         if self.is_coloured {
             out.push_str(&painter::pen_codes(Pen::default()));
         }
-        send(&out).map_err(gone)
+        send(&out).map_err(gone)?;
+        if let (Some((rows, columns)), Some(_)) = (self.machine_size, &self.painter)
+            && (rows > size().0 || columns > size().1)
+        {
+            say(&format!(
+                "note: this machine's screen has {rows} rows of {columns} columns; a window of that size shows all of it"
+            ));
+        }
+        Ok(())
     }
 }

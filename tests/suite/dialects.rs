@@ -305,6 +305,19 @@ fn chain_stays_in_the_folder() {
 }
 
 #[test]
+fn com_keeps_its_variables_across_chain() {
+    let folder = Folder::new();
+    folder
+        .write(
+            "a.bas",
+            "10 COM A[3],N$[9]\n20 A[2]=B=7\n30 N$=\"KEPT\"\n40 CHAIN \"B\"",
+        )
+        .write("b.bas", "10 COM A[3],N$[9]\n20 PRINT N$;A[2];B");
+    let run = folder.run(&["--dialect", "hp", "a.bas"], "");
+    assert_eq!((&*words(&run.stdout), &*run.stderr), ("KEPT 7 0", ""));
+}
+
+#[test]
 fn ecma55_runs() {
     let program =
         "OPTION BASE 1\nFOR I=2 TO 1\nNEXT I\nLET A(1.5)=1/3\nPRINT A(2),TAB(20);1E9;I\nSTOP\nEND";

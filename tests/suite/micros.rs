@@ -214,3 +214,23 @@ fn a_player_gets_the_machines_pace_where_timing_rests_on_it() {
     assert_eq!(played(Dialect::Extended, "FOR I=1 TO 1000:NEXT").1, 0.0);
     assert!(played(Dialect::C64, "GET A$:FOR I=1 TO 20000:X=X+I:NEXT").1 < 2.5);
 }
+
+#[test]
+fn onerr_passes_over_the_rest_of_its_line() {
+    prints("apple", "ONERR GOTO 20:PRINT 1\nPRINT 2", "2");
+}
+
+#[test]
+fn cls_with_an_idiom_of_the_trs80_is_no_pc() {
+    for lines in [
+        "CLS:DEFINT A:PRINT RND(0)",
+        "CLEAR 500:CLS:PRINT STRING$(2,42)",
+    ] {
+        assert!(
+            basic(&[], numbered(lines), "")
+                .stderr
+                .contains("running as trs80:"),
+            "{lines}"
+        );
+    }
+}

@@ -137,7 +137,7 @@ fn a_refusal_leaves_the_file_alone() {
     for (listing, step, reason) in [
         (&b"1 GOTO 20\n2 END\n"[..], "10", "captured-target"),
         (b"1 END\n2 END\n", "4000000000", "over the limit"),
-        (b"PRINT 1\n", "10", "no-line-numbers"),
+        (b"REM DIALECT MS\nPRINT 1\n", "10", "no-line-numbers"),
         (b"\xff\xfe1\0 \0R\0E\0M\0\0\xd8", "10", "damaged UTF-16"),
     ] {
         let folder = Folder::new();

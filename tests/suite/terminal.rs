@@ -490,3 +490,16 @@ fn a_key_ends_qbasics_sleep_and_stays_for_inkey() {
         .press("b")
         .shows("got b");
 }
+
+#[test]
+fn renum_shows_a_terminal_only_text() {
+    let mut pty = Pty::start("1 REM \x1b]0;TITLE\x07\n", &["renum", "a.bas"]);
+    pty.shows("10 REM ␛]0;TITLE␇");
+}
+
+#[test]
+fn a_screen_that_is_taller_than_the_terminal_keeps_its_cursor_in_view() {
+    let listing = "10 POKE 1024,1:FOR I=1 TO 30:PRINT I:NEXT:INPUT \"LAST\";A";
+    let mut pty = Pty::start(listing, &["--dialect", "c64", "a.bas"]);
+    pty.shows("LAST?").press("1\r").shows("has 25 rows");
+}

@@ -7,7 +7,7 @@ use crate::dialects::Dialect;
 use crate::resolve::Program;
 use crate::source::{Source, Span};
 use crate::syntax::keywords::strip_spelling;
-use crate::syntax::literal::is_blank;
+use crate::syntax::literal::is_space;
 use crate::syntax::token::Token;
 
 /// The dialect that a listing declares. A remark that fails to declare one adds to `warnings`.
@@ -46,11 +46,11 @@ fn names(source: &Source) -> impl Iterator<Item = Span> {
             .chain(code.match_indices(':').map(|(at, _)| at + 1));
         let remark = starts.find_map(|at| remark_in(&text[at..]))?;
         let rest = strip_spelling(remark, " DIALECT", false)?;
-        let words = rest.trim_start_matches(|c| is_blank(c) || ":=\"".contains(c));
+        let words = rest.trim_start_matches(|c| is_space(c) || ":=\"".contains(c));
         let name = words
-            .split(|c| is_blank(c) || ":;,(\"".contains(c))
+            .split(|c| is_space(c) || ":;,(\"".contains(c))
             .next()?;
-        let is_meant = Dialect::named(name).is_some() || name == words.trim_end_matches(is_blank);
+        let is_meant = Dialect::named(name).is_some() || name == words.trim_end_matches(is_space);
         let start = row.range().end - words.len();
         (is_meant && !name.is_empty() && words.len() < rest.len())
             .then(|| Span::new(start, start + name.len()))
@@ -67,12 +67,12 @@ fn begins_with_option_extended(source: &Source) -> bool {
 fn body(source: &Source, row: Span) -> &str {
     source
         .slice(row)
-        .trim_start_matches(|c: char| is_blank(c) || c.is_ascii_digit())
+        .trim_start_matches(|c: char| is_space(c) || c.is_ascii_digit())
 }
 
 /// The text of the remark that `statement` is.
 fn remark_in(statement: &str) -> Option<&str> {
-    let statement = statement.trim_start_matches(is_blank);
+    let statement = statement.trim_start_matches(is_space);
     statement
         .strip_prefix(['\'', '‘', '’', '!'])
         .or_else(|| strip_spelling(statement, "REM", false))

@@ -10,8 +10,8 @@ mod declaration;
 mod doubts;
 mod evidence;
 mod faults;
-mod habits;
 pub mod hints;
+mod idioms;
 mod other_machines;
 mod random;
 pub mod reading;
@@ -144,7 +144,7 @@ fn best_reading(
         return (ms, None);
     }
     let unread = unread_lines(&ms);
-    let mut clues = habits::clues(&ms, calls, dead);
+    let mut clues = idioms::clues(&ms, calls, dead);
     if clues.is_empty() && unread.is_empty() {
         return (ms, None);
     }

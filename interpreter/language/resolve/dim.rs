@@ -4,6 +4,7 @@ use super::program::*;
 use super::resolver::{Resolved, Resolver, fault};
 use crate::dialects::builtin::Builtin;
 use crate::syntax::ast::{self, DimWord};
+use crate::syntax::keywords::strip_spelling;
 
 impl Resolver<'_> {
     pub fn dim(
@@ -19,12 +20,14 @@ impl Resolver<'_> {
             (DimWord::Static, None) => Err("STATIC belongs in a SUB or a FUNCTION"),
             _ => Ok(()),
         })?;
+        // HP's COM is a DIM whose variables CHAIN keeps.
+        let is_com = strip_spelling(self.listing.source.slice(self.span), "COM", true).is_some();
         let (mut declared, mut made) = (Vec::new(), Vec::new());
         for place in written {
             let symbols = self.declared_symbols(word, place)?;
             for &symbol in &symbols {
                 self.symbols.usage(symbol).is_declared = true;
-                self.symbols.get_mut(symbol).is_common |= word == DimWord::Common;
+                self.symbols.get_mut(symbol).is_common |= word == DimWord::Common || is_com;
             }
             let first = self.symbols.get(symbols[0]);
             let is_global = first.scope == Scope::Global;

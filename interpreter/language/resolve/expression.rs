@@ -53,7 +53,7 @@ impl Resolver<'_> {
             ("string", "number")
         };
         let message = format!(
-            "`{}` is a {is}, but a {due} is due",
+            "`{}` is a {is}, but a {due} is expected",
             self.written(value.span)
         );
         fault("type-mismatch", value.span, message)
@@ -90,7 +90,7 @@ impl Resolver<'_> {
             return fault(
                 "syntax",
                 span,
-                "a single value is due here, so the array needs a subscript",
+                "a single value is expected here, so the array needs a subscript",
             );
         }
         let mut subscripts = Vec::with_capacity(written.len());

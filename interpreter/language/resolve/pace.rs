@@ -6,6 +6,7 @@
 use super::needs::Needs;
 use super::program::{ExprKind, Kind, Program, Statement};
 use crate::dialects::builtin::{Builtin, DRAWS};
+use crate::dialects::machines::Make;
 use crate::syntax::token::{Lexeme, Token};
 
 #[derive(Clone, Copy)]
@@ -103,8 +104,17 @@ fn is_noticed(statement: &Statement) -> bool {
 fn turns(lexeme: &Lexeme, program: &Program) -> f64 {
     use Builtin::{Atn, Cos, Exp, Log, Rnd, Sin, Sqr, Tan};
     let text = program.text(lexeme.span);
+    // The 6502's BASICs have no integer arithmetic to read a number with.
+    let make = program.rules.display.machine.map(|machine| machine.make);
+    let digit = if matches!(make, Some(Make::Apple | Make::Commodore)) {
+        0.8
+    } else {
+        0.15
+    };
     match lexeme.token {
-        Token::Number => 0.9 * text.len() as f64 + if text.contains('.') { 3.0 } else { 0.0 },
+        Token::Number => {
+            0.5 + digit * text.len() as f64 + if text.contains('.') { 3.0 } else { 0.0 }
+        }
         Token::Text | Token::Remark | Token::Comment | Token::Data => {
             0.5 + 0.03 * text.len() as f64
         }

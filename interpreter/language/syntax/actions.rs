@@ -2,7 +2,7 @@
 
 use super::ast::*;
 use super::keywords::strip_spelling;
-use super::literal::{is_blank, split_items};
+use super::literal::{is_space, split_items};
 use super::names::Name;
 use crate::dialects::Rules;
 use crate::dialects::builtin::Builtin;
@@ -108,6 +108,6 @@ pub fn data(source: &str, token: Span, rules: &Rules) -> Kind {
 }
 
 pub fn image(token: &str) -> Kind {
-    let format = after_keyword(token, &["IMAGE"]).trim_matches(is_blank);
+    let format = after_keyword(token, &["IMAGE"]).trim_matches(is_space);
     Kind::Image(format.replace(['“', '”'], "\"").replace('\u{a0}', " "))
 }

@@ -81,6 +81,14 @@ pub fn split(mut line: &mut [Lexeme], text: &str, rules: &Rules, mut each: impl 
         }
         prefixes::bracket(&mut clause);
         each(&clause);
+        // Applesoft's ONERR passes over the rest of its line.
+        if first.token == Token::OnError
+            && strip_spelling(&text[first.span.range()], "ON ERROR", true).is_none()
+        {
+            return line
+                .iter_mut()
+                .for_each(|lexeme| lexeme.token = Token::Skipped);
+        }
         is_branch = clause[clause.len() - 1].token.ends_clause();
     }
 }

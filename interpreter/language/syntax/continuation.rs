@@ -1,7 +1,7 @@
 //! The ways in which a line says that it goes on in the next row.
 
 use super::keywords::{is_name_part, strip_spelling};
-use super::literal::is_blank;
+use super::literal::is_space;
 use crate::dialects::Rules;
 use crate::limits;
 use crate::source::{Source, Span};
@@ -22,7 +22,7 @@ pub fn goes_on(source: &Source, body: Span, row: Span, ends_with_cr: bool, rules
     let gap = &source.text[body.end as usize..row.start as usize];
     let is_numbered = source
         .slice(row)
-        .trim_start_matches(is_blank)
+        .trim_start_matches(is_space)
         .starts_with(|c: char| c.is_ascii_digit());
     if gap == "\n\r\0" || (ends_with_cr && gap.starts_with('\n') && gap.ends_with("\n\r")) {
         return true;
@@ -44,11 +44,11 @@ fn needs_joining(line: &str, row: &str) -> bool {
     if is_remark || line.len() > limits::LINE_BYTES || !ends_in_code(line) {
         return false;
     }
-    let line = line.trim_end_matches(is_blank);
+    let line = line.trim_end_matches(is_space);
     let is_joint = |word: &str| is_one_of(word, "THEN ELSE AND OR");
-    let next = row.trim_start_matches(is_blank);
+    let next = row.trim_start_matches(is_space);
     line.ends_with([':', ',', '=', '+', '-', '*', '/', '('])
-        || (line.ends_with(';') && row.starts_with(is_blank))
+        || (line.ends_with(';') && row.starts_with(is_space))
         || next.starts_with(':')
         || is_joint(last_word(line))
         || is_joint(first_word(next))
@@ -70,7 +70,7 @@ pub fn is_one_of(word: &str, words: &str) -> bool {
 
 /// Whether the row ends in a `_` that is not in a name, a string or a remark.
 fn ends_with_underscore(row: &str) -> bool {
-    let Some(before) = row.trim_end_matches(is_blank).strip_suffix('_') else {
+    let Some(before) = row.trim_end_matches(is_space).strip_suffix('_') else {
         return false;
     };
     !before.ends_with(is_name_part) && ends_in_code(before)

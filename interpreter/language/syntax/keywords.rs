@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::literal::is_blank;
+use super::literal::is_space;
 use super::token::Token;
 use crate::dialects::Rules;
 use crate::dialects::spelling::Found;
@@ -13,7 +13,7 @@ use crate::syntax::vocabulary::{Word, words};
 pub struct Context<'a> {
     /// The last token, unless a statement starts here.
     pub previous: Option<Token>,
-    pub is_after_blank: bool,
+    pub is_after_space: bool,
     /// The text from the start of the statement.
     pub statement: &'a str,
 }
@@ -108,9 +108,9 @@ impl Keywords {
             let is_first = context.previous.is_none() && found == Found::Reserved;
             return rules.syntax.splits_first_word && is_first && !is_rest_of_assignment(rest);
         }
-        let next = rest.trim_start_matches(is_blank);
+        let next = rest.trim_start_matches(is_space);
         let value_follows = next.starts_with(|c| is_name_part(c) || "(.&\"“".contains(c));
-        let is_spaced = rest.starts_with(is_blank);
+        let is_spaced = rest.starts_with(is_space);
         let is_head = self.may_begin_statement(context);
         let is_after_value = context.previous.is_some_and(Token::ends_value);
         // In PRINT, a name may follow a string with nothing between them.
@@ -133,7 +133,7 @@ impl Keywords {
                     && (value_follows || next.starts_with(['-', '+', '?']))
             }
             Found::SpacedInfix => {
-                is_after_number && context.is_after_blank && is_spaced && value_follows
+                is_after_number && context.is_after_space && is_spaced && value_follows
             }
             Found::Within(head) => !is_head && self.begins_with(head, context),
             Found::Unset => false,
@@ -152,11 +152,11 @@ pub fn leading_word(text: &str) -> &str {
     &text[..text.len() - rest.strip_prefix(['$', '%']).unwrap_or(rest).len()]
 }
 
-/// What follows `spelling` in `text`. With `loose`, blanks may fall between any two letters.
+/// What follows `spelling` in `text`. With `loose`, spaces may fall between any two letters.
 pub fn strip_spelling<'a>(mut text: &'a str, spelling: &str, loose: bool) -> Option<&'a str> {
     for wanted in spelling.chars() {
         if wanted == ' ' || loose {
-            text = text.trim_start_matches(is_blank);
+            text = text.trim_start_matches(is_space);
         }
         text = match text.as_bytes().first() {
             _ if wanted == ' ' => text,
@@ -176,7 +176,7 @@ fn is_rest_of_assignment(rest: &str) -> bool {
         .trim_start_matches(|c| is_name_part(c) || c == '.')
         .trim_start_matches(['$', '%', '&', '!', '#']);
     let (mut depth, mut in_field, is_element) = (0, false, rest.starts_with('('));
-    for c in rest.chars().filter(|&c| !is_blank(c)) {
+    for c in rest.chars().filter(|&c| !is_space(c)) {
         match c {
             '(' => depth += 1,
             ')' => depth -= 1,

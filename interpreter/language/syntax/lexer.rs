@@ -8,7 +8,7 @@ use logos::Logos;
 use super::ast::Relation;
 use super::keywords::{Context, Keywords, strip_spelling};
 use super::literal::{
-    character_literal, is_blank, number_prefix, radix_prefix, scan_string, split_items,
+    character_literal, is_space, number_prefix, radix_prefix, scan_string, split_items,
 };
 use super::names::Names;
 use super::token::{Lexeme, Token};
@@ -120,7 +120,7 @@ impl Lexer {
         let mut logos = Raw::lexer(text);
         let mut context = Context {
             previous: None,
-            is_after_blank: false,
+            is_after_space: false,
             statement: text,
         };
         while let Some(raw) = logos.next() {
@@ -133,7 +133,7 @@ impl Lexer {
                 logos.bump(length - matched.len());
                 continue;
             }
-            context.is_after_blank = text[..start].ends_with(is_blank);
+            context.is_after_space = text[..start].ends_with(is_space);
             if context.previous.is_none() {
                 context.statement = rest;
             }
@@ -223,10 +223,10 @@ impl Lexer {
         let is_digit = |c: char| c.is_ascii_digit();
         let mut after = &rest[matched.len()..];
         if self.rules.syntax.spaces_inside_names
-            && after.trim_start_matches(is_blank).starts_with(is_digit)
+            && after.trim_start_matches(is_space).starts_with(is_digit)
         {
             // Stop before any letter, or `1 0 ELSE` would lose its E to an exponent.
-            let letters = after.trim_start_matches(|c| is_digit(c) || is_blank(c));
+            let letters = after.trim_start_matches(|c| is_digit(c) || is_space(c));
             return number_prefix(&rest[..rest.len() - letters.len()], &self.rules).1;
         }
         if self.rules.syntax.microsoft_numerals
@@ -305,14 +305,14 @@ impl Lexer {
     fn spell_name<'a>(&mut self, text: &'a str, mut context: Context) -> &'a str {
         let (rules, is_first) = (&self.rules, context.previous.is_none());
         let in_name = |c: &char| c.is_ascii_alphanumeric() || rules.syntax.name_marks.contains(c);
-        // `rest` follows the last letter, and `next` follows any blanks after that.
+        // `rest` follows the last letter, and `next` follows any spaces after that.
         let (mut rest, mut next) = (text, text);
         while let Some(c) = next.chars().next().filter(in_name) {
             if !rules.syntax.whole_words && rest.len() < text.len() {
                 // An operator such as MOD can follow `A ` and `A1`, but `AMOD` is a name.
-                context.is_after_blank = next.len() < rest.len();
+                context.is_after_space = next.len() < rest.len();
                 let is_apart =
-                    context.is_after_blank || !self.spelling.ends_with(char::is_alphabetic);
+                    context.is_after_space || !self.spelling.ends_with(char::is_alphabetic);
                 context.previous = Some(if is_apart {
                     Token::Number
                 } else {
@@ -327,7 +327,7 @@ impl Lexer {
             self.spelling.push(c.to_ascii_uppercase());
             rest = &next[1..];
             next = if rules.syntax.spaces_inside_names {
-                rest.trim_start_matches(is_blank)
+                rest.trim_start_matches(is_space)
             } else {
                 rest
             };

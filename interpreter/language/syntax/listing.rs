@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::continuation;
-use super::literal::is_blank;
+use super::literal::is_space;
 use super::titles::is_title;
 use super::wrapped::{NumberedRow, Wrapped};
 use crate::diagnostic::{Diagnostic, excerpt, printable};
@@ -160,7 +160,7 @@ impl Listing {
         let mut strays: Vec<Span> = Vec::new();
         let ends_with_cr = continuation::ends_lines_with_cr(&source.text);
         for (index, &row) in source.rows.iter().enumerate() {
-            let text = source.slice(row).trim_start_matches(is_blank);
+            let text = source.slice(row).trim_start_matches(is_space);
             if text.is_empty()
                 || (row.start == 0 && text.starts_with("#!"))
                 || (self.written.is_empty() && petscii::is_from_petcat(text))
@@ -300,7 +300,7 @@ impl Listing {
                 };
                 self.problems
                     .push(Diagnostic::warning("repeated-line", number, message));
-                if self.source.slice(last.body).chars().all(is_blank) {
+                if self.source.slice(last.body).chars().all(is_space) {
                     continue;
                 }
             }
@@ -311,7 +311,7 @@ impl Listing {
 
 /// The number that a row begins with, and the rest of the row.
 fn split_number(row: &str) -> Option<(u32, &str)> {
-    let row = row.trim_start_matches(is_blank);
+    let row = row.trim_start_matches(is_space);
     let rest = row.trim_start_matches(|c: char| c.is_ascii_digit());
     Some((row[..row.len() - rest.len()].parse().ok()?, rest))
 }

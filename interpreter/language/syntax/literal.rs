@@ -6,7 +6,7 @@ use crate::dialects::types::Type;
 use crate::source::Span;
 
 /// White space, with the invisible characters that come along from a web page or a paper tape.
-pub fn is_blank(c: char) -> bool {
+pub fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}')
 }
 
@@ -23,7 +23,7 @@ fn is_quote(c: char) -> bool {
     matches!(c, '"' | '“' | '”')
 }
 
-/// Reads the number that starts `text`, skipping blanks as Microsoft's BASIC does. Returns it and
+/// Reads the number that starts `text`, skipping spaces as Microsoft's BASIC does. Returns it and
 /// its length in bytes. Every part is optional, so "-" and "E" are zero.
 pub fn number_prefix(text: &str, rules: &Rules) -> (f64, usize) {
     if rules.syntax.microsoft_numerals
@@ -34,7 +34,7 @@ pub fn number_prefix(text: &str, rules: &Rules) -> (f64, usize) {
     const DIGITS: &str = "0123456789";
     let (mut clean, mut rest) = (String::new(), text);
     let mut take = |wanted: &str, clean: &mut String| {
-        let mut chars = rest.trim_start_matches(is_blank).chars();
+        let mut chars = rest.trim_start_matches(is_space).chars();
         let Some(c) = chars.next().filter(|&c| wanted.contains(c)) else {
             return false;
         };
@@ -66,7 +66,7 @@ pub fn number_prefix(text: &str, rules: &Rules) -> (f64, usize) {
 
 /// `&HFF`, `&O17` or `&17`, which are the bits of an integer or a long, and the length.
 pub fn radix_prefix(text: &str, rules: &Rules) -> Option<(f64, Type, usize)> {
-    let rest = text.trim_start_matches(is_blank).strip_prefix('&')?;
+    let rest = text.trim_start_matches(is_space).strip_prefix('&')?;
     let (radix, digits) = match rest.strip_prefix(['H', 'h']) {
         Some(digits) => (16, digits),
         None => (8, rest.strip_prefix(['O', 'o']).unwrap_or(rest)),
@@ -105,7 +105,7 @@ pub fn numeral(text: &str, rules: &Rules) -> (f64, Option<Type>) {
 
 /// The value of `text` if all of it is a well-formed number.
 pub fn whole_number(text: &str) -> Option<f64> {
-    let text = text.trim_matches(is_blank);
+    let text = text.trim_matches(is_space);
     // Rust would also accept "inf" and "nan".
     let plausible = text
         .chars()
@@ -212,7 +212,7 @@ impl Item {
             None
         } else if rules.syntax.lenient_numbers {
             let (value, length) = number_prefix(&self.text, rules);
-            self.text[length..].chars().all(is_blank).then_some(value)
+            self.text[length..].chars().all(is_space).then_some(value)
         } else {
             whole_number(&self.text)
         }
@@ -233,7 +233,7 @@ pub fn split_items(text: &str, stops: &[char], rules: &Rules) -> (Vec<Item>, usi
 
 /// The item from `position` up to a comma or one of `stops`.
 pub fn item_at(text: &str, position: usize, stops: &[char], rules: &Rules) -> Item {
-    let rest = text[position..].trim_start_matches(is_blank);
+    let rest = text[position..].trim_start_matches(is_space);
     let rest = after_continuation(rest).unwrap_or(rest);
     let (start, quoted) = (text.len() - rest.len(), rest.starts_with(is_quote));
     let mut value = String::new();
@@ -247,7 +247,7 @@ pub fn item_at(text: &str, position: usize, stops: &[char], rules: &Rules) -> It
         rest.find(|c| c == ',' || stops.contains(&c))
             .unwrap_or(rest.len()),
     );
-    let trimmed = bare.trim_end_matches(is_blank);
+    let trimmed = bare.trim_end_matches(is_space);
     if !quoted {
         let kept = if rules.syntax.items_keep_spaces {
             bare
@@ -274,7 +274,7 @@ fn after_continuation(text: &str) -> Option<&str> {
     let after = text.strip_prefix('_')?.trim_start_matches([' ', '\t']);
     after
         .starts_with(['\r', '\n'])
-        .then(|| after.trim_start_matches(is_blank))
+        .then(|| after.trim_start_matches(is_space))
 }
 
 /// One item of a DATA statement.

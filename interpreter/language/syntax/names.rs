@@ -10,7 +10,7 @@ pub struct Name(pub u16);
 
 #[derive(Debug, Default)]
 pub struct Names {
-    /// In upper case and without blanks, with any `FN` before and suffix after.
+    /// In upper case and without spaces, with any `FN` before and suffix after.
     pub spellings: Vec<String>,
     known: HashMap<String, Name>,
 }

@@ -98,7 +98,7 @@ fn describe(
         }
         (Some(_), _) => format!("expected {wanted}, but found `{text}`"),
         (None, _) if wanted == "the end of the statement" => "this statement is unfinished".into(),
-        (None, _) => format!("the statement ends where {wanted} is due"),
+        (None, _) => format!("the statement ends where {wanted} is expected"),
     };
     let fault = Diagnostic::error("syntax", span, message);
     if found.is_none() && wanted == "a value" {

@@ -2,7 +2,7 @@
 
 use super::foreign;
 use super::keywords::{leading_word, strip_spelling};
-use super::literal::is_blank;
+use super::literal::is_space;
 use super::token::Token;
 use super::typos::differ_by_a_typo;
 use super::vocabulary::{Word, words};
@@ -19,8 +19,8 @@ pub fn is_title(rest: &str, is_in_sequence: bool) -> bool {
     if is_ordinal {
         return !after.contains('=');
     }
-    let is_prose = |c: char| c.is_alphanumeric() || is_blank(c) || "-.,:!?'’&/()".contains(c);
-    let text = rest.trim_start_matches(|c| is_blank(c) || c == ':' || c == '-');
+    let is_prose = |c: char| c.is_alphanumeric() || is_space(c) || "-.,:!?'’&/()".contains(c);
+    let text = rest.trim_start_matches(|c| is_space(c) || c == ':' || c == '-');
     if !text.starts_with(char::is_alphabetic) || !rest.chars().all(is_prose) || is_statement(text) {
         return false;
     }
@@ -31,13 +31,13 @@ pub fn is_title(rest: &str, is_in_sequence: bool) -> bool {
     let is_long = |word: &str| word.len() > 2;
     !is_in_sequence
         || (!text.contains(|c: char| c.is_ascii_digit() || "(:,".contains(c))
-            && text.split(is_blank).any(is_long)
+            && text.split(is_space).any(is_long)
             && !words().any(is_misspelt))
 }
 
 /// Whether `text` begins as a statement does, in any dialect.
 pub fn is_statement(text: &str) -> bool {
-    let text = text.trim_start_matches(is_blank);
+    let text = text.trim_start_matches(is_space);
     let begins = |word: Word| {
         let Some(rest) = strip_spelling(text, word.spelling.text, true) else {
             return false;

@@ -36,7 +36,7 @@ pub fn words() -> impl Iterator<Item = Word> {
     keywords.chain(builtins)
 }
 
-/// The words with a spelling, in either case and with any blanks.
+/// The words with a spelling, in either case and with any spaces.
 pub fn spelt(text: &str) -> impl Iterator<Item = Word> {
     fn letters(text: &str) -> impl Iterator<Item = char> {
         text.chars()
@@ -262,7 +262,7 @@ static KEYWORDS: &[(&str, Token, Found, Dialects)] = &[
     ("UNLESS", Unless, Reserved, DEC),
     ("UNTIL", Until, Reserved, DEC),
 
-    // EduSystem's abbreviations. As a part of a word, PR would make a statement of the slip PRNT.
+    // EduSystem's abbreviations. As a part of a word, PR would make a statement of the typo PRNT.
     ("DAT", Data, Head, DEC),
     ("GOS", Gosub, Head, DEC),
     ("GOT", Goto, Head, DEC),

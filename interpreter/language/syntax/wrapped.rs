@@ -8,7 +8,7 @@
 //! ```
 
 use super::continuation::{ends_in_code, first_word, is_one_of, last_word};
-use super::literal::is_blank;
+use super::literal::is_space;
 use super::titles::is_statement;
 use crate::limits;
 
@@ -38,8 +38,8 @@ impl NumberedRow<'_> {
     /// Whether it is more of `line`, the text of the line above.
     pub fn is_wrapped_from(&self, line: &str) -> Wrapped {
         let (line, rest) = (
-            line.trim_end_matches(is_blank),
-            self.rest.trim_matches(is_blank),
+            line.trim_end_matches(is_space),
+            self.rest.trim_matches(is_space),
         );
         if line.len() > limits::LINE_BYTES {
             return Wrapped::No;

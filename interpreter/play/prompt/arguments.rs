@@ -3,19 +3,19 @@
 use std::ops::RangeInclusive;
 
 use language::limits;
-use language::syntax::literal::is_blank;
+use language::syntax::literal::is_space;
 
 /// The letters that a text begins with, in upper case, and the rest.
 pub fn first_word(text: &str) -> (String, &str) {
-    let text = text.trim_matches(is_blank);
+    let text = text.trim_matches(is_space);
     let rest = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
     let word = text[..text.len() - rest.len()].to_uppercase();
-    (word, rest.trim_matches(is_blank))
+    (word, rest.trim_matches(is_space))
 }
 
 /// The digits that a line begins with, and the rest, if it begins with any.
 pub fn split_number(line: &str) -> Option<(&str, &str)> {
-    let line = line.trim_start_matches(is_blank);
+    let line = line.trim_start_matches(is_space);
     let digits = line.bytes().take_while(u8::is_ascii_digit).count();
     (digits > 0).then(|| line.split_at(digits))
 }

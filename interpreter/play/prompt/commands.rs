@@ -3,7 +3,7 @@
 use analysis::editor::{self, Entry, Reference};
 use language::diagnostic::printable;
 use language::dialects::Dialect;
-use language::syntax::literal::is_blank;
+use language::syntax::literal::is_space;
 
 use super::arguments::{first_word, split_number};
 use super::host::Typed;
@@ -38,14 +38,14 @@ impl Prompt<'_> {
     }
 
     fn enter(&mut self, line: &str) {
-        if line.chars().all(is_blank) {
+        if line.chars().all(is_space) {
             return;
         }
         let is_numbered = split_number(line).is_some();
         let outcome = if is_numbered {
             self.store(line)
         } else {
-            self.obey(line.trim_matches(is_blank))
+            self.obey(line.trim_matches(is_space))
         };
         if let Err(message) = outcome {
             self.host.say(&format!("error: {}", printable(&message)));

@@ -1,7 +1,7 @@
 //! The commands that show and change the program.
 
 use language::diagnostic::{excerpt, printable};
-use language::syntax::literal::is_blank;
+use language::syntax::literal::is_space;
 
 use super::arguments::{line_number, numbering, range, split_number};
 use super::host::Typed;
@@ -19,7 +19,7 @@ impl Prompt<'_> {
                  not stored; EDIT changes a row, and NEW starts another program"
             ));
         }
-        if body.chars().all(is_blank) {
+        if body.chars().all(is_space) {
             return self.delete(digits);
         }
         if let Some((_, more)) = self
@@ -101,7 +101,7 @@ impl Prompt<'_> {
                 break;
             };
             match split_number(&line) {
-                Some((_, body)) if body.chars().all(is_blank) => break,
+                Some((_, body)) if body.chars().all(is_space) => break,
                 Some(_) => self.store(&line)?,
                 None => {
                     self.put_back = Some(line);

@@ -14,7 +14,7 @@ use crate::source::Span;
 use crate::source::petscii;
 use crate::syntax::ast::{ExprKind, Kind, Relation, Statement};
 use crate::syntax::keywords::strip_spelling;
-use crate::syntax::literal::is_blank;
+use crate::syntax::literal::is_space;
 use crate::syntax::token::{Lexeme, Token};
 
 /// More of one thing says no more than this many do.
@@ -34,6 +34,7 @@ pub fn clues(ms: &Program, calls: &[Call], dead: &DeadCode) -> Vec<Clue> {
     }
     clues.extend(first_slice(ms).map(|span| Clue::new(span, SLICE)));
     clues.extend(random::rolls_dice(calls).map(|call| Clue::new(call.span, DIE)));
+    clues.extend(trs80_idiom(ms, calls));
     let could_be_basic80 = clues
         .iter()
         .filter(|clue| clue.dialects & B80 != 0)
@@ -60,9 +61,25 @@ pub fn clues(ms: &Program, calls: &[Call], dead: &DeadCode) -> Vec<Clue> {
     clues
 }
 
+/// CLS is the PC's too, but there RND(0) repeats, strings need no CLEAR, and LOCATE goes with it.
+fn trs80_idiom(ms: &Program, calls: &[Call]) -> Option<Clue> {
+    if !ms.uses(Builtin::Cls) || ms.uses(Builtin::Cursor) || ms.uses(Builtin::Color) {
+        return None;
+    }
+    let reserves =
+        |pair: &&[Lexeme]| (pair[0].token, pair[1].token) == (Token::Clear, Token::Number);
+    let clear = ms
+        .tree
+        .tokens
+        .windows(2)
+        .find(reserves)
+        .map(|pair| Clue::new(pair[0].span, CLS_WITH_CLEAR));
+    clear.or(random::only_zero(calls).then(|| Clue::new(calls[0].span, CLS_WITH_RND_ZERO)))
+}
+
 /// The first two letters or signs, in upper case.
 fn opening(text: &str) -> u64 {
-    let mut letters = text.chars().filter(|&c| !is_blank(c));
+    let mut letters = text.chars().filter(|&c| !is_space(c));
     let mut next = || {
         letters
             .next()
@@ -142,7 +159,8 @@ fn is_commodore_chip(number: &str) -> bool {
     matches!(
         number.parse(),
         Ok(
-            53_265..=53_281
+            53_248
+            | 53_265..=53_281
             | 54_272..=54_296
             | 55_296
             | 56_320
