@@ -506,8 +506,7 @@ impl<'a> Checker<'a> {
     /// A small L among capitals reads as the variable L, but was an I or a 1 on paper.
     fn small_ls(&mut self) {
         let (program, tokens) = (self.program, self.tokens);
-        // In a dialect of long names, small letters are a style and not a scanner's doing.
-        if !self.is_in_capitals || program.rules.resolving.warns_of_unset_names {
+        if !self.is_in_capitals {
             return;
         }
         let names: HashSet<&str> = self.usage.keys().map(|&id| self.spelling(id)).collect();

@@ -53,20 +53,22 @@ pub fn dialect(request: &Value) -> Result<Option<Dialect>, String> {
 /// Parses the listing in a request, with those of the request's `programs` that it includes.
 pub fn program(request: &Value) -> Result<(Program, Places), String> {
     let (program, places) = program_alone(request)?;
-    let program = include::expand(program, &mut |wanted| {
-        let mut programs = request["programs"].as_array().into_iter().flatten();
-        let found = programs.find(|pair| {
-            pair[0]
-                .as_str()
-                .is_some_and(|key| include::file_name(key) == wanted)
-        });
-        match found.and_then(|pair| pair[1].as_str()) {
-            Some(text) => Ok((wanted.into(), text.into())),
-            None => play::games::library(wanted)
-                .map_err(|_| format!("INCLUDE finds no program `{}`", excerpt(wanted))),
-        }
+    let program = include::expand(program, &mut |wanted| match supplied(request, wanted) {
+        Some(text) => Ok((wanted.into(), text.into())),
+        None => play::games::library(wanted)
+            .map_err(|_| format!("INCLUDE finds no program `{}`", excerpt(wanted))),
     });
     Ok((program, places))
+}
+
+/// The text of one of the request's `programs`, by the name of its file.
+pub fn supplied<'a>(request: &'a Value, file: &str) -> Option<&'a str> {
+    let is_wanted = |pair: &&Value| {
+        pair[0]
+            .as_str()
+            .is_some_and(|it| include::file_name(it) == file)
+    };
+    request["programs"].as_array()?.iter().find(is_wanted)?[1].as_str()
 }
 
 pub fn program_alone(request: &Value) -> Result<(Program, Places), String> {

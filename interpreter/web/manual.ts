@@ -4,9 +4,10 @@ import { readFileSync } from "node:fs";
 import { Marked, type Tokens } from "marked";
 import type { Chapter } from "./page/learn/manual";
 
-const TUTORIALS = ["writing-games.md", "porting.md"];
+const TUTORIALS = ["writing-games.md", "action-games.md", "porting.md"];
 const OTHERS = [
   "extended.md",
+  "qbasic.md",
   "language.md",
   "microsoft.md",
   "dialects.md",

@@ -98,11 +98,15 @@ fn dependencies(request: &Value) -> Reply {
     let included = include::directives(&program)
         .into_iter()
         .filter_map(|(_, name)| name);
-    Ok(json!(
-        named::to_chain(&program)
-            .chain(included.map(Some))
-            .collect::<Vec<_>>()
-    ))
+    // Every page has the bundled libraries.
+    let is_bundled = |name: &String| {
+        let file = include::file_name(name);
+        json::supplied(request, &file).is_none() && play::games::library(&file).is_ok()
+    };
+    let names = named::to_chain(&program).chain(included.map(Some));
+    Ok(names
+        .filter(|name| !name.as_ref().is_some_and(is_bundled))
+        .collect())
 }
 
 fn save(request: &Value) -> Reply {
@@ -165,7 +169,11 @@ fn follows_line_feed(row: Span, program: &Program) -> bool {
 
 fn check(request: &Value) -> Reply {
     let (program, places) = json::program(request)?;
-    Ok(places.findings(&analysis::check(&program), &program))
+    let mut findings = analysis::check(&program);
+    if request["isPorting"] == true {
+        findings.extend(analysis::porting_notes(&program));
+    }
+    Ok(places.findings(&findings, &program))
 }
 
 fn translate(request: &Value) -> Reply {

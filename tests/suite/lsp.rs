@@ -175,6 +175,8 @@ fn completion_has_the_names_in_sight_and_the_words_of_the_dialect() {
         ["limit"]
     );
     assert_eq!(labels("10 GOS|"), ["GOSUB"]);
+    let record = "OPTION EXTENDED\nTYPE Ship\nhull\nname$\nEND TYPE\nDIM fleet(2) AS Ship\n";
+    assert_eq!(labels(&format!("{record}PRINT fleet(1).h|")), ["hull"]);
     for nothing in [
         "10 SELE|",
         "10 PRINT \"PR|",

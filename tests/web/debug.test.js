@@ -217,3 +217,22 @@ test("arrays open, with their subscripts, and stay open", async (t) => {
   await click(page, "Continue");
   await sees(page, "#variables .changed", /^A\(234\)9$/);
 });
+
+test("records open, alone and in arrays", async (t) => {
+  const page = await open(t);
+  await write(
+    page,
+    `OPTION EXTENDED
+TYPE Ship
+  name$
+  hull
+END TYPE
+DIM flag AS Ship, fleet(2) AS Ship
+flag.hull = 5: fleet(1).name$ = "Argo"
+STOP`,
+  );
+  await click(page, "Run");
+  for (const name of ["FLAG", "FLEET(2)", "FLEET(1)"]) await click(page, name);
+  await sees(page, "#variables", 'FLAG"", 5.NAME$"".HULL5FLEET(2)3 records');
+  await sees(page, "#variables", 'FLEET(1)"Argo", 0.NAME$"Argo".HULL0FLEET(2)');
+});

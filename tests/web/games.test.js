@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { PAGE, ROOT, SCREEN, click, reply, sees, useBrowser } from "./support.js";
+import { PAGE, PATIENCE_MS, ROOT, SCREEN, click, reply, sees, useBrowser } from "./support.js";
 
 const open = useBrowser();
 
@@ -22,7 +22,11 @@ async function replyUntil(page, last, answer) {
 
 /** Presses a key again and again, until the screen holds the text. */
 async function pressUntil(page, key, text) {
-  while (!(await page.locator(SCREEN).textContent()).includes(text)) await page.keyboard.press(key);
+  const deadline = Date.now() + PATIENCE_MS;
+  while (!(await page.locator(SCREEN).textContent()).match(text)) {
+    assert.ok(Date.now() < deadline, `the screen never shows ${text}`);
+    await page.keyboard.press(key);
+  }
 }
 
 /** Walks through the last tunnel that was named, and the other two in turn, until it is fatal. */
@@ -51,15 +55,28 @@ const PLAYS = {
     await page.keyboard.press("w");
     await sees(page, SCREEN, "Another game?");
     await sees(page, SCREEN, /player.*<- new/);
-    await pressUntil(page, "y", "Score: 0");
+    await page.keyboard.press("y");
+    await sees(page, SCREEN, "Score: 0");
   },
   async snake(page) {
-    await sees(page, SCREEN, "Score");
-    await pressUntil(page, "ArrowUp", "Game over!");
-    await click(page, "Run");
+    await sees(page, SCREEN, "Press any key");
+    await page.keyboard.press("ArrowUp");
+    await sees(page, SCREEN, /Another game.*Game over/s);
+    await page.keyboard.press("y");
+    await sees(page, SCREEN, "Press any key");
+  },
+  async invaders(page) {
+    await sees(page, SCREEN, "Press Space to start");
+    await pressUntil(page, "Space", "Wave 1");
+    await pressUntil(page, "Space", /Score +[1-9]/);
+    await pressUntil(page, "q", /Your name|Space plays again/);
+    if (await page.locator(SCREEN, { hasText: "Your name" }).count()) await reply(page, "Ada");
+    await sees(page, SCREEN, "Space plays again");
+    await page.keyboard.press("Space");
+    await page.locator(SCREEN, { hasNotText: "plays again" }).waitFor({ state: "attached" });
   },
   async blocks(page) {
-    await pressUntil(page, "Enter", "Score");
+    await sees(page, SCREEN, "HOLD");
     await pressUntil(page, "Space", "GAME OVER");
     await page.keyboard.press("Enter");
     await page.locator(SCREEN, { hasNotText: "GAME OVER" }).waitFor({ state: "attached" });

@@ -1,6 +1,21 @@
-// Usage: node tests/web/measure.js. Prints the timings that docs/playground.md gives.
+// Usage: node tests/web/measure.js [OTHER.html]. Prints the timings that docs/playground.md gives.
+// Another build of the page is started in turn with this one, for comparison.
 
-import { PAGE, launch, sees } from "./support.js";
+import { pathToFileURL } from "node:url";
+import { PAGE, SCREEN, launch, link, sees } from "./support.js";
+
+/** Every pixel changes in every frame. SLEEP 0 goes on only once the page has drawn. */
+const REDRAWS = `OPTION EXTENDED
+CONST FRAMES = 300
+start = TIMER
+FOR n = 1 TO FRAMES
+  BOX 0, 0, 79, 47, n MOD 2
+  FOR i = 0 TO 99
+    SPRITE (i * 7 + n) MOD 76, (i * 5 + n) MOD 45, ".EEE./E9E9E/#####/C.C.C", 2 + i MOD 14
+  NEXT
+  SLEEP 0
+NEXT
+CLS: PRINT "Took"; 1000 * (TIMER - start) / FRAMES`;
 
 function summary(times) {
   const sorted = times.toSorted((a, b) => a - b);
@@ -28,25 +43,36 @@ function noteNextAnswer() {
 }
 
 const browser = await launch();
-const [prompts, keys] = [[], []];
-for (let trial = 0; trial < 20; trial++) {
-  const page = await browser.newPage();
-  await page.addInitScript(noteFirstPrompt);
-  await page.goto(PAGE);
-  prompts.push(await page.evaluate(() => window.firstPrompt));
+const addresses = [...process.argv.slice(2).map((path) => pathToFileURL(path).href), PAGE];
+const [prompts, keys, redraws] = [addresses.map(() => []), [], []];
+for (let trial = 0; trial < Number(process.env.TRIALS ?? 20); trial++) {
+  for (const [at, address] of addresses.entries()) {
+    const page = await browser.newPage();
+    await page.addInitScript(noteFirstPrompt);
+    await page.goto(address);
+    prompts[at].push(await page.evaluate(() => window.firstPrompt));
+    await page.close();
+  }
 
+  const page = await browser.newPage();
   await page.goto(`${PAGE}#open=game-robots`);
-  await sees(page, ".face pre", "Level: 1");
+  await sees(page, SCREEN, "Level: 1");
   await page.getByLabel("Seed").fill(String(trial));
   await page.getByLabel("Arguments").fill("-a 4");
   await page.keyboard.press("Enter");
-  await sees(page, ".face pre", "Level: 4");
+  await sees(page, SCREEN, "Level: 4");
   await page.waitForTimeout(300);
   await page.evaluate(noteNextAnswer);
   await page.keyboard.press("t");
   keys.push(await page.evaluate(() => window.answered));
+
+  await page.goto(link(REDRAWS));
+  redraws.push(Number(/[\d.]+/.exec(await sees(page, SCREEN, "Took"))));
   await page.close();
 }
 await browser.close();
-console.log(`Wumpus's first prompt: ${summary(prompts)}`);
+for (const [at, address] of addresses.entries()) {
+  console.log(`Wumpus's first prompt in ${address}: ${summary(prompts[at])}`);
+}
 console.log(`A turn of Robots: ${summary(keys)}`);
+console.log(`A full redraw with 100 sprites: ${summary(redraws)}`);

@@ -202,3 +202,28 @@ for (const [fault, [address, message]] of Object.entries(BAD_LINKS)) {
     await sees(page, ".log", "INSTRUCTIONS");
   });
 }
+
+test(
+  "an export with an include and a data file plays in a new profile",
+  CHROMIUM_ONLY,
+  async (t) => {
+    const page = await open(t);
+    await drop(page, "lib.bas", 'OPTION EXTENDED\nSUB greet(who$): PRINT "Hail, "; who$: END SUB');
+    await sees(page, "#status", "Ended");
+    await write(
+      page,
+      'OPTION EXTENDED\nINCLUDE "lib.bas"\nOPEN "hero" FOR INPUT AS #1\nINPUT #1, a$: greet a$',
+    );
+    await click(page, "Files");
+    await page
+      .locator("#data-chooser")
+      .setInputFiles({ name: "hero", mimeType: "text/plain", buffer: Buffer.from("Ada") });
+    await sees(page, "#file-list", "hero");
+    await click(page, "Close");
+    await click(page, "Run");
+    await sees(page, ".log", "Hail, Ada");
+    await click(page, "Share");
+    await sees(page, "#attachment-list", "hero lib.bas");
+    await sees(await open(t, (await downloaded(t, page, "Export")).address), ".log", "Hail, Ada");
+  },
+);

@@ -244,3 +244,22 @@ test("what the first release stored, and its links, still open", async (t) => {
   await page.goto(PAGE + released.link);
   await sees(page, ".log", "<éé>sent");
 });
+
+test("two tabs that update one file at once lose no update", CHROMIUM_ONLY, async (t) => {
+  const text = `OPTION EXTENDED
+k$ = INKEY$(-1)
+FOR i = 1 TO 20
+  LOCK "n": OPEN "n" FOR APPEND AS #1: PRINT #1, "x";: CLOSE: UNLOCK: SLEEP 0.01
+NEXT
+PRINT "Done": k$ = INKEY$(-1)
+OPEN "n" FOR INPUT AS #1: LINE INPUT #1, all$: PRINT "Count"; LEN(all$)`;
+  const first = await open(t, link(text));
+  await sees(first, "#status", "Running");
+  const second = await first.context().newPage();
+  await second.goto(first.url());
+  await sees(second, "#status", "Running");
+  await Promise.all([first, second].map((page) => page.keyboard.press("a")));
+  for (const page of [first, second]) await sees(page, ".log", "Done");
+  await first.keyboard.press("a");
+  assert.match(await sees(first, ".log", "Count"), /Count 40 /);
+});

@@ -22,7 +22,7 @@ export function phone(width, height) {
 }
 
 /** Tests wait for what they expect, and never for a time. This only ends a test that has failed. */
-const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 120_000);
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 120_000);
 
 function onPath(...names) {
   const folders = process.env.PATH.split(delimiter);

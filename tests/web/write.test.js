@@ -137,3 +137,27 @@ test("a listing that cannot be ported says why", async (t) => {
   await sees(page, "#refusals", "nowhere");
   assert.ok(await page.locator("#download-port").isDisabled());
 });
+
+test("a declaration and an ELSE light their lines of the port", async (t) => {
+  const text =
+    "OPTION EXTENDED\nCONST LIMIT = 3\nINPUT n\nIF n > LIMIT THEN\nPRINT 1\nELSE\nPRINT 2\nEND IF";
+  const page = await open(t, `${link(text)}&view=port`);
+  await page.getByLabel("Language").selectOption("idiomatic");
+  await sees(page, "#port", "print(");
+  for (const [basic, python] of [
+    ["CONST", /^LIMIT = 3/],
+    ["ELSE", /else:/],
+  ]) {
+    await line(page, basic).click();
+    await sees(page, "#port .linked-line", python);
+  }
+});
+
+test("the Port view lists a listing's traps, and Write does not", async (t) => {
+  const text = "10 INPUT N\n20 FOR I=1 TO N:PRINT I:NEXT\n30 GOTO 99";
+  const page = await open(t, `${link(text)}&view=port`);
+  await sees(page, "#faults .note", "Line 20");
+  await click(page, "Write");
+  await page.locator("#faults .note").first().waitFor({ state: "detached" });
+  await sees(page, "#faults .error", "Line 30");
+});

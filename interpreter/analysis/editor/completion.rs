@@ -1,6 +1,6 @@
 //! The words and names that could finish what is being typed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use language::resolve::Program;
 use language::source::Span;
@@ -23,6 +23,13 @@ pub struct Completion {
     pub help: Vec<Entry>,
 }
 
+impl Completion {
+    fn name(label: &str, kind: Option<Highlight>) -> Self {
+        let (label, help) = (label.into(), Vec::new());
+        Self { label, kind, help }
+    }
+}
+
 /// The part of a word that ends at an offset, and what may replace it: the program's names first.
 /// There is nothing in a string or a remark, nor once the word is whole and can go no further.
 pub fn complete(program: &Program, offset: u32) -> Option<(Span, Vec<Completion>)> {
@@ -31,7 +38,8 @@ pub fn complete(program: &Program, offset: u32) -> Option<(Span, Vec<Completion>
     let before = source.row_up_to(source.row_of(cursor), offset);
     let mut words = before.rsplit(|c: char| !c.is_ascii_alphanumeric() && !"_$.".contains(c));
     let word = words.next()?;
-    let typed = word.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
+    // A line number may touch the first word, and a field follow a bracket.
+    let typed = word.trim_start_matches(|c: char| c.is_ascii_digit());
     let span = Span::new(offset as usize - typed.len(), offset as usize);
 
     let is_prose = program.tree.tokens.iter().any(|lexeme| {
@@ -46,10 +54,32 @@ pub fn complete(program: &Program, offset: u32) -> Option<(Span, Vec<Completion>
     }
 
     let typed = typed.to_uppercase();
+    if let Some((_, field)) = typed
+        .rsplit_once('.')
+        .filter(|_| !program.records.is_empty())
+    {
+        let span = Span::new(offset as usize - field.len(), offset as usize);
+        return worth_offering(span, fields(program, field));
+    }
     let mut found = names(program, span, &typed);
     found.extend(keywords(program, &typed));
-    let goes_further = found.iter().any(|it| it.label.len() > typed.len());
+    worth_offering(span, found)
+}
+
+fn worth_offering(span: Span, found: Vec<Completion>) -> Option<(Span, Vec<Completion>)> {
+    let goes_further = found.iter().any(|it| it.label.len() > span.range().len());
     goes_further.then_some((span, found))
+}
+
+/// Those of every TYPE, as the statement is not yet whole enough to tell which is meant.
+fn fields(program: &Program, typed: &str) -> Vec<Completion> {
+    let tokens = program.tree.tokens.iter();
+    let fields = tokens.filter(|lexeme| matches!(lexeme.token, Token::FieldName(_)));
+    let labels: BTreeSet<&str> = fields.map(|lexeme| program.text(lexeme.span)).collect();
+    let labels = labels
+        .into_iter()
+        .filter(|it| it.to_uppercase().starts_with(typed));
+    labels.map(|label| Completion::name(label, None)).collect()
 }
 
 /// Those that can be seen from the word at `span`, each as it is first written.
@@ -70,11 +100,9 @@ fn names(program: &Program, span: Span, typed: &str) -> Vec<Completion> {
         let upper = label.to_uppercase();
         let is_name = label.starts_with(char::is_alphabetic);
         if is_name && upper.starts_with(typed) && mention.span.start != span.start {
-            found.entry(upper).or_insert_with(|| Completion {
-                label: label.into(),
-                kind,
-                help: Vec::new(),
-            });
+            found
+                .entry(upper)
+                .or_insert_with(|| Completion::name(label, kind));
         }
     }
     found.into_values().take(MOST_NAMES).collect()

@@ -44,7 +44,11 @@ impl Reference {
             }
         }
         let mut visited = vec![dialect];
-        for parent in [dialect.family(), Dialect::Ms, Dialect::Extended] {
+        let nearest = match dialect {
+            Dialect::Qbasic => Dialect::Basic80,
+            _ => dialect.family(),
+        };
+        for parent in [nearest, Dialect::Ms, Dialect::Extended] {
             if dialect != Dialect::Extended && !visited.contains(&parent) {
                 reference.inherit(parent, rules);
                 visited.push(parent);
@@ -67,14 +71,13 @@ impl Reference {
                     let cures: Vec<&str> = code_in(&entry.meaning).collect();
                     let is_ours =
                         |code: &&str| self.keywords(code).count() > 0 && self.can_run(code);
-                    !cures.is_empty() && cures.iter().all(is_ours)
+                    !cures.is_empty() && cures.iter().all(is_ours) && !self.has_all(entry.form)
                 } else if parent == Dialect::Extended {
                     // Its ways are its own, so it only fills the gaps.
                     usable.any(|code| self.keywords(code).any(|word| !explained.contains(word)))
                 } else {
-                    usable
-                        .next()
-                        .is_some_and(|code| !shapes.contains(&shape(code)))
+                    let is_replaced = code_in(entry.form).any(|code| shapes.contains(&shape(code)));
+                    usable.next().is_some() && !is_replaced
                 }
             });
             let only_there = format!("In `{}`", parent.name());
@@ -106,12 +109,24 @@ impl Reference {
         words.all(|word| self.own_words.contains(word))
     }
 
+    fn has_all(&self, form: &str) -> bool {
+        let words = code_in(form).flat_map(words_in);
+        let mut words = words.filter(|word| word.starts_with(char::is_uppercase));
+        words.all(|word| self.own_words.contains(word))
+    }
+
     /// The entries for a word of the dialect, or else what to write in place of another BASIC's.
     pub fn about(&self, word: &str) -> Vec<Entry> {
         let upper = word.to_uppercase();
         let is_own = |word: &str| self.own_words.contains(word);
         let is_own = upper.split(' ').all(is_own) || is_own(&format!("{upper}$"));
         let mut entries = self.find(word, !is_own);
+        if entries.is_empty() && is_own {
+            // ERL has no row, but is explained in that of ON ERROR.
+            let topics = self.topics.iter().filter(|topic| !topic.is_foreign);
+            let explains = |entry: &&Entry| code_in(&entry.meaning).any(|code| code == upper);
+            entries.extend(topics.flat_map(|it| &it.entries).find(explains).cloned());
+        }
         // For STEP, FOR is the answer. For FOR, it is a better one than EXIT FOR.
         entries.sort_by_key(|entry| !code_in(entry.form).any(|code| code.starts_with(&upper)));
         entries

@@ -8,5 +8,7 @@ declare global {
   var playerModule: Promise<WebAssembly.Module>;
 }
 
-void carriedText("main").then((text) => document.body.append(make("script", "", text)));
-globalThis.playerModule = carriedModule("player");
+if (document.body.className !== "unsupported") {
+  void carriedText("main").then((text) => document.body.append(make("script", "", text)));
+  globalThis.playerModule = carriedModule("player");
+}

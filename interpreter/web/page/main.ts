@@ -1,6 +1,6 @@
 // The playground: which program is open, and which view of it shows.
 
-import type { Catalogue, Listing } from "./core/protocol";
+import type { Catalogue, Listing, Project } from "./core/protocol";
 import { button, byId, messageOf, onClick } from "./dom";
 import { Manual } from "./learn/manual";
 import { dismiss, notify } from "./notice";
@@ -47,7 +47,8 @@ const programList = new ProgramList(library, catalogue, (entry) => {
   open(entry);
 });
 const editor = new Editor({
-  listing,
+  project,
+  isPorting: () => view === "port",
   onEdit(text) {
     if (text !== listing().text) change({ text });
     controls.edited();
@@ -60,7 +61,7 @@ const editor = new Editor({
   onDialect,
   isShown: () => view !== "play",
 });
-const port = new PortPane(editor, listing);
+const port = new PortPane(editor, project);
 const controls = new Controls(editor, {
   listing,
   files,
@@ -91,6 +92,11 @@ function programs(): Programs {
   const own = current.origin === "own" ? library.own : [];
   const named = own.map(({ listing }) => [programKey(listing.name), listing.text] as const);
   return new Map([...named, ...programsIn(files())]);
+}
+
+/** The tools are asked at every key, so they are sent other listings only if they may need them. */
+function project(): Project {
+  return { ...listing(), programs: /include/i.test(listing().text) ? [...programs()] : [] };
 }
 
 /** Applies an edit or a change of options, to a copy if the program is not the user's to change. */

@@ -25,6 +25,11 @@ export interface Listing {
   seed: string;
 }
 
+/** With the listings that it may include, by their names in lower case and without `.bas`. */
+export interface Project extends Listing {
+  programs: [name: string, text: string][];
+}
+
 /** COLOR's 0 to 15; 16 and 17 for the terminal's own text and background; or 0x1RRGGBB. */
 export type Colour = number;
 
@@ -59,7 +64,8 @@ export type Printed =
   | { kind: "pen"; pen: Pen }
   | { kind: "clear" }
   | { kind: "bell" }
-  | { kind: "sound"; notes: Note[] }
+  /** A queued sound follows those before it, or with no notes stops them. */
+  | { kind: "sound"; notes: Note[]; isQueued: boolean }
   | { kind: "warning"; finding: Finding };
 
 /** A name, and the content with one character for each byte. */
@@ -85,7 +91,7 @@ export type State =
   | { kind: "key"; seconds: number | null }
   /** An empty key asks for the latest of those that are held. */
   | { kind: "keydown"; key: string }
-  | { kind: "sleep"; seconds: number }
+  | { kind: "sleep"; seconds: number | null; wakesOnKey?: boolean }
   | { kind: "discard-keys" }
   | { kind: "chain"; name: string }
   | { kind: "paused"; finding: Finding | null }
@@ -101,13 +107,15 @@ export type Answer =
   | { kind: "line" | "key" | "failed"; text: string }
   | { kind: "clock" | "date"; seconds: number }
   | { kind: "nothing" | "done" }
-  | { kind: "listing"; name: string; text: string | null }
+  | { kind: "listing"; name: string; text: string | null; programs: Project["programs"] }
   | { kind: "files"; files: StoredFile[] };
 
 export type Resume = "continue" | "over" | "into" | "out" | "end";
 
 export interface Place extends Span {
   line: number;
+  /** The included file that the line is in. The span is then that of the INCLUDE. */
+  file: string | null;
 }
 
 /** A row of a tree: a variable, a part of an array or a field of a record. */
@@ -171,7 +179,7 @@ export interface Port {
 export interface Requests {
   // The player
   start: [
-    Listing & { freshSeed: number; canPause: boolean; givenFiles: number; givenBytes: number },
+    Project & { freshSeed: number; canPause: boolean; givenFiles: number; givenBytes: number },
     { dialect: string; refusals: Finding[]; warnings: Finding[] },
   ];
   advance: [{ answer: Answer | null }, { state: State; printed: Printed[] }];
@@ -189,15 +197,15 @@ export interface Requests {
   catalogue: [object, Catalogue];
   decode: [{ bytes: number[] }, { text: string; dialect: string; warnings: string[] }];
   colour: [Listing, Colouring];
-  check: [Listing, Finding[]];
-  help: [Listing & { at: number }, HelpEntry[]];
-  complete: [Listing & { at: number }, Completions | null];
+  check: [Project & { isPorting: boolean }, Finding[]];
+  help: [Project & { at: number }, HelpEntry[]];
+  complete: [Project & { at: number }, Completions | null];
   reference: [{ dialect: string }, Topic[]];
   /** The programs that it chains to or includes. Null is a name that is computed in the run. */
-  dependencies: [Listing, (string | null)[]];
+  dependencies: [Project, (string | null)[]];
   /** The text for a file that runs as this listing does. */
   save: [Listing, string];
-  port: [Listing & { language: Language }, Port];
+  port: [Project & { language: Language }, Port];
 }
 
 /** The worker adds one request of its own, which is many of `advance` and then a `frame`. */

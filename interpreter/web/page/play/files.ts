@@ -104,8 +104,9 @@ export class Files {
 export function lockAcrossTabs(name: string): Promise<() => void> {
   return new Promise((locked) => {
     const goWithout = (): void => locked(() => undefined);
-    if (!isSecureContext) return goWithout();
     const hold = (): Promise<void> => new Promise((unlock) => locked(unlock));
-    navigator.locks.request(name, { signal: AbortSignal.timeout(LOCK_MS) }, hold).catch(goWithout);
+    const signal = AbortSignal.timeout(LOCK_MS);
+    if (isSecureContext) navigator.locks.request(name, { signal }, hold).catch(goWithout);
+    else goWithout();
   });
 }

@@ -1,6 +1,6 @@
 // A finding in words.
 
-import type { Finding } from "../core/protocol";
+import type { Finding, Place } from "../core/protocol";
 import { make } from "../dom";
 
 /** Messages and help mark code with backquotes. */
@@ -30,4 +30,9 @@ export function describe(finding: Finding, reveal?: () => void): HTMLElement {
   }
   element.append(...withCode(finding.message), ...advice(finding));
   return element;
+}
+
+/** `line 3`, or `line 3 of lib.bas`. */
+export function lineOf({ line, file }: Place): string {
+  return file === null ? `line ${line}` : `line ${line} of ${file}`;
 }

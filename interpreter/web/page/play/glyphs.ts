@@ -1,5 +1,5 @@
 // Blocks and box lines are drawn as rectangles. From a font they would leave gaps between cells,
-// and few fonts have the TRS-80's sextants at all.
+// and few fonts have the TRS-80's sextants or Commodore's shapes at all.
 
 export interface Box {
   x: number;
@@ -80,6 +80,65 @@ function drawBlock(context: CanvasRenderingContext2D, cell: Box, code: number): 
   else mosaic(context, cell, 2, QUADRANTS[code - 0x2596] ?? 0);
 }
 
+/** Left, top, right and bottom, in eighths of a cell. */
+type Bar = [number, number, number, number];
+const LEFT: Bar = [0, 0, 1, 8];
+const TOP: Bar = [0, 0, 8, 1];
+const RIGHT: Bar = [7, 0, 8, 8];
+const BOTTOM: Bar = [0, 7, 8, 8];
+const WHOLE: Bar = [0, 0, 8, 8];
+
+/** From U+1FB70: lines down, lines across, pairs of edges, and thick top and right edges. */
+// prettier-ignore
+const BARS: Bar[][] = [
+  ...[1, 2, 3, 4, 5, 6].map((x): Bar[] => [[x, 0, x + 1, 8]]),
+  ...[1, 2, 3, 4, 5, 6].map((y): Bar[] => [[0, y, 8, y + 1]]),
+  [LEFT, BOTTOM], [LEFT, TOP], [RIGHT, TOP], [RIGHT, BOTTOM], [TOP, BOTTOM],
+  [TOP, [0, 2, 8, 3], [0, 4, 8, 5], BOTTOM],
+  ...[2, 3, 5, 6, 7].map((height): Bar[] => [[0, 0, 8, height]]),
+  ...[2, 3, 5, 6, 7].map((width): Bar[] => [[8 - width, 0, 8, 8]]),
+];
+
+/** Half shades, checks and hatchings are all drawn at half strength. */
+// prettier-ignore
+const SHADED: Record<number, Bar> = {
+  0x1fb8c: [0, 0, 4, 8], 0x1fb8d: [4, 0, 8, 8], 0x1fb8e: [0, 0, 8, 4], 0x1fb8f: [0, 4, 8, 8],
+  0x1fb90: WHOLE, 0x1fb95: WHOLE, 0x1fb96: WHOLE, 0x1fb98: WHOLE, 0x1fb99: WHOLE,
+};
+
+/** Polygons, as the x and y of each corner in eighths of a cell. */
+const RISING = [0, 7, 7, 0, 8, 0, 8, 1, 1, 8, 0, 8];
+const FALLING = [0, 0, 1, 0, 8, 7, 8, 8, 7, 8, 0, 1];
+const SLANTED: Record<string, number[][]> = {
+  "◢": [[8, 0, 8, 8, 0, 8]],
+  "◣": [[0, 0, 8, 8, 0, 8]],
+  "◤": [[0, 0, 8, 0, 0, 8]],
+  "◥": [[0, 0, 8, 0, 8, 8]],
+  "╱": [RISING],
+  "╲": [FALLING],
+  "╳": [RISING, FALLING],
+};
+
+function drawCommodore(context: CanvasRenderingContext2D, cell: Box, character: string): boolean {
+  const code = character.codePointAt(0) ?? 0;
+  const [shaded, polygons] = [SHADED[code], SLANTED[character]];
+  const bars = shaded ? [shaded] : BARS[code - 0x1fb70];
+  context.globalAlpha = shaded ? 1 / 2 : 1;
+  for (const [left, top, right, bottom] of bars ?? []) {
+    part(context, cell, [left / 8, top / 8, right / 8, bottom / 8]);
+  }
+  context.globalAlpha = 1;
+  for (const corners of polygons ?? []) {
+    context.beginPath();
+    for (let at = 0; at < corners.length; at += 2) {
+      const [x = 0, y = 0] = corners.slice(at);
+      context.lineTo(cell.x + (x * cell.width) / 8, cell.y + (y * cell.height) / 8);
+    }
+    context.fill();
+  }
+  return (bars ?? polygons) !== undefined;
+}
+
 /** Draws the character in the context's fill colour, if it is one of these. */
 export function drawShape(
   context: CanvasRenderingContext2D,
@@ -88,6 +147,7 @@ export function drawShape(
   background: string,
 ): boolean {
   const code = character.codePointAt(0) ?? 0;
+  if (code < 0x2500) return false;
   if (code >= 0x2580 && code <= 0x259f) {
     drawBlock(context, cell, code);
     return true;
@@ -108,5 +168,5 @@ export function drawShape(
     }
     return true;
   }
-  return false;
+  return drawCommodore(context, cell, character);
 }

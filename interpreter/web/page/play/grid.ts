@@ -72,8 +72,8 @@ export class Grid {
     const area = this.area.getBoundingClientRect();
     const scale = devicePixelRatio;
     const fitting = Math.min(area.width / columns, area.height / rows / aspect) * scale;
-    const shown = fitting < FEWEST_PIXELS ? fitting : Math.floor(fitting);
-    const width = Math.max(FEWEST_PIXELS, shown);
+    const shown = fitting < FEWEST_PIXELS * scale ? fitting : Math.floor(fitting);
+    const width = Math.max(FEWEST_PIXELS, Math.ceil(shown));
     // An even height makes the two halves of a cell alike.
     this.cell = { width, height: 2 * Math.floor((width * aspect) / 2) };
     [this.mosaic.width, this.mosaic.height] = [columns, 2 * rows];

@@ -126,6 +126,7 @@ export class Run {
     const freshSeed = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
     const start = await this.live.call("start", {
       ...listing,
+      programs: [...this.programs],
       freshSeed,
       canPause: debug !== null,
       givenFiles: given.length,
@@ -189,9 +190,13 @@ export class Run {
       case "date":
       case "keydown":
         return null;
-      case "sleep":
-        await this.waitFor(state.seconds, () => undefined);
+      case "sleep": {
+        const before = terminal.presses;
+        const isWoken = (): true | undefined =>
+          state.wakesOnKey && terminal.presses > before ? true : undefined;
+        await this.waitFor(state.seconds, isWoken);
         return null;
+      }
       case "discard-keys":
         terminal.discardKeys();
         return null;
@@ -217,7 +222,7 @@ export class Run {
       case "chain": {
         const text = this.programs.get(programKey(state.name)) ?? null;
         if (text !== null) this.debug?.onChain();
-        return { kind: "listing", name: state.name, text };
+        return { kind: "listing", name: state.name, text, programs: [...this.programs] };
       }
       case "paused":
       case "ended":

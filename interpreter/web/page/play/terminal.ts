@@ -36,6 +36,8 @@ export class Terminal {
   /** Whether the program has been typed at, or may be, since it was lent the focus. */
   private isInUse = false;
 
+  /** How many times it has been typed at. */
+  presses = 0;
   /** Whether to take the focus when the program next wants a key or a reply. */
   wantsFocus = false;
   /** Called when there is a new key or reply to take, or the terminal is uncovered. */
@@ -167,7 +169,7 @@ export class Terminal {
           this.ring();
           break;
         case "sound":
-          this.speaker.play(piece.notes);
+          this.speaker.play(piece.notes, piece.isQueued);
           break;
         case "warning":
           this.add(describe(piece.finding));
@@ -264,6 +266,7 @@ export class Terminal {
   }
 
   private typed(): void {
+    this.presses++;
     this.isInUse = true;
     if (this.isReplying) this.transcript.follow();
     this.onInput();
@@ -297,7 +300,7 @@ export class Terminal {
   /** It glows too, for anyone who cannot hear it. */
   private ring(): void {
     if (this.element.getAnimations().length > 0) return;
-    this.speaker.play([BELL]);
+    this.speaker.play([BELL], false);
     this.element.animate([{ filter: "brightness(1.15)" }, { filter: "none" }], 400);
   }
 }

@@ -23,7 +23,11 @@ export async function attachments(
   let hasComputedName = false;
   const texts = [listing.text];
   for (const text of texts) {
-    for (const name of await useTool("dependencies", { ...listing, text })) {
+    for (const name of await useTool("dependencies", {
+      ...listing,
+      text,
+      programs: [...programs],
+    })) {
       if (name === null) hasComputedName = true;
       else if (!needed.has(programKey(name))) texts.push(programs.get(programKey(name)) ?? "");
       if (name !== null) needed.add(programKey(name));

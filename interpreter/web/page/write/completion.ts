@@ -4,7 +4,7 @@ import { type CompletionSource, acceptCompletion, autocompletion } from "@codemi
 import { moveCompletionSelection, selectedCompletion } from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
 import { type EditorView, keymap } from "@codemirror/view";
-import type { Listing } from "../core/protocol";
+import type { Project } from "../core/protocol";
 import { make } from "../dom";
 import { helpEntry } from "../learn/reference";
 import { useTool } from "./tools";
@@ -15,10 +15,10 @@ function acceptFirst(view: EditorView): boolean {
   return acceptCompletion(view);
 }
 
-export function completion(listing: () => Listing): Extension {
+export function completion(project: () => Project): Extension {
   const source: CompletionSource = async ({ state, pos, explicit }) => {
     if (!explicit && !/[\w$.]/.test(state.sliceDoc(pos - 1, pos))) return null;
-    const found = await useTool("complete", { ...listing(), text: state.doc.toString(), at: pos });
+    const found = await useTool("complete", { ...project(), text: state.doc.toString(), at: pos });
     if (!found) return null;
     const options = found.options.map(({ label, kind, help }) => ({
       label,

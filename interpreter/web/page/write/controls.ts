@@ -4,7 +4,7 @@ import type { Finding, Listing, Place, Resume, Span } from "../core/protocol";
 import { byId, onClick } from "../dom";
 import { notify } from "../notice";
 import type { Files } from "../play/files";
-import { describe } from "../play/findings";
+import { describe, lineOf } from "../play/findings";
 import { report } from "../play/outcome";
 import type { Programs } from "../play/programs";
 import { type Outcome, Run } from "../play/run";
@@ -149,9 +149,9 @@ export class Controls {
     if (finding) this.terminal.say(describe(finding, reveal?.bind(null, finding)));
     this.enter("failed", "Failed");
     this.returnFocus();
-    if (this.isStale) return this.stop();
     if (finding && reveal) this.editor.point(finding, "failed");
-    void this.inspector.show();
+    if (this.isStale) this.stop();
+    else void this.inspector.show();
   }
 
   stop(): void {
@@ -208,7 +208,7 @@ export class Controls {
     } else if (this.isStale) {
       this.stop();
     } else {
-      this.enter("paused", place ? `Paused before line ${place.line}` : "Paused at the end");
+      this.enter("paused", place ? `Paused before ${lineOf(place)}` : "Paused at the end");
       this.owner.showEditor();
       void this.inspector.show();
       this.editor.point(place);

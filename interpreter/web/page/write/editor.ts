@@ -19,7 +19,7 @@ import {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
-import type { Listing, Span } from "../core/protocol";
+import type { Project, Span } from "../core/protocol";
 import { byId, onClick } from "../dom";
 import { helpEntry } from "../learn/reference";
 import { breakpointRows, breakpoints, toggleBreakpoint } from "./breakpoints";
@@ -32,8 +32,10 @@ import { latest, useTool } from "./tools";
 const CHECK_AFTER_MS = 250;
 
 export interface Owner {
-  listing(): Listing;
+  project(): Project;
   isShown(): boolean;
+  /** Then the check lists the traps that a port must get right, too. */
+  isPorting(): boolean;
   onEdit(text: string): void;
   onBreakpoints(rows: number[]): void;
   onCursor(row: number): void;
@@ -132,7 +134,7 @@ export class Editor {
       breakpoints,
       lineNumbers(),
       history(),
-      completion(() => this.owner.listing()),
+      completion(() => this.owner.project()),
       drawSelection(),
       highlightActiveLine(),
       highlightSpecialChars(),
@@ -174,7 +176,7 @@ export class Editor {
 
   private readonly colour = latest("coloured", async () => {
     const { doc } = this.view.state;
-    const colouring = await useTool("colour", this.owner.listing());
+    const colouring = await useTool("colour", this.owner.project());
     if (doc !== this.view.state.doc) return;
     const styles = new Map<string, Decoration>();
     const marks = new RangeSetBuilder<Decoration>();
@@ -192,13 +194,16 @@ export class Editor {
 
   private readonly check = latest("checked", async () => {
     const { doc } = this.view.state;
-    const findings = await useTool("check", this.owner.listing());
+    const findings = await useTool("check", {
+      ...this.owner.project(),
+      isPorting: this.owner.isPorting(),
+    });
     if (doc === this.view.state.doc) this.problems.set(findings);
   });
 
   private readonly explain = latest("explained", async () => {
     const at = this.view.state.selection.main.head;
-    const entries = await useTool("help", { ...this.owner.listing(), at });
+    const entries = await useTool("help", { ...this.owner.project(), at });
     byId("help", HTMLElement).replaceChildren(...entries.map(helpEntry));
   });
 }

@@ -2,6 +2,7 @@
 
 import type { Inspection, Span, VariableRow } from "../core/protocol";
 import { button, byId, make } from "../dom";
+import { lineOf } from "../play/findings";
 
 export interface Owner {
   inspect(frame: number, open: string[]): Promise<Inspection | undefined>;
@@ -48,7 +49,7 @@ export class Inspector {
     buttons.find((toggle) => toggle.dataset.key === focused)?.focus();
 
     const items = frames.map(({ name, place }, frame) => {
-      const call = button("place", place ? `${name}, line ${place.line}` : name, () => {
+      const call = button("place", place ? `${name}, ${lineOf(place)}` : name, () => {
         this.frame = frame;
         if (place) this.owner.reveal(place);
         void this.refresh();

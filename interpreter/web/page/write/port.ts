@@ -8,7 +8,7 @@ import { searchKeymap } from "@codemirror/search";
 import { EditorState } from "@codemirror/state";
 import { Decoration, EditorView, drawSelection, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import type { Language, Listing, Port } from "../core/protocol";
+import type { Language, Project, Port } from "../core/protocol";
 import { byId, download, make, onClick } from "../dom";
 import { describe } from "../play/findings";
 import { fileStem } from "../share/dialog";
@@ -36,6 +36,34 @@ function light(view: EditorView, marks: Marks, rows: number[], scrolls: boolean)
   }
 }
 
+/**
+ * The indexes of the lines that a row of the BASIC became. A port does not say where a declaration
+ * or an `else:` came from, so those are found by name, or by standing just above the next row's.
+ */
+function linesFor(row: number, basic: string, lines: Port["lines"]): number[] {
+  const where = (test: (text: string, from: number | null) => boolean): number[] =>
+    lines.flatMap(([text, from], at) => (test(text, from) ? [at] : []));
+  const own = where((_, from) => from === row);
+  if (own.length > 0 || basic.trim() === "") return own;
+
+  const names = new Set(basic.toLowerCase().match(/\w+/g));
+  const end = lines.findLastIndex(([, from]) => from !== null);
+  const declarations = where((text, from) => {
+    const name = /^\s*(?:const |let (?:mut )?)?(\w+)(?:: \S| = )/.exec(text)?.[1];
+    return from === null && names.has(name?.toLowerCase() ?? "");
+  }).filter((at) => at < end);
+  if (declarations.length > 0) return declarations;
+
+  const next = lines.reduce(
+    (least, [, from]) => (from && from > row ? Math.min(least, from) : least),
+    Infinity,
+  );
+  const [first] = where((_, from) => from === next);
+  if (first === undefined) return [];
+  const above = lines[first - 1];
+  return above?.[1] === null && above[0].trim() !== "" ? [first - 1] : [first];
+}
+
 export class PortPane {
   private readonly view = new EditorView({ parent: byId("port", HTMLElement) });
   private readonly linked = new Marks();
@@ -43,13 +71,13 @@ export class PortPane {
   private readonly save = onClick("download-port", () => {
     // Python would import a file such as random.py in place of its own module.
     const ending = this.chooser.value === "rust" ? ".rs" : "_port.py";
-    download(fileStem(this.listing()) + ending, `${this.view.state.doc.toString()}\n`);
+    download(fileStem(this.project()) + ending, `${this.view.state.doc.toString()}\n`);
   });
   private lines: Port["lines"] = [];
 
   constructor(
     private readonly editor: Editor,
-    private readonly listing: () => Listing,
+    private readonly project: () => Project,
   ) {
     this.chooser.onchange = this.translate;
   }
@@ -59,7 +87,7 @@ export class PortPane {
     const { doc } = this.editor.view.state;
     // Until it is up to date, it is not the port of the listing.
     this.save.disabled = true;
-    const { lines, refusals } = await useTool("port", { ...this.listing(), language });
+    const { lines, refusals } = await useTool("port", { ...this.project(), language });
     if (doc !== this.editor.view.state.doc) return;
 
     const reasons = refusals
@@ -74,9 +102,9 @@ export class PortPane {
 
   /** Lights a row of the BASIC and the lines that it became. */
   link(row: number | null, from: "basic" | "port"): void {
-    const rows = this.lines.flatMap((line, at) =>
-      row !== null && line[1] === row ? [at + 1] : [],
-    );
+    const { doc } = this.editor.view.state;
+    const isReal = row !== null && row <= doc.lines;
+    const rows = isReal ? linesFor(row, doc.line(row).text, this.lines).map((at) => at + 1) : [];
     light(this.view, this.linked, rows, from === "basic");
     light(this.editor.view, this.editor.linked, row === null ? [] : [row], from === "port");
   }
