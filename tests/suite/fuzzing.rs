@@ -258,30 +258,30 @@ mod tests {
         seeds
     }
 
-    fn try_everything(bytes: &[u8]) {
-        let dialects = Dialect::ALL.map(|dialect| dialect.rules().name);
-        for name in dialects.into_iter().chain(TARGETS.map(|target| target.0)) {
-            fuzz(name, bytes);
-        }
+    fn names() -> Vec<&'static str> {
+        let dialects = Dialect::ALL.map(Dialect::name).into_iter();
+        dialects.chain(TARGETS.map(|target| target.0)).collect()
     }
 
     /// Whatever the fuzzer finds is added to the seeds.
     #[test]
     fn the_seeds_hold() {
-        seeds().iter().for_each(|seed| try_everything(seed));
+        for seed in seeds() {
+            names().iter().for_each(|name| fuzz(name, &seed));
+        }
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
-        fn mutations_hold(mut bytes in select(seeds()), edits in prop::collection::vec(any::<[Index; 3]>(), 1..6)) {
+        fn mutations_hold(name in select(names()), mut bytes in select(seeds()), edits in prop::collection::vec(any::<[Index; 3]>(), 1..6)) {
             for [to, from, length] in edits {
                 let piece: Vec<u8> = bytes.iter().skip(from.index(bytes.len() + 1)).take(length.index(12)).copied().collect();
                 let at = to.index(bytes.len() + 1);
                 bytes.splice(at..(at + 1).min(bytes.len()), piece);
             }
-            try_everything(&bytes);
+            fuzz(name, &bytes);
         }
     }
 }
