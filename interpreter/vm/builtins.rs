@@ -69,6 +69,8 @@ impl<N: Real> Vm<N> {
             Pos if args.len() == 1 => number!(self.position_in_line()?),
             Instr | Pos => number!(self.find(args[0], args[1], 0)),
             IsNumber => number!(f64::from(whole_number(&self.string(args[0])).is_some())),
+            Lcase if self.rules.running.ascii_case => text!(self.string(args[0]).to_ascii_lowercase()),
+            Ucase if self.rules.running.ascii_case => text!(self.string(args[0]).to_ascii_uppercase()),
             Lcase => text!(self.string(args[0]).to_lowercase()),
             Ucase => text!(self.string(args[0]).to_uppercase()),
             Left => self.substring(slot, args[0], 0, self.count(args[1], "a length")?),

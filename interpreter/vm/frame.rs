@@ -9,7 +9,7 @@ use super::memory::Text;
 use super::real::Real;
 use crate::compile::code::{Address, Reg};
 
-use crate::references::Reference;
+use crate::references::{ElementCopy, Reference};
 
 #[derive(Clone, Copy)]
 pub enum Frame<N> {
@@ -46,6 +46,7 @@ pub struct Saved<N> {
     pub bindings: Vec<usize>,
     /// Those of the parameters that are passed by reference.
     pub references: Vec<Reference>,
+    pub copies: Vec<ElementCopy<N>>,
     pub loops: Vec<Progression<N>>,
 }
 

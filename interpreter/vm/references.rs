@@ -17,37 +17,88 @@ pub enum Reference {
     Saved(usize),
     /// An entry of `Arrays::bindings`, and the index of a cell.
     Element(usize, usize),
+    /// An index among the copies.
+    Copy(usize),
+}
+
+/// An element that a call works on in its own copy, as QBasic's did.
+pub struct ElementCopy<N> {
+    pub number: N,
+    text: Text,
+    binding: usize,
+    index: usize,
 }
 
 impl<N: Real> Vm<N> {
     /// Pushes the references of a call that has saved nothing yet.
     pub fn refer(&mut self, site: &CallSite, code: &Code) -> Step {
         let (first, live) = (self.saved.references.len(), code.list(site.live));
+        let copies = self.saved.copies.len();
         for &referent in &site.referents {
             let reference = match referent {
                 Referent::Global(symbol) => Reference::Register(symbol.0.into()),
                 Referent::Passed(depth) => self.saved.references[first - usize::from(depth)],
                 Referent::Lent(at) => {
-                    let is_text = |operand: &Operand| matches!(operand, Operand::Text(_));
-                    let before = live[..at]
-                        .iter()
-                        .filter(|other| is_text(other) == is_text(&live[at]));
-                    let saved = if is_text(&live[at]) {
+                    let saved = if let Operand::Text(_) = live[at] {
                         self.saved.texts.len()
                     } else {
                         self.saved.numbers.len()
                     };
-                    Reference::Saved(saved + before.count())
+                    Reference::Saved(saved + saved_before(live, at))
                 }
                 Referent::Element(array, subscripts) => {
                     let index = self.locate(array, code.list(subscripts));
-                    let index = index.inspect_err(|_| self.saved.references.truncate(first))?;
-                    Reference::Element(self.arrays.bindings[usize::from(array.0)], index)
+                    let index = index.inspect_err(|_| {
+                        self.saved.references.truncate(first);
+                        self.saved.copies.truncate(copies);
+                    })?;
+                    self.refer_to_element(self.arrays.bindings[usize::from(array.0)], index)
                 }
             };
             self.saved.references.push(reference);
         }
         Ok(())
+    }
+
+    fn refer_to_element(&mut self, binding: usize, index: usize) -> Reference {
+        let element = Reference::Element(binding, index);
+        if !self.rules.running.copies_elements {
+            return element;
+        }
+        let (number, text) = (
+            self.number_at(element).unwrap_or_default(),
+            self.text_at(element).cloned().unwrap_or_default(),
+        );
+        self.memory.adopt(&text);
+        self.saved.copies.push(ElementCopy {
+            number,
+            text,
+            binding,
+            index,
+        });
+        Reference::Copy(self.saved.copies.len() - 1)
+    }
+
+    /// Pops the references of a call that has ended, and copies its elements back, the last first.
+    pub fn drop_references(&mut self, site: &CallSite) {
+        let references = &mut self.saved.references;
+        references.truncate(references.len() - site.referents.len());
+        for _ in site
+            .referents
+            .iter()
+            .filter(|referent| matches!(referent, Referent::Element(..)))
+        {
+            let Some(mut copy) = self.saved.copies.pop() else {
+                return;
+            };
+            let array = self.arrays.bound_mut(copy.binding);
+            if let Some(text) = array.texts.get_mut(copy.index) {
+                std::mem::swap(text, &mut copy.text);
+            } else if let Some(number) = array.numbers().get_mut(copy.index) {
+                *number = copy.number;
+            }
+            self.memory.release(copy.text);
+        }
     }
 
     pub fn reference(&self, depth: usize) -> Option<Reference> {
@@ -61,6 +112,7 @@ impl<N: Real> Vm<N> {
         match reference {
             Reference::Register(register) => self.numbers.get(register),
             Reference::Saved(index) => self.saved.numbers.get(index),
+            Reference::Copy(index) => self.saved.copies.get(index).map(|copy| &copy.number),
             Reference::Element(binding, index) => {
                 let array = self.arrays.bound(binding);
                 array.list.get(index).or(array.table.get(index))
@@ -73,6 +125,7 @@ impl<N: Real> Vm<N> {
         match reference {
             Reference::Register(slot) => self.texts.get(slot),
             Reference::Saved(index) => self.saved.texts.get(index),
+            Reference::Copy(index) => self.saved.copies.get(index).map(|copy| &copy.text),
             Reference::Element(binding, index) => self.arrays.bound(binding).texts.get(index),
         }
     }
@@ -99,6 +152,9 @@ impl<N: Real> Vm<N> {
             let kept = match reference {
                 Reference::Register(slot) => self.texts.get_mut(slot),
                 Reference::Saved(index) => self.saved.texts.get_mut(index),
+                Reference::Copy(index) => {
+                    self.saved.copies.get_mut(index).map(|copy| &mut copy.text)
+                }
                 Reference::Element(binding, index) => {
                     self.arrays.bound_mut(binding).texts.get_mut(index)
                 }
@@ -110,6 +166,11 @@ impl<N: Real> Vm<N> {
         let kept = match reference {
             Reference::Register(register) => self.numbers.get_mut(register),
             Reference::Saved(index) => self.saved.numbers.get_mut(index),
+            Reference::Copy(index) => self
+                .saved
+                .copies
+                .get_mut(index)
+                .map(|copy| &mut copy.number),
             Reference::Element(binding, index) => {
                 self.arrays.bound_mut(binding).numbers().get_mut(index)
             }
@@ -117,6 +178,15 @@ impl<N: Real> Vm<N> {
         *kept.map_or_else(gone, Ok)? = number;
         Ok(())
     }
+}
+
+/// How many numbers a call saves before a number that it lends, or strings before a string.
+pub fn saved_before(live: &[Operand], at: usize) -> usize {
+    let is_text = |operand: &Operand| matches!(operand, Operand::Text(_));
+    live[..at]
+        .iter()
+        .filter(|other| is_text(other) == is_text(&live[at]))
+        .count()
 }
 
 fn gone<T>() -> Step<T> {

@@ -66,8 +66,7 @@ impl<N: Real> Vm<N> {
         }
         let statement = code.statement_at(self.pc);
         self.traps.number = errors::number_in(self.rules.running.error_numbers, number);
-        let lines = &code.program.listing.lines[..=code.program.statements[statement].line];
-        self.traps.line = lines.iter().rev().find_map(|line| line.number).unwrap_or(0);
+        self.traps.line = code.program.error_line(statement);
         self.traps.message.clone_from(&fault.message);
         self.traps.caught = Some((fault, statement));
         self.pc = handler as usize;

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Build retrobasic and time it against Lua. docs/performance.md has the method and the figures.
 
-Needs lua5.4, luajit and GNU time. Name parts to run only those: tuned, unseen, start, growth.
+Needs lua5.4, luajit and GNU time. Name parts to run only those: tuned, unseen, records, start,
+growth.
 """
 
 import resource
@@ -56,6 +57,15 @@ def unseen(_: Path) -> None:
     compare(HERE / "unseen")
 
 
+def records(_: Path) -> None:
+    together: Command = [BINARY, HERE / "records/records.bas"]
+    apart: Command = [BINARY, HERE / "records/arrays.bas"]
+    if words_printed(together) != words_printed(apart):
+        sys.exit("the records and the arrays give different checksums")
+    ours, peer = best_of(11, together, apart)
+    print(f"an array of records: {ours:.3f} s, {ours / peer:.2f} of an array for each field")
+
+
 def pair(folder: Path, basic: str, lua: str) -> tuple[Command, Command]:
     (folder / "a.bas").write_text(basic)
     (folder / "a.lua").write_text(lua)
@@ -100,7 +110,7 @@ def growth(folder: Path) -> None:
 def main() -> None:
     subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=HERE, check=True)
     with tempfile.TemporaryDirectory() as folder:
-        for part in tuned, unseen, start, growth:
+        for part in tuned, unseen, records, start, growth:
             if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
                 part(Path(folder))
 

@@ -312,3 +312,14 @@ fn the_manuals_examples_print_what_follows_them() {
         }
     }
 }
+
+#[test]
+fn a_default_type_that_depends_on_the_way_is_warned_of() {
+    let folder = Folder::new();
+    folder.write("a.bas", "10 INPUT A:IF A THEN DEFINT X\n20 X=1.5:PRINT X\n");
+    let report = folder.run(&["check", "--dialect", "basic80", "a.bas"], "");
+    assert!(
+        report.stdout.contains("warning[default-type]"),
+        "{report:?}"
+    );
+}

@@ -236,7 +236,7 @@ builtins! {
     Slot("i") -> Nothing, DRAWS, "choose_slot", "PR #" Head APPLE;
     HardwareCommand("n|nn|nnn") -> Nothing, ACTS, "hardware", "OUT" Head MS, "WAIT" Head MICROSOFT & !(APPLE | PET);
     /// What paced a teletype or set up a display.
-    Ignored("|n|s|nn|ns") -> Nothing, PURE, "ignore", "LOCK" Head QB, "UNLOCK" Head QB, "NULL" Head MS | B80, "PLAY ON" Head B80 | QB, "PLAY OFF" Head B80 | QB, "KEY OFF" Head B80 | QB, "KEY ON" Head B80 | QB, "KEY LIST" Head B80 | QB, "KEY" Head B80 | QB, "WIDTH LPRINT" Head MS | B80 | QB, "WIDTH #" Head B80 | QB, "DEF SEG =" Head B80 | QB, "DEF SEG" Head B80 | QB, "SPEED =" Head APPLE, "HIMEM :" Head APPLE, "LOMEM :" Head APPLE, "NOTRACE" Head APPLE;
+    Ignored("|n|s|nn|ns") -> Nothing, PURE, "ignore", "TIMER OFF" Head QB, "TIMER ON" Head QB, "TIMER STOP" Head QB, "LOCK" Head QB, "UNLOCK" Head QB, "NULL" Head MS | B80, "PLAY ON" Head B80 | QB, "PLAY OFF" Head B80 | QB, "KEY OFF" Head B80 | QB, "KEY ON" Head B80 | QB, "KEY LIST" Head B80 | QB, "KEY" Head B80 | QB, "WIDTH LPRINT" Head MS | B80 | QB, "WIDTH #" Head B80 | QB, "DEF SEG =" Head B80 | QB, "DEF SEG" Head B80 | QB, "SPEED =" Head APPLE, "HIMEM :" Head APPLE, "LOMEM :" Head APPLE, "NOTRACE" Head APPLE;
 
     // Time.
     Clk("|n") -> Number, READS, "clk", "CLK" Unset DEC;

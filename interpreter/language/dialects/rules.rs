@@ -204,6 +204,10 @@ pub struct Running {
     pub disk: Disk,
     /// LOF counts bytes, and a record's number may be a long.
     pub long_files: bool,
+    /// An element that is passed by reference is copied in, and copied back when the call ends.
+    pub copies_elements: bool,
+    /// UCASE$ and LCASE$ change only A to Z.
+    pub ascii_case: bool,
 }
 
 /// What a line without a number is.
@@ -348,6 +352,8 @@ pub enum Wrap {
     Breaks,
     /// It starts a new line if it would not fit, and breaks if it is longer than a line.
     MovesDown,
+    /// As `MovesDown`, but the screen does the breaking, so the text gets no line end there.
+    MovesDownWhole,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -372,6 +378,8 @@ pub struct Replies {
     /// What is said of too many values. With none, such a reply is a bad one.
     pub extra: Option<&'static str>,
     pub redo: Redo,
+    /// A number that is too large for its integer is a bad reply. If not, it is an error.
+    pub redoes_overflow: bool,
     pub empty: EmptyReply,
     pub colon_ends_reply: bool,
     /// A bad number still sets its variable, from the digits that it starts with.

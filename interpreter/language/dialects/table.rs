@@ -137,6 +137,8 @@ const MS: Rules = Rules {
         seconds_per_turn: Some(0.0017),
         disk: Disk::Plain,
         long_files: false,
+        copies_elements: false,
+        ascii_case: false,
     },
     printing: Printing {
         digits: 6,
@@ -169,6 +171,7 @@ const MS: Rules = Rules {
         more: Some("?? "),
         extra: Some("?EXTRA IGNORED"),
         redo: Redo::Says("?REDO FROM START"),
+        redoes_overflow: false,
         empty: EmptyReply::KeepsValues,
         colon_ends_reply: true,
         keeps_leading_digits: true,
@@ -468,6 +471,7 @@ const EXTENDED: Rules = Rules {
     },
     replies: Replies {
         folds_case: false,
+        redoes_overflow: true,
         ..DARTMOUTH.replies
     },
     display: Display {
@@ -513,16 +517,20 @@ const QBASIC: Rules = Rules {
         survives_overflow: false,
         longest_string: 32_767,
         long_files: true,
+        copies_elements: true,
+        ascii_case: true,
         ..BASIC80.running
     },
     printing: Printing {
         digits: 7,
         numbers: NumberStyle::Shortest,
+        strings_at_margin: Wrap::MovesDownWhole,
         line_feed_returns: true,
         ..BASIC80.printing
     },
     replies: Replies {
         redo: Redo::Says("\nRedo from start"),
+        redoes_overflow: true,
         ..BASIC80.replies
     },
     display: Display {

@@ -279,7 +279,11 @@ impl Resolver<'_> {
         let mut arguments = self.builtin_arguments(builtin, arguments, self.span)?;
         let value = self.typed(value, true)?;
         // LSET names the place twice, so its subscripts must be safe to evaluate twice.
-        let may_be_field = self.has_fields && !place.subscripts.iter().any(Expr::acts);
+        let symbol = self.symbols.get(place.symbol);
+        let may_be_field = self.has_fields
+            && !symbol.by_reference
+            && symbol.length.is_none()
+            && !place.subscripts.iter().any(Expr::acts);
         if !may_be_field {
             self.order(&mut place, &value, &mut steps);
             self.pin_unsteady(&mut place, &mut steps);
@@ -299,6 +303,49 @@ impl Resolver<'_> {
             kind,
         };
         Ok(Kind::Command(Builtin::Lset, vec![value, place]))
+    }
+
+    /// LSET, RSET and FIELD. A `STRING * n` or a parameter that is passed by reference is no field
+    /// of a buffer, so LSET and RSET simply assign it.
+    pub fn justify(&mut self, builtin: Builtin, written: &[ast::Expr]) -> Resolved<Kind> {
+        let (span, mut arguments) = (
+            self.span,
+            self.builtin_arguments(builtin, written, self.span)?,
+        );
+        let is_plain = |place: &Place| {
+            let symbol = self.symbols.get(place.symbol);
+            symbol.by_reference || symbol.length.is_some()
+        };
+        let mut place = match arguments.last().map(|last| &last.kind) {
+            Some(ExprKind::Reference(place)) if is_plain(place) => (**place).clone(),
+            _ => return Ok(Kind::Command(builtin, arguments)),
+        };
+        if builtin == Builtin::Field {
+            return fault(
+                "type-mismatch",
+                place.span,
+                "FIELD needs a string of any length, and not a parameter",
+            );
+        }
+        let mut steps = Vec::new();
+        self.pin_unsteady(&mut place, &mut steps);
+        let length = Expr {
+            span,
+            ty: self.rules.resolving.real,
+            kind: ExprKind::Builtin(Builtin::Len, vec![self.value_of(&place)]),
+        };
+        let cut =
+            |side: Builtin, text: Expr| Expr::text_builtin(side, vec![text, length.clone()], span);
+        let (text, spaces) = (
+            cut(Builtin::Left, arguments.remove(0)),
+            Expr::text_builtin(Builtin::Spaces, vec![length.clone()], span),
+        );
+        let value = match builtin {
+            Builtin::Lset => cut(Builtin::Left, Expr::joined(Operator::Add, text, spaces)),
+            _ => cut(Builtin::Right, Expr::joined(Operator::Add, spaces, text)),
+        };
+        steps.push(Assignment { place, value });
+        Ok(Kind::Assign(steps))
     }
 
     /// Sets each place to the next value from DATA or a reply.

@@ -39,6 +39,16 @@ impl Program {
                 .max(1)
     }
 
+    /// What ERL gives: the last line number up to a statement, in its procedure or the main program.
+    pub fn error_line(&self, failed: usize) -> u32 {
+        let own = (0..=failed)
+            .rev()
+            .filter(|&at| self.procedure_at(at) == self.procedure_at(failed));
+        own.map(|at| self.statements[at].line)
+            .find_map(|line| self.listing.lines[line].number)
+            .unwrap_or(0)
+    }
+
     /// The IF, if the statement at `at` is the first in one of its branches.
     fn test_before(&self, at: usize) -> Option<usize> {
         let span = self.statements[at].span;

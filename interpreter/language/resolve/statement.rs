@@ -84,6 +84,10 @@ impl Resolver<'_> {
             {
                 return self.transfer(*builtin, arguments);
             }
+            Written::Command(
+                builtin @ (Builtin::Lset | Builtin::Rset | Builtin::Field),
+                arguments,
+            ) => self.justify(*builtin, arguments)?,
             Written::Command(builtin, arguments) => {
                 let builtin = fitted(*builtin, arguments);
                 Kind::Command(builtin, self.builtin_arguments(builtin, arguments, span)?)

@@ -237,7 +237,7 @@ pub enum Referent {
     Passed(u16),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct InputSite {
     pub channel: Option<Reg>,
     pub prompt: String,
@@ -245,6 +245,8 @@ pub struct InputSite {
     pub holds_line: bool,
     /// For each variable, whether it is a string.
     pub texts: Vec<bool>,
+    /// For each, the size that a reply must be below, if a greater one is asked for again.
+    pub limits: Vec<f64>,
 }
 
 #[derive(Debug)]

@@ -328,11 +328,16 @@ impl Compiler<'_> {
     }
 
     fn input(&mut self, input: &Input, span: Span) {
-        let mut texts = Vec::new();
+        let (mut texts, mut limits) = (Vec::new(), Vec::new());
         for step in &input.assignments {
             step.value.walk(&mut |part| {
                 if matches!(part.kind, ExprKind::Reply) {
                     texts.push(part.is_text());
+                    limits.push(match step.value.ty {
+                        Type::Integer if self.program.rules.replies.redoes_overflow => 32_767.5,
+                        Type::Long => 2_147_483_647.5,
+                        _ => f64::INFINITY,
+                    });
                 }
             });
         }
@@ -349,6 +354,7 @@ impl Compiler<'_> {
             whole_line,
             holds_line,
             texts,
+            limits,
         });
         input.assignments.iter().for_each(|step| self.assign(step));
     }

@@ -10,6 +10,7 @@
 
 mod control;
 mod numbers;
+mod references;
 mod run;
 mod strings;
 mod superinstructions;

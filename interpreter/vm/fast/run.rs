@@ -137,7 +137,12 @@ impl<'a, N> ArrayTable<'a, N> {
     /// The array that a symbol stands for now.
     #[inline(always)]
     pub fn bound(&mut self, symbol: u16) -> Option<&mut Array<N>> {
-        match *self.bindings.get(usize::from(symbol))? {
+        self.at(*self.bindings.get(usize::from(symbol))?)
+    }
+
+    #[inline(always)]
+    pub fn at(&mut self, binding: usize) -> Option<&mut Array<N>> {
+        match binding {
             local @ LOCAL.. => self.locals.get_mut(local - LOCAL),
             global => self.globals.get_mut(global),
         }

@@ -113,7 +113,8 @@ handlers! {
 
     if_less if_at_most if_equal if_unequal if_at_least if_greater give_up jump on gosub go_back
     open test_and_open next next_paired require
-    enter save restore bind unbind save_loop restore_loop leave;
+    enter save restore bind unbind save_loop restore_loop leave
+    fetch put find_element refer_to_element refer_to_global refer_to_saved refer_again drop_references;
 
     loops:
     next, next_paired, set_at next, set_at next_paired, load set2 load next,

@@ -126,6 +126,12 @@ impl<N: Real> Vm<N> {
                 let kind = if is_text { "a string" } else { "a number" };
                 return self.redo(&format!("`{}` will not do for {kind}", excerpt(&item.text)));
             };
+            let limit = site.limits.get(self.devices.collected.filled);
+            if let (&Value::Number(number), Some(&limit)) = (&value, limit)
+                && !(-limit - 1.0..limit).contains(&number)
+            {
+                return self.overflowed();
+            }
             self.keep(value);
         }
         if has_extra && let Some(message) = style.extra.filter(|message| !message.is_empty()) {
@@ -189,6 +195,24 @@ impl<N: Real> Vm<N> {
         *filled += 1;
     }
 
+    /// QBasic puts this between the blank line and the words of its other message.
+    fn overflowed(&mut self) -> bool {
+        let Redo::Says(message) = self.rules.replies.redo else {
+            return self.redo("the number is too large");
+        };
+        let words = message.trim_start();
+        self.say(&format!(
+            "{}Overflow",
+            &message[..message.len() - words.len()]
+        ));
+        self.say(words);
+        (
+            self.devices.collected.filled,
+            self.devices.collected.asks_for_more,
+        ) = (0, false);
+        false
+    }
+
     fn redo(&mut self, reason: &str) -> bool {
         match self.rules.replies.redo {
             Redo::AsksForRest => return false,
@@ -230,6 +254,7 @@ impl<N: Real> Vm<N> {
             whole_line: false,
             holds_line: false,
             texts: vec![false],
+            limits: Vec::new(),
         };
         // A bad reply gets the question again, and no complaint.
         while let Some(reply) = self.reply(&site)? {

@@ -190,6 +190,7 @@ impl<N: Real> Vm<N> {
             vec![self.is_text(array); cells.len()],
         );
         let site = InputSite {
+            limits: Vec::new(),
             channel: None,
             prompt,
             whole_line: false,

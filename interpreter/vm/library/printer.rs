@@ -56,7 +56,7 @@ impl Printer {
     }
 
     pub fn characters(&mut self, text: impl Iterator<Item = char> + Clone, style: &Printing) {
-        if style.strings_at_margin == Wrap::MovesDown
+        if style.strings_at_margin != Wrap::Breaks
             && self.would_overrun(text.clone().count(), style)
         {
             self.end_line();
@@ -67,7 +67,10 @@ impl Printer {
                 continue;
             }
             if c >= ' ' && self.would_overrun(cells(c), style) {
-                self.end_line();
+                match style.strings_at_margin {
+                    Wrap::MovesDownWhole => self.column = 0,
+                    _ => self.end_line(),
+                }
             }
             self.text.push(c);
             match c {

@@ -3,6 +3,7 @@
 use insta::assert_snapshot;
 
 use super::run::{failures, output, prints, refusals, run};
+use crate::support::Folder;
 
 const SPOT: &str = "TYPE spot: x, y: END TYPE\n";
 
@@ -80,6 +81,22 @@ fn a_reference_can_count_be_read_into_and_outlast_an_error() {
          END FUNCTION
          SUB fetch(BYREF v): READ v: OPEN \"none\" FOR INPUT AS #1: END SUB",
         "4 7 9",
+    );
+}
+
+#[test]
+fn references_hold_in_a_loop_that_is_hot() {
+    with_spots(
+        "DIM SHARED g, p(1 TO 3) AS spot, t(1, 1)
+         FOR n = 1 TO 300: outer p(n MOD 3 + 1), g, s$: bump t(1, 1), 1: NEXT
+         PRINT g; p(1).x; p(3).y; t(1, 1); LEN(s$)
+         SUB outer(s AS spot, BYREF total, BYREF text$)
+           own = 1: own$ = \"a\": both own$, own
+           bump s.x, own: bump s.y, 3: bump total, LEN(own$): both text$, own + 0
+         END SUB
+         SUB both(BYREF a$, BYREF b): a$ = a$ + \"x\": bump b, 1: END SUB
+         SUB bump(BYREF v, by): v = v + by: END SUB",
+        "600 200 300 300 300",
     );
 }
 
@@ -174,4 +191,20 @@ fn what_can_go_wrong_in_the_run() {
         "DIM a(1): REDIM PRESERVE a(1, 1)",
         "DIM SHARED a(5): cut a(5)\nSUB cut(BYREF n): REDIM a(1): n = 1: END SUB",
     ]));
+}
+
+#[test]
+fn xref_and_the_debugger_show_records() {
+    let folder = Folder::new();
+    let program = "DIM at AS spot\nmove at\nSUB move(s AS spot)\ns.x = 3\nEND SUB\n";
+    folder.write("a.bas", format!("OPTION EXTENDED\n{SPOT}{program}"));
+    let xref = folder.run(&["xref", "a.bas"], "").stdout;
+    assert!(
+        xref.contains("SPOT\n    fields  X Y\n    records AT S"),
+        "{xref}"
+    );
+    let paused = folder
+        .run(&[], "LOAD a.bas\nBREAK 7\nRUN\ns.y = 4\nVARS\n")
+        .stdout;
+    assert_eq!(paused, "S.X = 3\nS.Y = 4\nAT.X = 3\nAT.Y = 4\n");
 }

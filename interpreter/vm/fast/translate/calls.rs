@@ -4,9 +4,10 @@ use language::resolve::program::{Kind, RoutineId, RoutineKind};
 
 use super::accumulator::{Builder, SPARE, ZERO, narrow, numbered, with};
 use crate::compile::code::Operand::{Array, Number, Text};
-use crate::compile::code::{CallSite, Operand, Reg, RoutineCode};
+use crate::compile::code::{CallSite, Operand, Referent, Reg, RoutineCode};
 use crate::fast::run::Operands;
-use crate::fast::superinstructions::Primitive::*;
+use crate::fast::superinstructions::Primitive::{self, *};
+use crate::references::saved_before;
 
 /// A call that saves more than this is left to `execute`, so that the code stays small.
 const MOST_SAVED: usize = 24;
@@ -50,7 +51,15 @@ impl<'a> Builder<'a> {
             _ => None,
         };
 
+        let references = self.references(site)?;
+
         self.begin(&[]);
+        for &(_, element) in references
+            .iter()
+            .filter(|found| found.0 == refer_to_element)
+        {
+            self.emit(find_element, element);
+        }
         for (argument, twin) in texts {
             self.emit(view, with([argument]));
             self.emit(store_text, with([twin]));
@@ -64,6 +73,9 @@ impl<'a> Builder<'a> {
             .iter()
             .filter(|change| matches!(change.0, Number(_)));
         self.emit(enter, with([routine, numbers.count() as u16]));
+        for &(primitive, operands) in &references {
+            self.emit(primitive, operands);
+        }
         for &change in &changes {
             match change {
                 (Array(array), from) => self.emit(bind, with([array.0, from.array().0])),
@@ -83,6 +95,9 @@ impl<'a> Builder<'a> {
         self.emit_jump(jump, Operands::default(), callee.entry);
 
         self.come_back_from(head);
+        if !references.is_empty() {
+            self.emit(drop_references, with([references.len() as u16]));
+        }
         if let Some([result, _]) = text_result {
             self.emit(swap_scratch, with([result]));
         }
@@ -105,6 +120,31 @@ impl<'a> Builder<'a> {
         Some(())
     }
 
+    /// What pushes each reference of a call.
+    fn references(&self, site: &CallSite) -> Option<Vec<(Primitive, Operands)>> {
+        let live = self.code.list(site.live);
+        let push = |(&referent, pushed): (&Referent, u16)| {
+            Some(match referent {
+                Referent::Global(symbol) => (refer_to_global, with([symbol.0])),
+                Referent::Passed(depth) => (refer_again, with([depth + pushed])),
+                Referent::Lent(at) => (
+                    refer_to_saved,
+                    with([
+                        saved_before(live, at) as u16,
+                        matches!(live[at], Text(_)).into(),
+                    ]),
+                ),
+                Referent::Element(array, subscripts) => match self.code.list(subscripts) {
+                    [subscript] if !self.code.program.rules.running.copies_elements => {
+                        (refer_to_element, with([array.0, subscript.reg()]))
+                    }
+                    _ => return None,
+                },
+            })
+        };
+        site.referents.iter().zip(0..).map(push).collect()
+    }
+
     pub fn leave(&mut self) -> Option<()> {
         let statement = self.code.statement_at(self.at as usize);
         let Kind::Leave(id) = self.code.program.statements.get(statement)?.kind else {
@@ -125,8 +165,7 @@ impl<'a> Builder<'a> {
             &self.code.routines[id.0 as usize],
         );
         let is_simple = routine.kind == RoutineKind::Procedure
-            && code.references.is_empty()
-            && code.locals.len() + code.loops.len() <= MOST_SAVED
+            && code.locals.len() + code.loops.len() + code.references.len() <= MOST_SAVED
             && code.locals.iter().all(|local| match local {
                 Array(_) => code.parameters.contains(local),
                 other => matches!(other, Number(_) | Text(_)),

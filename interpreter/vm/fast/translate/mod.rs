@@ -78,6 +78,21 @@ impl Builder<'_> {
                 subscripts,
             } => self.set(from, array, self.code.list(subscripts))?,
 
+            Op::Fetch {
+                to: Number(to),
+                depth,
+            } => {
+                self.plain(fetch, with([depth]));
+                self.gives(Number(to));
+            }
+            Op::Store {
+                from: Number(from),
+                depth,
+            } => {
+                self.take(from);
+                self.emit(put, with([depth]));
+            }
+
             Op::Jump(target) => self.transfer(jump, target),
             Op::JumpIf {
                 relation,

@@ -332,8 +332,7 @@ impl<N: Real> Vm<N> {
                     &InputSite {
                         prompt: String::new(),
                         holds_line: true,
-                        texts: site.texts.clone(),
-                        ..*site
+                        ..site.clone()
                     },
                     false,
                 );
