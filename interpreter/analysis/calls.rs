@@ -79,7 +79,7 @@ fn misshapen_arrays(program: &Program, tokens: &Tokens, usage: &Usage) -> Vec<Di
                     "`{}` has {}, but line {} will use it with {}",
                     excerpt(program.text(tokens.name_in(argument.span))),
                     counted(given.subscripts, "subscript"),
-                    program.line_label(due.statement),
+                    program.line_place(due.statement),
                     due.subscripts
                 );
                 let help = "pass an array of the shape that the procedure uses";

@@ -204,8 +204,8 @@ fn finding(program: &Program, tokens: &Tokens, call: &Call, setter: usize) -> Di
     let message = format!(
         "this {what} sets `{}` in line {}, while the FOR in line {} counts with it",
         excerpt(program.text(tokens.name_of(call.within.counter))),
-        program.line_label(setter),
-        program.line_label(*call.within.statements.start())
+        program.line_place(setter),
+        program.line_place(*call.within.statements.start())
     );
     Diagnostic::warning("changed-counter", statement.span, message).with_help(help)
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use language::diagnostic::Diagnostic;
+use language::include;
 use language::limits::HIGHEST_LINE_NUMBER;
 use language::resolve::Program;
 use language::source::Span;
@@ -29,6 +30,11 @@ pub fn renumber(program: &Program, numbering: Numbering) -> Result<String, Vec<D
         .iter()
         .filter(|p| matches!(p.code, "limit" | "no-line-numbers"));
     let mut refusals: Vec<Diagnostic> = unread.cloned().collect();
+    if let Some((line, _)) = include::directives(program).first() {
+        let message =
+            "the file that this includes may jump to these lines, or have lines of its own";
+        return Err(vec![Diagnostic::error("include", line.span, message)]);
+    }
     let new_numbers = new_numbers(program, numbering).map_err(|refusal| vec![*refusal])?;
     let taken: HashSet<u32> = new_numbers.values().copied().collect();
 

@@ -294,7 +294,7 @@ impl<'a> Checker<'a> {
             }
             let name = excerpt(self.program.text(self.tokens.name_in(wrong.span)));
             let (here, due) = (counted(wrong.subscripts, "subscript"), model.subscripts);
-            let line = self.program.line_label(model.statement);
+            let line = self.program.line_place(model.statement);
             let message = format!("`{name}` has {here} here, but {due} in line {line}");
             let like = excerpt(self.program.text(model.span));
             let help = format!("give it {}, as in `{like}`", counted(due, "subscript"));
@@ -557,7 +557,7 @@ impl<'a> Checker<'a> {
                     "`{}` and `{}` in line {} are one variable, as only {} letters count",
                     excerpt(other),
                     excerpt(first),
-                    program.line_label(uses[0].statement),
+                    program.line_place(uses[0].statement),
                     program.rules.resolving.significant_letters
                 );
                 let help = "spell them alike if they are one, or else rename one of them";

@@ -277,12 +277,14 @@ impl Report<'_> {
 
     /// A row that names the lines of some statements, each once.
     fn lines(&mut self, verb: &str, statements: impl IntoIterator<Item = usize>) {
-        let mut labels: Vec<u32> = statements
-            .into_iter()
-            .map(|at| self.program.line_label(at))
-            .collect();
+        let program = self.program;
+        let label = |at: usize| match program.listing.included_at(program.statements[at].span) {
+            Some(file) => format!("{}:{}", printable(file.file_name()), program.line_label(at)),
+            None => program.line_label(at).to_string(),
+        };
+        let mut labels: Vec<String> = statements.into_iter().map(label).collect();
         labels.dedup();
-        self.row(verb, labels.iter().map(u32::to_string));
+        self.row(verb, labels);
     }
 
     /// Nothing if there are no items, and several rows if there are many.

@@ -4,16 +4,31 @@
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use play::keys::{HeldKeys, Input, KeySource, read_input, read_key};
+use play::keys::{HeldKeys, Input, KeySource, kitty, read_input, read_key};
 use play::pipe::read_line;
 
+use super::output::send;
 use super::signals::SIGNALS;
-use super::{system, terminal};
+use super::system;
 
 /// How long the rest of a key's bytes may take over a slow line. Escape alone is this much late.
 const REST_OF_KEY: Duration = Duration::from_millis(100);
+
+/// The terminal is using the kitty protocol. Static, so that a panic can undo it.
+static TELLS_RELEASES: AtomicBool = AtomicBool::new(false);
+
+pub fn tells_releases() -> bool {
+    TELLS_RELEASES.load(Relaxed)
+}
+
+pub fn stop_telling_releases() {
+    if TELLS_RELEASES.swap(false, Relaxed) {
+        _ = send(kitty::STOP);
+    }
+}
 
 pub struct Keyboard {
     bytes: BufReader<Stdin>,
@@ -73,8 +88,9 @@ impl Keyboard {
         };
         let Some(input) = input else { return Ok(None) };
         self.held.note(&input, self.started.elapsed().as_secs_f64());
-        if input == Input::CanTellReleases {
-            terminal::start_telling_releases();
+        // At once, so that no release is missed.
+        if input == Input::CanTellReleases && !TELLS_RELEASES.swap(true, Relaxed) {
+            _ = send(kitty::START);
         }
         // In the kitty protocol the terminal leaves Ctrl-C and Ctrl-Z to us.
         if matches!(&input, Input::Down { typed, .. } if SIGNALS.raise_for_key(typed)) {

@@ -86,7 +86,8 @@ impl Sandbox {
         if self.is_argument(name) {
             let path = disk::real_path(given)?;
             // `retrobasic *.bas` gives the first listing all the others.
-            if purpose == Purpose::Write && self.is_listing(&path) && !self.is_allowed(&path) {
+            let is_listing = self.is_listing(given) || self.is_listing(&path);
+            if purpose == Purpose::Write && is_listing && !self.is_allowed(&path) {
                 return refusal(
                     "it may be a listing, so it can only be read; --allow-dir lifts that",
                 );

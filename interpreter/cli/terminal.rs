@@ -20,7 +20,7 @@ use play::pipe::key_down_answer;
 use vm::event::{Answer, Effect};
 use vm::screen::{Pen, Screen};
 
-use super::keyboard::{Keyboard, deadline_in, sleep_until};
+use super::keyboard::{Keyboard, deadline_in, sleep_until, stop_telling_releases, tells_releases};
 use super::output::{is_dumb, say, send};
 use super::painter::{self, Painter};
 use super::signals::SIGNALS;
@@ -32,7 +32,6 @@ const LONGEST_UNPAINTED: Duration = Duration::from_millis(50);
 /// Static, so that a panic can undo them.
 static IS_RAW: AtomicBool = AtomicBool::new(false);
 static IS_ON_SCREEN: AtomicBool = AtomicBool::new(false);
-static TELLS_RELEASES: AtomicBool = AtomicBool::new(false);
 
 pub struct Terminal {
     /// `None` when what the terminal shows is not known.
@@ -84,19 +83,6 @@ fn take_keys() -> io::Result<()> {
     SIGNALS.guard_terminal(true);
     terminal::enable_raw_mode()?;
     system::soften_raw_mode()
-}
-
-/// Call this as soon as the terminal has said that it can, so that no release is missed.
-pub fn start_telling_releases() {
-    if is_raw() && !TELLS_RELEASES.swap(true, Relaxed) {
-        _ = send(kitty::START);
-    }
-}
-
-fn stop_telling_releases() {
-    if TELLS_RELEASES.swap(false, Relaxed) {
-        _ = send(kitty::STOP);
-    }
 }
 
 fn restore() {
@@ -177,7 +163,7 @@ impl Terminal {
 
     /// Deals with signals, and shows the screen of a program that is long in waiting.
     pub fn poll(&mut self, keyboard: &mut Keyboard, screen: Option<&Screen>) -> Result<(), Halt> {
-        if TELLS_RELEASES.load(Relaxed) {
+        if tells_releases() {
             // Ctrl-C is among the keys.
             keyboard.take_in(Some(Instant::now()));
         }

@@ -1,11 +1,6 @@
 //! The programs that are built in.
 
-use std::path::Path;
-
 use language::diagnostic::excerpt;
-use language::resolve::Program;
-
-use crate::files::folder::FolderName;
 
 pub struct Game {
     pub name: &'static str,
@@ -78,10 +73,4 @@ pub fn with_text(text: &str) -> Option<&'static Game> {
     GAMES
         .iter()
         .find(|game| is_copy(game.source) || game.released.is_some_and(is_copy))
-}
-
-/// The data folder of a listing that has no namesake.
-pub fn data_folder(program: &Program) -> String {
-    let names = FolderName::of(program, Path::new(&program.listing.source.name));
-    names.name().unwrap_or(&names.usual).into()
 }

@@ -186,7 +186,7 @@ fn translate(request: &Value) -> Reply {
         },
     };
     let options = Options {
-        data_folder: play::games::data_folder(&program),
+        data_folder: play::files::folder::data_folder(&program),
         ..options
     };
     let port = match port::translate(&program, &options) {

@@ -14,7 +14,11 @@ FRAMES = 600
 
 
 def main() -> int:
-    binary = sys.argv[1] if len(sys.argv) > 1 else HERE.parent.parent / "target/release/retrobasic"
+    binary = (
+        sys.argv[1]
+        if len(sys.argv) > 1
+        else HERE.parent.parent / "target/release/retrobasic"
+    )
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 80))
     game = subprocess.Popen(
@@ -33,7 +37,9 @@ def main() -> int:
     status = game.wait()
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     seconds = (usage.ru_utime + usage.ru_stime) / FRAMES
-    print(f"{seconds * 1000:.2f} ms a frame, {seconds * 60:.0%} of 1/60 s; {sent // FRAMES} bytes")
+    print(
+        f"{seconds * 1000:.2f} ms a frame, {seconds * 60:.0%} of 1/60 s; {sent // FRAMES} bytes"
+    )
     return status
 
 

@@ -38,6 +38,12 @@ impl Program {
             .label(&self.listing.lines[self.statements[statement].line])
     }
 
+    /// The same, and its file if that is an included one.
+    pub fn line_place(&self, statement: usize) -> String {
+        self.listing
+            .place(&self.listing.lines[self.statements[statement].line])
+    }
+
     /// Visits every expression in the program, at every depth, with the statement that holds it.
     pub fn walk<'a>(&'a self, mut visit: impl FnMut(usize, &'a Expr)) {
         for declaration in &self.declarations {

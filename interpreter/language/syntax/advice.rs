@@ -30,6 +30,10 @@ pub fn advice(clause: &[Lexeme], source: &Source) -> Option<String> {
             ("BYVAL", _) => {
                 "leave it out; a number or a string is passed by value unless it has BYREF"
             }
+            ("PSET" | "LINE" | "BOX", "(") if at == 0 => {
+                "leave out the brackets, as in `PSET x, y, colour` and `LINE x1, y1, x2, y2, colour`"
+            }
+            ("INCLUDE", _) if at == 0 => "put the name in quotes, as in `INCLUDE \"lib.bas\"`",
             ("COMMON", "SHARED") => "use DIM SHARED",
             ("CASE", "=") => "leave the `=` out",
             ("ERROR", "RESUME") => "there is only ON ERROR GOTO, which catches failures of files",

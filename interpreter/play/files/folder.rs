@@ -61,6 +61,12 @@ impl FolderName {
     }
 }
 
+/// The data folder of a listing that has no namesake.
+pub fn data_folder(program: &Program) -> String {
+    let names = FolderName::of(program, Path::new(&program.listing.source.name));
+    names.name().unwrap_or(&names.usual).into()
+}
+
 /// FNV-1a, which is the same on every system and in every release.
 pub fn checksum(text: &str) -> String {
     let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);

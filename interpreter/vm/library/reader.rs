@@ -4,9 +4,8 @@ use language::dialects::Rules;
 use language::syntax::literal::{Item, item_at};
 
 use super::encoding::{CTRL_Z, Encoding, VERBATIM};
-use super::open_files::failure;
 use crate::event::FileError;
-use crate::step::Step;
+use crate::step::{Step, numbered_fault};
 
 pub struct Reader {
     pub name: String,
@@ -78,7 +77,7 @@ impl Reader {
 
     fn past_end<T>(&self) -> Step<T> {
         let message = format!("there is no more to read in {}", self.name);
-        failure(FileError::PAST_END, message)
+        numbered_fault("file", FileError::PAST_END as u8, message)
     }
 
     /// Where the line ends that holds `position`.

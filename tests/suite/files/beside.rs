@@ -72,7 +72,7 @@ fn a_recording_holds_what_was_included_and_read() {
 #[test]
 fn a_program_reads_a_file_beside_it_that_it_names_until_it_has_its_own() {
     let folder = game(
-        "OPEN \"MAP.TXT\" FOR INPUT AS #1: WHILE NOT EOF(1): INPUT #1, s$: PRINT s$;: WEND: CLOSE\n\
+        "CONST M$ = \"MAP.TXT\": OPEN M$ FOR INPUT AS #1: WHILE NOT EOF(1): INPUT #1, s$: PRINT s$;: WEND: CLOSE\n\
          OPEN \"MAP.TXT\" FOR APPEND AS #1: PRINT #1, \"+\"",
     );
     folder.write("g/map.txt", "map\n");
@@ -148,4 +148,16 @@ fn an_export_holds_and_lists_the_files_of_its_game() {
         (export("notes.html").status, &*folder.read("notes.html")),
         (2, "mine")
     );
+}
+
+#[test]
+fn xref_names_the_file_and_renum_leaves_it_alone() {
+    let folder = game("INCLUDE \"lib\"\n5 half 1");
+    assert!(
+        folder
+            .run(&["xref", "g/game.bas"], "")
+            .stdout
+            .contains("Lib.bas:3")
+    );
+    assert_eq!(folder.run(&["renum", "g/game.bas"], "").status, 2);
 }
