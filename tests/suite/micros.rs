@@ -91,7 +91,7 @@ fn petscii_has_its_shapes_in_both_sets() {
         "┌─┐●♥π╲ 211",
     );
     prints("pet", "print \"{swlc}Hello\";chr$(186)", "Hello✓");
-    prints("pet", "PRINT \"Hello\"", "HELLO");
+    prints("pet", "PRINT \"Hel\u{202e}lo\"", "HELLO");
 }
 
 #[test]

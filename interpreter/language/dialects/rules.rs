@@ -66,6 +66,8 @@ pub struct Syntax {
     /// `PRINT I FOR I=1 TO 3`, and `FOR I=1 WHILE I<3`.
     pub modifiers: bool,
     pub labels: bool,
+    /// A parse error says what to write for another language's form, such as `!=`.
+    pub advises_newcomers: bool,
     /// AS, BYREF and the other words of declarations.
     pub declarations: bool,
     /// `hurt(hp)` is `CALL hurt(hp)`. If not, its brackets make a copy of `hp`.
@@ -223,7 +225,7 @@ pub enum Unnumbered {
 pub enum Apostrophe {
     Nothing,
     Comment,
-    /// A string where a value is due and a second `'` follows, and otherwise a comment.
+    /// A string where a value is expected and a second `'` follows, and otherwise a comment.
     CommentOrString,
     /// `'7` is the character with code 7.
     CharacterCode,

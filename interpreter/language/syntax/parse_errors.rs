@@ -9,7 +9,6 @@ use super::token::{Lexeme, Token};
 use crate::diagnostic::{Diagnostic, excerpt};
 use crate::dialects::{Dialect, Rules, errors};
 use crate::source::{Source, Span};
-use crate::syntax::vocabulary;
 
 pub fn parse_error(
     error: ParseError<u32, Token, Infallible>,
@@ -18,7 +17,7 @@ pub fn parse_error(
     rules: &Rules,
 ) -> Diagnostic {
     let mut fault = describe(error, clause, source, rules);
-    if vocabulary::spelt("SUB").any(|word| word.spelling.is_in(rules.dialect)) {
+    if rules.syntax.advises_newcomers {
         fault.help = advice(clause, source);
     }
     fault

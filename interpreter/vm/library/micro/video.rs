@@ -1,5 +1,6 @@
 //! The screen as memory: the byte behind each cell, the colours, and the cursor's movements.
 
+use language::diagnostic::is_unprintable;
 use language::dialects::machines::{Machine, Make};
 use language::source::{blocks, petscii};
 
@@ -212,6 +213,10 @@ impl Video<'_> {
 
     /// Prints a character that has a shape.
     pub fn put(&mut self, character: char) {
+        // The machine's own codes all have shapes. Beyond them, nothing may command a terminal.
+        if character > '\u{ff}' && is_unprintable(character) {
+            return;
+        }
         let (row, column) = self.cursor();
         self.screen.rows[row][column] = Cell {
             character,
