@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use language::diagnostic::counted;
+use language::diagnostic::{Severity, counted};
 use language::dialects::Dialect;
 use port::{Language, Names, Refusal};
 
@@ -80,6 +80,18 @@ pub fn port(options: &Options, dialect: Option<Dialect>) -> Outcome {
         Refusal::Names(why) => in_names(why),
         Refusal::Options(why) => why,
     })?;
+    show_errors(
+        &port.findings[..port.findings.len().min(MOST_ERRORS_SHOWN)],
+        &program,
+    );
+    let errors = port
+        .findings
+        .iter()
+        .filter(|found| found.severity == Severity::Error);
+    if let count @ 1.. = errors.count() {
+        let (name, count) = (&program.listing.source.name, counted(count, "error"));
+        say(&format!("{name} has {count}, and so has its port"));
+    }
     for warning in port.unused_names.iter().take(MOST_ERRORS_SHOWN) {
         say(&in_names(warning.clone()));
     }

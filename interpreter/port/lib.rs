@@ -25,7 +25,7 @@ mod tests;
 mod value;
 mod variables;
 
-use language::diagnostic::Diagnostic;
+use language::diagnostic::{Diagnostic, Severity};
 use language::resolve::Program as Basic;
 
 pub use checksum::is_untouched;
@@ -71,10 +71,16 @@ pub fn translate(basic: &Basic, options: &Options) -> Result<Port, Refusal> {
         page.rows
     };
     checksum::add_to(&mut lines);
+    let mut findings = analysis::check(basic);
+    findings.retain(|finding| finding.severity == Severity::Error);
+    findings.append(&mut unit.program.notes);
+    findings.sort_by_key(|finding| finding.span.start);
+    findings.dedup();
     Ok(Port {
         lines,
         names,
         unused_names: warnings,
+        findings,
     })
 }
 

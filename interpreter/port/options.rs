@@ -55,6 +55,8 @@ pub struct Port {
     pub names: String,
     /// A warning for each row of the user's names that could not be followed.
     pub unused_names: Vec<String>,
+    /// The listing's errors, which the port has too, and where a draft will not do as the listing does.
+    pub findings: Vec<Diagnostic>,
 }
 
 impl Port {

@@ -60,6 +60,10 @@ pub const BEFORE_NAMING: &[Pass] = &[
     ("whole replies",  |job, unit| if job.plain_io { replies::ask_for_integers(&mut unit.program) }),
     ("integers",       |job, unit| types::infer(job, &mut unit.program)),
     ("peephole",       |_, unit| peephole::peephole(&mut unit.program)),
+    ("signs",          |job, unit| if job.idiomatic {
+        let truth = job.basic.rules.resolving.truth;
+        unit.program.rewrite_values(&mut |value| peephole::plain_signs(truth, value));
+    }),
 ];
 
 #[rustfmt::skip]

@@ -13,10 +13,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use analysis::flow::{self, Flow};
 use language::resolve::Program as Basic;
-use language::resolve::program::{
-    Declaration, Expr, ExprKind, Kind, Place, RoutineId, Statement, SymbolId,
-};
-use language::source::Span;
+use language::resolve::program::{ExprKind, Kind};
 
 use super::graph::{components, reachable};
 
@@ -304,106 +301,4 @@ pub fn callees(basic: &Basic, at: usize) -> Vec<usize> {
         }
     });
     entries
-}
-
-/// Where the program names each array and each function.
-#[derive(Default)]
-pub struct Uses {
-    pub arrays: HashMap<SymbolId, ArrayUses>,
-    pub calls: HashMap<RoutineId, HashSet<usize>>,
-    /// Where each variable is first named.
-    pub spellings: HashMap<SymbolId, Span>,
-    /// The RUN and CLEAR statements that can find something to forget.
-    pub clears: Vec<usize>,
-}
-
-#[derive(Default)]
-pub struct ArrayUses {
-    /// The DIM that holds from the start, and its bounds.
-    pub declared: Option<(usize, Vec<f64>)>,
-    /// Each DIM that runs, with its bounds if they are constants.
-    pub dims: Vec<(usize, Option<Vec<f64>>)>,
-    pub mentions: HashSet<usize>,
-    /// Its numbers of subscripts, with 0 for the whole array.
-    pub ranks: BTreeSet<usize>,
-}
-
-impl Uses {
-    /// `constant` gives the value of a bound that is known before the program runs.
-    pub fn new(basic: &Basic, plan: &Plan, constant: impl Fn(&Expr) -> Option<f64>) -> Self {
-        let mut uses = Self::default();
-        let bounds = |array: &Place| {
-            array
-                .subscripts
-                .iter()
-                .map(&constant)
-                .collect::<Option<Vec<_>>>()
-        };
-        for Declaration { statement, kind } in &basic.declarations {
-            for array in dimensioned(kind) {
-                let about = uses.array(array.symbol, array.subscripts.len(), array.span);
-                about.declared = bounds(array).map(|bounds| (*statement, bounds));
-            }
-        }
-        let mut untouched = true;
-        for (at, Statement { kind, .. }) in basic.statements.iter().enumerate() {
-            if !plan.flow.is_reachable(at) {
-                continue;
-            }
-            match kind {
-                Kind::Clear if untouched && plan.runs_at_most_once(at) => {}
-                Kind::Run(_) | Kind::Clear => uses.clears.push(at),
-                _ => {}
-            }
-            untouched &= matches!(
-                kind,
-                Kind::Remark | Kind::Nothing | Kind::Print(_) | Kind::Clear
-            );
-            kind.walk(&mut |expr| untouched &= !matches!(expr.kind, ExprKind::Element(..)));
-            for array in dimensioned(kind) {
-                let about = uses.array(array.symbol, array.subscripts.len(), array.span);
-                about.dims.push((at, bounds(array)));
-            }
-            for place in kind.places() {
-                uses.mention(basic, at, place.symbol, place.subscripts.len(), place.span);
-            }
-        }
-        basic.walk(|at, expr| match &expr.kind {
-            ExprKind::Variable(symbol) | ExprKind::Array(symbol) => {
-                uses.mention(basic, at, *symbol, 0, expr.span)
-            }
-            ExprKind::Element(symbol, subscripts) => {
-                uses.mention(basic, at, *symbol, subscripts.len(), expr.span)
-            }
-            ExprKind::Reference(place) => {
-                uses.mention(basic, at, place.symbol, place.subscripts.len(), place.span)
-            }
-            ExprKind::Call(routine, _) => _ = uses.calls.entry(*routine).or_default().insert(at),
-            _ => {}
-        });
-        uses
-    }
-
-    fn array(&mut self, symbol: SymbolId, rank: usize, span: Span) -> &mut ArrayUses {
-        self.spellings.entry(symbol).or_insert(span);
-        let about = self.arrays.entry(symbol).or_default();
-        about.ranks.insert(rank);
-        about
-    }
-
-    fn mention(&mut self, basic: &Basic, at: usize, symbol: SymbolId, rank: usize, span: Span) {
-        self.spellings.entry(symbol).or_insert(span);
-        if basic.symbol(symbol).is_array {
-            self.array(symbol, rank, span).mentions.insert(at);
-        }
-    }
-}
-
-fn dimensioned(kind: &Kind) -> impl Iterator<Item = &Place> {
-    let arrays = if let Kind::Dim(arrays) = kind {
-        &arrays[..]
-    } else {
-        &[]
-    };
-    arrays.iter().map(|dim| &dim.place)
 }

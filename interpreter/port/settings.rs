@@ -19,11 +19,13 @@ use super::runtime::Settings;
 pub fn has_plain_io(basic: &Basic) -> bool {
     use Builtin::*;
     let is_basics_own = |builtin: Builtin| {
-        builtin.has(DRAWS) && builtin != Cls
+        builtin.has(DRAWS) && !matches!(builtin, Cls | PcCls)
+            || builtin == PcChr && basic.rules.display.is_pc_console
             || builtin.has(WAITS) && builtin != Sleep
             || matches!(
                 builtin,
                 Open | Lock
+                    | Kill
                     | CloseFile
                     | Eof
                     | MatPrint
@@ -50,6 +52,20 @@ pub fn has_plain_io(basic: &Basic) -> bool {
             .any(|statement| has_files(&statement.kind))
 }
 
+/// The plain names of files that an OPEN spells out.
+fn named_files(basic: &Basic) -> impl Iterator<Item = &str> {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_. ".contains(c);
+    basic.statements.iter().filter_map(move |statement| {
+        let Kind::Command(Builtin::Open, arguments) = &statement.kind else {
+            return None;
+        };
+        let ExprKind::Text(name) = &arguments.get(2)?.kind else {
+            return None;
+        };
+        (name.chars().all(is_plain) && !name.starts_with('.')).then_some(&name[..])
+    })
+}
+
 #[rustfmt::skip]
 pub fn settings(basic: &Basic, options: &Options, plain_io: bool) -> Settings {
     let Rules { syntax, resolving, running, printing, replies, display, .. } = &basic.rules;
@@ -63,7 +79,8 @@ pub fn settings(basic: &Basic, options: &Options, plain_io: bool) -> Settings {
         ("TRACKS_COLUMN", true),
         ("SINGLE", is_single),
         ("DATA_IS_NUMBERS", is_all_numbers(basic)),
-        ("SCREEN", needs.screen && !display.characters.has_own_codes()),
+        ("SCREEN", needs.screen && !display.characters.has_own_codes() && !display.is_pc_console),
+        ("PC_CONSOLE", display.is_pc_console),
         ("PACING", needs.pacing),
         ("KEYS", uses(Builtin::Inkey) || uses(Builtin::InputText) || needs.screen),
         ("FILES", uses(Builtin::Open)),
@@ -74,6 +91,10 @@ pub fn settings(basic: &Basic, options: &Options, plain_io: bool) -> Settings {
         ("STACKS_LOOPS", resolving.stacks_loops),
         ("ROUNDS_INDEXES", running.rounds_indexes),
         ("ROUNDS_INTEGERS", running.to_integer == Rounding::Nearest),
+        ("ROUNDS_TO_EVEN", running.to_integer == Rounding::Even),
+        ("WIDE_WORDS", running.logic_bits == Some(32)),
+        ("HAS_TYPES", syntax.declarations),
+        ("RECORDS", !basic.record_types.is_empty()),
         ("SURVIVES_OVERFLOW", running.survives_overflow),
         ("HAS_BITS", running.logic_bits.is_some()),
         ("CLAMPS_POSITIONS", running.clamps_positions),
@@ -124,6 +145,7 @@ pub fn settings(basic: &Basic, options: &Options, plain_io: bool) -> Settings {
         ("REDO_NAMES_LINE", matches!(replies.redo, Redo::Says(redo) if redo.contains('#'))),
         ("REDO_ASKS_FOR_REST", replies.redo == Redo::AsksForRest),
         ("EMPTY_KEEPS", replies.empty == EmptyReply::KeepsValues),
+        ("EMPTY_WILL_DO", replies.empty != EmptyReply::IsEmptyString),
         ("EMPTY_IS_ZERO", replies.empty == EmptyReply::IsZeroOrEmptyString),
         ("PLAIN_STRINGS_ONLY", replies.plain_strings_only),
         ("LONE_STRING_TAKES_LINE", replies.lone_string_takes_line),
@@ -159,6 +181,7 @@ pub fn settings(basic: &Basic, options: &Options, plain_io: bool) -> Settings {
         ("ROWS", rows.to_string()),
         ("COLUMNS", columns.to_string()),
         ("CODE_PAGE", text(if display.characters == Characters::Pc { "cp437" } else { "latin-1" })),
+        ("NAMED_FILES", Vec::from_iter(named_files(basic).map(text)).join(", ")),
         ("FOLDER", text(&options.data_folder)),
     ];
     Settings { switches: switches.into(), values: values.into() }

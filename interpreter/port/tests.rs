@@ -37,6 +37,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("old replies", "INPUT A:PRINT A;POS(0)"),
     ("whole replies", "INPUT N:PRINT A(N)"),
     ("integers", "N=N+1:H=N/2:PRINT INT(N/3);H:GOTO 1"),
+    ("signs", "INPUT X:PRINT X-(X=2)"),
     ("whole lines", "PRINT \"A\";:PRINT \"B\""),
     ("declarations", "INPUT A:B=1:IF A THEN B=2|PRINT B"),
     ("flags", "FOR I=1 TO 3:FOR J=1 TO 3:IF A(I,J) THEN 4|NEXT J:PRINT I|NEXT I|FOR K=1 TO 2:PRINT K:NEXT"),

@@ -12,6 +12,8 @@ pub enum Type {
     Single,
     Double,
     Text,
+    /// With the index of its class.
+    Record(u32),
     Nothing,
 }
 
@@ -22,6 +24,7 @@ pub enum Value {
     Flag(bool),
     /// A scalar, or a whole array.
     Variable(Var),
+    /// Of an array, or a field of a record: see [`Scope::Field`](crate::code::Scope::Field).
     Element(Var, Vec<Value>),
     /// Something that the runtime defines.
     Named(&'static str),
@@ -129,7 +132,7 @@ impl Value {
         match ty {
             Type::Text => Self::Text(String::new()),
             Type::Flag => Self::Flag(false),
-            Type::Int | Type::Single | Type::Double | Type::Nothing => Self::Number(0.0, ty),
+            _ => Self::Number(0.0, ty),
         }
     }
 

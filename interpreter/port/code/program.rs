@@ -1,5 +1,7 @@
 //! The variables and routines of a whole program, and who calls whom.
 
+use language::diagnostic::Diagnostic;
+
 use super::body::{walk, walk_mut};
 use super::statement::{Op, Stmt};
 use crate::graph::reachable;
@@ -15,10 +17,20 @@ pub struct Program {
     pub routines: Vec<Routine>,
     /// The items of each DATA statement, if anything reads them.
     pub data: Option<Vec<(usize, Vec<Value>)>>,
+    pub classes: Vec<Class>,
+    /// Where the port will not do as the listing does.
+    pub notes: Vec<Diagnostic>,
     /// Remarks that no code follows.
     pub last_remarks: Vec<Stmt>,
     /// So many variables are shared that they should be the fields of one object.
     pub has_state: bool,
+}
+
+/// A TYPE.
+#[derive(Debug)]
+pub struct Class {
+    pub name: String,
+    pub fields: Vec<Var>,
 }
 
 #[derive(Clone, Debug)]
@@ -47,6 +59,9 @@ pub enum Scope {
     Shared,
     /// It always holds its initial value.
     Constant,
+    /// A field of a class. To the passes it is an array whose subscript is a record, so they find one
+    /// type for it, and know that any record may be another's alias.
+    Field,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -55,6 +70,8 @@ pub struct Array {
     pub rank: usize,
     /// Its highest subscripts, if they are settled before the program runs.
     pub bounds: Option<Vec<f64>>,
+    /// It is one record, which is made and passed as an array is.
+    pub is_record: bool,
     /// The statement that gives those bounds.
     pub at: Option<usize>,
 }
@@ -157,6 +174,10 @@ impl Program {
             Value::Variable(array) if self.is_array(array) => Some(array),
             _ => None,
         }
+    }
+
+    pub fn is_field(&self, variable: Var) -> bool {
+        self.variables[variable].scope == Scope::Field
     }
 
     pub fn is_local(&self, variable: Var) -> bool {

@@ -109,7 +109,8 @@ impl Page {
         }
     }
 
-    /// A line that made no code of its own, such as a GOTO, goes under the line before it.
+    /// A line that made no code of its own, such as a GOTO, goes under the line before it. Above a
+    /// line go its traps, as `check --porting` lists them.
     pub fn annotated(self, basic: &Basic) -> Vec<Row> {
         let line_of = |at: Option<usize>| Some(basic.statements.get(at?)?.line);
         let rows = self.rows.iter().enumerate();
@@ -132,12 +133,30 @@ impl Page {
                 inert(&text)
             )
         };
+        let mut traps: BTreeMap<usize, Vec<String>> = BTreeMap::new();
+        for note in analysis::porting_notes(basic) {
+            let line = basic
+                .listing
+                .lines
+                .partition_point(|line| line.span.start <= note.span.start);
+            let own = traps.entry(line.saturating_sub(1)).or_default();
+            own.push(format!("Trap: {}.", note.message));
+            own.extend(note.help.map(|help| format!("  Port: {help}.")));
+        }
+        let mut add_traps = |rows: &mut Vec<Row>, code: &str, line: usize| {
+            let indent = &code[..code.len() - code.trim_start().len()];
+            for text in traps.remove(&line).into_iter().flatten() {
+                let row = format!("{indent}{} {}", self.comment_mark, printable(&text));
+                rows.push((row, Some(basic.line_starts[line])));
+            }
+        };
         let (mut rows, mut shown, mut latest) = (Vec::new(), HashSet::new(), None);
         for (index, (code, at)) in self.rows.iter().enumerate() {
             let mut code = code.clone();
             if let Some(line) = line_of(*at)
                 && latest.replace(line) != Some(line)
             {
+                add_traps(&mut rows, &code, line);
                 // A long line is not repeated for each of its many statements.
                 let is_short = basic.text(basic.listing.lines[line].span).len() <= 3 * WIDTH;
                 if shown.insert(line) || is_short {
@@ -146,6 +165,7 @@ impl Page {
             }
             rows.push((code, *at));
             for &line in codeless.get(&index).into_iter().flatten() {
+                add_traps(&mut rows, &self.rows[index].0, line);
                 rows.push((beside("", line), Some(basic.line_starts[line])));
             }
         }

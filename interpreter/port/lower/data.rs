@@ -1,5 +1,6 @@
 //! DATA, READ and INPUT.
 
+use language::diagnostic::Diagnostic;
 use language::dialects::builtin::Builtin;
 use language::dialects::rules::EmptyReply;
 use language::resolve::Program as Basic;
@@ -125,7 +126,7 @@ impl Lowerer<'_> {
     }
 
     pub fn input(&mut self, at: usize, input: &Input, span: Span) -> Lowered<Vec<Op>> {
-        let mut ops = self.question(input, span)?;
+        let mut ops = self.question(at, input, span)?;
         let can_be_redone = input.channel.is_none() && !input.whole_line && !self.job.plain_io;
         if can_be_redone && self.job.runtime.is_on("REDO_NAMES_LINE") {
             ops.insert(0, command("asking_at", [Value::int(self.job.line_of(at))]));
@@ -133,7 +134,53 @@ impl Lowerer<'_> {
         Ok(ops)
     }
 
-    fn question(&mut self, input: &Input, span: Span) -> Lowered<Vec<Op>> {
+    /// To hand every INPUT its variable's old value would tie all the uses of a scratch variable
+    /// together. So a draft does that where the listing has set a default, and notes the rest.
+    fn keeps_in_draft(&mut self, at: usize, steps: &[Assignment]) -> bool {
+        let counts = |step: &Assignment| self.uses.set.get(&step.place.symbol).copied();
+        if let [only] = steps
+            && only.place.subscripts.is_empty()
+            && matches!(only.value.kind, ExprKind::Reply)
+        {
+            let mut above = self.basic.statements[at.saturating_sub(3)..at].iter();
+            let sets = |kind: &Kind| {
+                matches!(kind, Kind::Assign(_))
+                    && kind.places().any(|place| place.symbol == only.place.symbol)
+            };
+            if above.any(|statement| sets(&statement.kind))
+                || matches!(counts(only), Some([1, others]) if others > 0)
+            {
+                return true;
+            }
+        }
+        let is_fresh = |step| counts(step) == Some([1, 0]) && self.plan.runs_at_most_once(at);
+        if steps
+            .iter()
+            .any(|step| self.uses.read.contains(&step.place.symbol) && !is_fresh(step))
+        {
+            self.forgetful.insert(at);
+        }
+        false
+    }
+
+    pub fn note_empty_replies(&mut self) {
+        let Some(first) = self.forgetful.pop_first() else {
+            return;
+        };
+        let message =
+            "a bare Enter gives 0 or \"\" in the draft, where the listing keeps the old value";
+        let mut note = Diagnostic::note("draft", self.basic.statements[first].span, message);
+        let lines = Vec::from_iter(
+            self.forgetful
+                .iter()
+                .map(|&at| self.job.line_of(at).to_string()),
+        );
+        note.notes
+            .extend((!lines.is_empty()).then(|| format!("so it does at {}", lines.join(", "))));
+        self.program.notes.push(note);
+    }
+
+    fn question(&mut self, at: usize, input: &Input, span: Span) -> Lowered<Vec<Op>> {
         let (steps, replies) = (&input.assignments, self.rules.replies);
         let types = Vec::from_iter(steps.iter().filter_map(fetched).map(|ty| self.type_of(ty)));
         let next = ["next_text", "next_number", "next_double"];
@@ -168,7 +215,8 @@ impl Lowerer<'_> {
                 Value::action("ask_line", ty, [std::mem::replace(&mut prompt, more)])
             });
         }
-        let keeps = replies.empty == EmptyReply::KeepsValues && !self.job.plain_io;
+        let keeps = replies.empty == EmptyReply::KeepsValues
+            && (!self.job.plain_io || self.keeps_in_draft(at, steps));
         let fetch = |this: &Self, names, ty, place: &Value, mut arguments: Vec<Value>| {
             if keeps {
                 arguments.push(place.clone());

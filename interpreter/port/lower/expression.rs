@@ -85,14 +85,37 @@ impl Lowerer<'_> {
     }
 
     pub fn place(&mut self, place: &Place) -> Lowered<Value> {
-        let variable = self.symbol(place.symbol, place.span)?;
-        Ok(match self.subscripts(&place.subscripts)? {
-            none if none.is_empty() => Value::Variable(variable),
-            subscripts => Value::Element(variable, subscripts),
-        })
+        self.access(place.symbol, &place.subscripts, 0, place.span)
     }
 
+    /// Where plain numbers are doubles, a single is one too, and is rounded each time that it is made.
     fn part(&mut self, expr: &Expr) -> Lowered<Value> {
+        let value = self.unrounded(expr)?;
+        let is_new = !matches!(
+            expr.kind,
+            ExprKind::Variable(_)
+                | ExprKind::Element(..)
+                | ExprKind::Array(_)
+                | ExprKind::Reference(_)
+        );
+        let is_exact = value.constant().is_some_and(|n| f64::from(n as f32) == n);
+        if !self.is_narrow(expr.ty) || !is_new || is_exact {
+            return Ok(value);
+        }
+        self.helper(
+            "to_single",
+            vec![value],
+            Type::Double,
+            Effect::Fails,
+            expr.span,
+        )
+    }
+
+    pub fn is_narrow(&self, ty: basic::Type) -> bool {
+        ty == basic::Type::Single && self.job.real == Type::Double && !self.job.idiomatic
+    }
+
+    fn unrounded(&mut self, expr: &Expr) -> Lowered<Value> {
         let ty = self.type_of(expr.ty);
         if self.is_test(expr) {
             let truth = Value::pure("truth", Type::Int, [self.test(expr)?]);
@@ -109,12 +132,9 @@ impl Lowerer<'_> {
             }
             ExprKind::Text(text) => Value::Text(text.clone()),
             ExprKind::Variable(symbol) | ExprKind::Array(symbol) => {
-                Value::Variable(self.symbol(*symbol, expr.span)?)
+                self.access(*symbol, &[], 0, expr.span)?
             }
-            ExprKind::Element(symbol, list) => {
-                let subscripts = self.parts(list)?.into_iter().map(whole).collect();
-                Value::Element(self.symbol(*symbol, expr.span)?, subscripts)
-            }
+            ExprKind::Element(symbol, list) => self.access(*symbol, list, 0, expr.span)?,
             ExprKind::Reference(place) => self.place(place)?,
             ExprKind::Datum | ExprKind::Reply => self.received.take().unwrap_or(Value::zero(ty)),
             ExprKind::Error => Value::zero(ty),
@@ -124,6 +144,8 @@ impl Lowerer<'_> {
                 let mut value = self.part(inner)?;
                 if expr.ty == basic::Type::Integer && self.rules.running.short_integers {
                     value = Value::helper("integer", Type::Int, Effect::Fails, [value]);
+                } else if expr.ty == basic::Type::Long {
+                    value = Value::helper("long", Type::Int, Effect::Fails, [value]);
                 } else if expr.ty == basic::Type::Integer {
                     value = Value::pure("fix", Type::Int, [value]);
                 }
@@ -143,8 +165,11 @@ impl Lowerer<'_> {
                 let arguments = self.parts(arguments)?;
                 self.builtin(*builtin, arguments, ty, expr.span)?
             }
+            ExprKind::Call(routine, _) if !self.handed_back(*routine).is_empty() => {
+                return self.lacks(expr.span, "FUNCTION that sets a BYREF parameter");
+            }
             ExprKind::Call(routine, arguments) => {
-                let arguments = self.parts(arguments)?;
+                let arguments = self.arguments(*routine, arguments)?;
                 self.call(*routine, arguments, expr.span)?
             }
         })

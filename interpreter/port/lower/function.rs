@@ -162,9 +162,17 @@ impl Lowerer<'_> {
     pub fn leave(&mut self, id: RoutineId, at: usize) -> Node {
         let restore = |[global, _, kept]: [Value; 3]| Op::store(global, kept).at(at);
         let steps = self.hidden(id).into_iter().map(restore).collect();
-        let exit = match self.basic.routine(id).result {
-            Some(result) => Exit::Leave(Op::Return(vec![Value::Variable(self.variable(result))])),
-            None => RETURN,
+        let results = self
+            .basic
+            .routine(id)
+            .result
+            .into_iter()
+            .chain(self.handed_back(id));
+        let results = Vec::from_iter(results.map(|result| Value::Variable(self.variable(result))));
+        let exit = if results.is_empty() {
+            RETURN
+        } else {
+            Exit::Leave(Op::Return(results))
         };
         Node::new(at, steps, exit)
     }

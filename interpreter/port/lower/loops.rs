@@ -6,8 +6,9 @@
 
 use std::rc::Rc;
 
+use language::diagnostic::Diagnostic;
 use language::resolve::Program as Basic;
-use language::resolve::program::{self as basic, For, Kind, Place};
+use language::resolve::program::{self as basic, ExprKind, For, Kind, Place};
 
 use super::builder::Builder;
 use super::lowerer::{Lowered, Owner, Source, command};
@@ -68,7 +69,14 @@ impl<'b> Builder<'_, 'b> {
 
     fn count(&mut self, header: &For) -> Lowered<Count> {
         let lowerer = &mut *self.lowerer;
-        let variable = lowerer.symbol(header.counter.symbol, header.counter.span)?;
+        let (counter, span) = (
+            lowerer.basic.symbol(header.counter.symbol),
+            header.counter.span,
+        );
+        if counter.record.is_some() || lowerer.is_narrow(counter.ty) {
+            return lowerer.lacks(span, "FOR on a field or on a SINGLE");
+        }
+        let variable = lowerer.symbol(header.counter.symbol, span)?;
         let one = Value::Number(1.0, lowerer.program.variables[variable].ty);
         Ok(Count {
             variable,
@@ -171,6 +179,22 @@ impl<'b> Builder<'_, 'b> {
     pub fn start_loop(&mut self, at: usize, header: &For) -> Lowered<Node> {
         let count = self.count(header)?;
         let running = self.running(at, &count);
+        let is_single = self.lowerer.basic.symbol(header.counter.symbol).ty == basic::Type::Single;
+        if let Some(step) = header
+            .step
+            .as_ref()
+            .filter(|_| is_single && self.lowerer.job.idiomatic)
+            && step.contains(|part| {
+                part.constant().is_some_and(|n| f64::from(n as f32) != n)
+                    || matches!(part.kind, ExprKind::Binary(basic::Operator::Divide, ..))
+            })
+        {
+            let message =
+                "the draft adds up this step in 64 bits, and so may make one pass more or fewer";
+            let note = Diagnostic::warning("draft", step.span, message)
+                .with_help("count in whole numbers, or port without --idiomatic");
+            self.lowerer.program.notes.push(note);
+        }
         let (is_stacked, tests_first) = (
             self.pairing.stacked.contains(&at),
             self.lowerer.rules.resolving.for_tests_first,

@@ -1,6 +1,6 @@
 //! What is kept while a program is lowered: its routines, its variables and its refusals.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use language::diagnostic::{Diagnostic, excerpt};
 use language::dialects::Rules;
@@ -8,13 +8,15 @@ use language::resolve::Program as Basic;
 use language::resolve::program::{self as basic, Expr, ExprKind, Kind, RoutineId, SymbolId};
 use language::source::Span;
 
+use super::records::root;
 use super::remarks::Remarks;
 use super::traps::Traps;
+use super::uses::{Lows, Uses};
 use crate::code::{Array, Jump, Op, Program, RoutineKind, Scope};
 use crate::graph::Exit;
 use crate::job::Job;
 use crate::names::english::snake_case;
-use crate::plan::{Plan, Uses};
+use crate::plan::Plan;
 use crate::value::{Type, Value, Var};
 
 pub type Lowered<T> = Result<T, Box<Diagnostic>>;
@@ -66,6 +68,10 @@ pub struct Lowerer<'a> {
     pub refusals: BTreeMap<Span, Diagnostic>,
     /// The CONSTs whose values are known.
     pub constants: HashMap<SymbolId, ExprKind>,
+    /// The globals that each routine with a BYREF parameter can name.
+    pub globals: HashMap<RoutineId, HashSet<SymbolId>>,
+    /// The INPUTs at which a draft forgets the value that an empty reply would keep.
+    pub forgetful: BTreeSet<usize>,
     labels: HashMap<usize, &'a str>,
     routines: HashMap<Source, usize>,
     symbols: HashMap<SymbolId, Var>,
@@ -149,6 +155,8 @@ impl<'a> Lowerer<'a> {
             refusals: BTreeMap::new(),
             constants,
             labels: (basic.labels.iter().rev().map(|(name, at)| (*at, &name[..]))).collect(),
+            globals: HashMap::new(),
+            forgetful: BTreeSet::new(),
             routines: HashMap::new(),
             symbols: HashMap::new(),
             companions: HashMap::new(),
@@ -172,12 +180,18 @@ impl<'a> Lowerer<'a> {
         )
     }
 
+    pub fn refuse_for(&mut self, span: Span, what: &str) {
+        if let Err(refusal) = self.lacks::<()>(span, what) {
+            self.refuse(*refusal);
+        }
+    }
+
     /// BASIC's integers are lowered as plain numbers, and inferred again with the others.
     pub fn type_of(&self, ty: basic::Type) -> Type {
         match ty {
             basic::Type::Text => Type::Text,
             basic::Type::Double | basic::Type::Long => Type::Double,
-            basic::Type::Single if !self.job.idiomatic => Type::Single,
+
             basic::Type::Single | basic::Type::Integer => self.job.real,
         }
     }
@@ -213,13 +227,18 @@ impl<'a> Lowerer<'a> {
         self.sources.push(source);
         self.routines.insert(source, index);
         if let Source::Own(id) | Source::Versions(id) = source {
-            let own = self.basic.routine(id);
+            let (basic, back) = (self.basic, self.handed_back(id));
+            let own = basic.routine(id);
             let mut copy = |symbol: &SymbolId| match source {
                 Source::Own(_) => self.variable(*symbol),
                 _ => self.add_symbol(*symbol),
             };
-            let parameters = own.parameters.iter().map(&mut copy).collect();
-            let results = own.result.iter().map(copy).collect();
+            let parameters = own
+                .parameters
+                .iter()
+                .filter(|&&one| root(basic, one) == one);
+            let parameters = parameters.map(&mut copy).collect();
+            let results = own.result.iter().chain(&back).map(copy).collect();
             (
                 self.program.routines[index].parameters,
                 self.program.routines[index].results,
@@ -236,7 +255,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A name with the case and all the letters that the text gives it.
-    fn as_written(&self, name: &str, span: Span) -> String {
+    pub fn as_written(&self, name: &str, span: Span) -> String {
         let stem = name.trim_end_matches(['$', '%', '!', '#']);
         let mut words = self
             .basic
@@ -281,7 +300,9 @@ impl<'a> Lowerer<'a> {
 
     fn add_symbol(&mut self, id: SymbolId) -> Var {
         let symbol = self.basic.symbol(id);
-        let ty = self.type_of(symbol.ty);
+        let record = symbol.record.map(|id| &self.basic.records[id.0 as usize]);
+        let ty = record.map_or(self.type_of(symbol.ty), |record| Type::Record(record.ty.0));
+        let written = record.map_or(&symbol.name, |record| &record.name);
         let initial = self.constants.get(&id).map(|known| match known {
             ExprKind::Text(text) => Value::Text(text.clone()),
             ExprKind::Number(number) => Value::Number(*number, ty),
@@ -297,13 +318,17 @@ impl<'a> Lowerer<'a> {
         let is_result = matches!(symbol.scope, basic::Scope::Local(owner) if self.basic.routine(owner).result == Some(id));
         let name = match self.uses.spellings.get(&id) {
             _ if is_result => "result".into(),
-            Some(&span) => snake_case(&self.as_written(&symbol.name, span)),
-            None => snake_case(&symbol.name),
+            Some(&span) => snake_case(&self.as_written(written, span)),
+            None => snake_case(written),
         };
-        let array = symbol.is_array.then(|| self.array(id));
+        let one_record = record.map(|_| Array {
+            is_record: true,
+            ..Array::default()
+        });
+        let array = symbol.is_array.then(|| self.array(id)).or(one_record);
         let variable = self.program.add_variable(name, ty, scope);
         let about = &mut self.program.variables[variable];
-        about.basic = symbol.name.clone() + if symbol.is_array { "()" } else { "" };
+        about.basic = written.clone() + if symbol.is_array { "()" } else { "" };
         (about.array, about.initial) = (array, initial);
         variable
     }
@@ -333,11 +358,17 @@ impl<'a> Lowerer<'a> {
         let ranks = Vec::from_iter(uses.ranks.iter().copied());
         let is_steady = self.uses.clears.is_empty() && ranks.len() == 1;
         let rank = if is_steady { ranks[0] } else { 0 };
+        // A list can leave its first few elements unused.
+        let is_list = self.job.idiomatic && rank > 0;
+        if uses.lows == Lows::Other || uses.lows == Lows::Small && !is_list {
+            return Array::default();
+        }
         let lowest = self.rules.resolving.lowest_subscript as f64;
         let settled = |at, bounds: &[f64], rank| Array {
             rank,
             bounds: Some(bounds.to_vec()),
             at,
+            is_record: false,
         };
         let is_plain = |bounds: &[f64]| {
             bounds

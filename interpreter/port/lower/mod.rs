@@ -8,10 +8,13 @@ mod function;
 mod loops;
 mod lowerer;
 mod pairing;
+mod records;
+mod references;
 mod remarks;
 mod routine;
 mod statement;
 mod traps;
+mod uses;
 
 use language::diagnostic::Diagnostic;
 
@@ -19,6 +22,7 @@ use super::code::Program;
 use super::graph::Graph;
 use super::job::Job;
 pub use data::is_all_numbers;
+
 use lowerer::{Lowerer, Source, refusal};
 
 /// Routines that overlap are each written out. This bounds the nodes made for each statement.
@@ -28,7 +32,8 @@ const SMALL_PROGRAM: usize = 50_000;
 /// Lowers the main program, and then each routine that something has called.
 pub fn lower(job: Job) -> Result<(Program, Vec<Graph>), Vec<Diagnostic>> {
     let mut lowerer = Lowerer::new(job);
-    lowerer.check_screen();
+    lowerer.check_needs();
+    lowerer.declare_classes();
     lowerer.gather_data();
     lowerer.routine(Source::Main);
     let mut graphs: Vec<Graph> = Vec::new();
@@ -66,6 +71,7 @@ pub fn lower(job: Job) -> Result<(Program, Vec<Graph>), Vec<Diagnostic>> {
     {
         graphs[clear] = lowerer.clearing();
     }
+    lowerer.note_empty_replies();
     lowerer.program.last_remarks = lowerer.remarks.last(job.basic);
     Ok((lowerer.program, graphs))
 }

@@ -117,7 +117,7 @@ impl Builder<'_, '_> {
         let ops = match kind {
             Kind::Nothing | Kind::Remark | Kind::Data(_) => Vec::new(),
             Kind::Assign(steps) => lowerer.assignments(steps)?,
-            Kind::Dim(arrays) => lowerer.dim(at, arrays)?,
+            Kind::Dim(arrays) => lowerer.dim(Some(at), arrays)?,
             Kind::Print(print) => lowerer.print(print, *span)?,
             Kind::Input(input) => lowerer.input(at, input, *span)?,
             Kind::Read(steps) => lowerer.read(steps)?,
@@ -125,10 +125,7 @@ impl Builder<'_, '_> {
                 return leave(self.assertion(at, arguments)?);
             }
             Kind::Command(builtin, arguments) => lowerer.command(*builtin, arguments, *span)?,
-            Kind::Call(id, arguments) => {
-                let arguments = lowerer.values(arguments)?;
-                vec![Op::Do(lowerer.call(*id, arguments, *span)?)]
-            }
+            Kind::Call(id, arguments) => lowerer.call_statement(*id, arguments, *span)?,
             Kind::Restore(_, Some(target)) | Kind::OnError(Some(target))
                 if target.statement.is_none() =>
             {

@@ -7,6 +7,7 @@ use language::source::Span;
 
 use super::expression::whole;
 use super::lowerer::{Lowered, Lowerer, RETURN, command};
+use super::records::{place_in, root};
 use crate::code::{Op, Scope, Stmt};
 use crate::graph::{Exit, Graph, Node};
 use crate::value::{Effect, Type, Value};
@@ -22,6 +23,7 @@ impl Lowerer<'_> {
                     self.assignments(steps)
                 }
                 Kind::Define(routine) => Ok(self.define(*routine)),
+                Kind::Dim(arrays) => self.dim(None, arrays),
                 _ => continue,
             };
             match ops {
@@ -32,19 +34,24 @@ impl Lowerer<'_> {
         stmts
     }
 
-    /// Refuses a program that needs a screen, if the runtime has none for it.
-    pub fn check_screen(&mut self) {
+    /// Refuses a program that needs a screen or QBasic's arithmetic, if the language has none for it.
+    pub fn check_needs(&mut self) {
         let draws = |kind: &Kind| matches!(kind, Kind::Command(builtin, _) if builtin.has(DRAWS));
-        if Needs::of(self.basic).screen
-            && !self.job.runtime.has("Screen")
-            && let Some(first) = self
-                .basic
-                .statements
-                .iter()
-                .find(|statement| draws(&statement.kind))
-            && let Err(refusal) = self.lacks::<()>(first.span, "screen")
+        let first = self
+            .basic
+            .statements
+            .iter()
+            .find(|statement| draws(&statement.kind));
+        if let Some(first) =
+            first.filter(|_| Needs::of(self.basic).screen && !self.job.runtime.has("Screen"))
         {
-            self.refuse(*refusal);
+            self.refuse_for(first.span, "screen");
+        }
+        if self.rules.resolving.typed_arithmetic && !self.job.backend.mixes_numbers {
+            let first = self.basic.statements.first();
+            first
+                .into_iter()
+                .for_each(|first| self.refuse_for(first.span, "typed arithmetic"));
         }
     }
 
@@ -57,6 +64,9 @@ impl Lowerer<'_> {
             match &variable.array {
                 _ if variable.scope != Scope::Global => {}
                 None => ops.push(Op::store(place, Value::zero(variable.ty))),
+                Some(array) if array.is_record => {
+                    ops.push(command("copy_fields", [place, Value::zero(variable.ty)]))
+                }
                 Some(array) => {
                     ops.push(command(".forget", [place.clone()]));
                     let bounds = array.at.and(array.bounds.as_ref());
@@ -84,7 +94,10 @@ impl Lowerer<'_> {
     }
 
     pub fn assignments(&mut self, steps: &[Assignment]) -> Lowered<Vec<Op>> {
-        steps.iter().map(|step| self.assignment(step)).collect()
+        match self.whole_records(steps)? {
+            Some(ops) => Ok(ops),
+            None => steps.iter().map(|step| self.assignment(step)).collect(),
+        }
     }
 
     pub fn assignment(&mut self, step: &Assignment) -> Lowered<Op> {
@@ -94,18 +107,48 @@ impl Lowerer<'_> {
         ))
     }
 
-    pub fn dim(&mut self, at: usize, arrays: &[Dim]) -> Lowered<Vec<Op>> {
+    /// With no statement, it is a declaration, which is left to the array if that has its bounds.
+    pub fn dim(&mut self, at: Option<usize>, arrays: &[Dim]) -> Lowered<Vec<Op>> {
         let mut ops = Vec::new();
-        for Dim { place, .. } in arrays {
-            let array = self.symbol(place.symbol, place.span)?;
-            let is_made = self.program.variables[array]
-                .array
-                .as_ref()
-                .is_some_and(|array| array.at == Some(at));
-            if !is_made || self.uses.arrays[&place.symbol].declared.is_some() {
-                let bounds = Value::List(self.subscripts(&place.subscripts)?);
-                ops.push(command(".dim", [Value::Variable(array), bounds]));
+        for Dim {
+            place,
+            lowest,
+            keeps,
+        } in arrays
+        {
+            if root(self.basic, place.symbol) != place.symbol {
+                continue;
             }
+            let variable = self.symbol(place.symbol, place.span)?;
+            let array = self.program.variables[variable]
+                .array
+                .clone()
+                .unwrap_or_default();
+            let is_made = match at {
+                None => array.bounds.is_some(),
+                _ => array.at == at && self.uses.arrays[&place.symbol].declared.is_none(),
+            };
+            if is_made {
+                continue;
+            }
+            let is_list = self.job.idiomatic && array.rank > 0;
+            let lowest = self.subscripts(if is_list { &[] } else { lowest })?;
+            let mut arguments = vec![
+                Value::Variable(variable),
+                Value::List(self.subscripts(&place.subscripts)?),
+            ];
+            let name = match (keeps, lowest.is_empty()) {
+                (true, _) => ".preserve",
+                (_, false) => ".dim_from",
+                _ => ".dim",
+            };
+            if name != ".dim" {
+                if !self.job.runtime.has(name) {
+                    return self.lacks(place.span, "lower bounds or REDIM PRESERVE");
+                }
+                arguments.insert(1, Value::List(lowest));
+            }
+            ops.push(command(name, arguments));
         }
         Ok(ops)
     }
@@ -128,6 +171,11 @@ impl Lowerer<'_> {
             return self.unsupported(span, "the array needs a DIM with constant bounds");
         }
         match (builtin, &arguments[..]) {
+            (Blank | Erase, _)
+                if place_in(&written[0]).is_some_and(|(id, _)| root(self.basic, id) != id) =>
+            {
+                Ok(Vec::new())
+            }
             _ if builtin.row().helper == "ignore" => {
                 Ok(arguments.into_iter().map(Op::Do).collect())
             }

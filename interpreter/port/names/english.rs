@@ -111,6 +111,13 @@ pub fn unit(after: &str) -> Option<String> {
     let words = clauses(after).swap_remove(0);
     let mut content = words.iter().take(2).take_while(|word| is_content(word));
     let length = 1 + content.position(|word| is_plural(word))?;
+    // In `PAYS EVEN MONEY`, what looks like a plural is a verb.
+    let is_object = |next: &String| {
+        is_content(next) && !["ed", "ing", "left"].iter().any(|end| next.ends_with(end))
+    };
+    if words.get(length).is_some_and(is_object) {
+        return None;
+    }
     let is_rate = words.get(length).is_some_and(|next| next == "per");
     let name = only_noun_phrase(words.get(..length + 2 * usize::from(is_rate))?);
     name.filter(|_| after.trim_start().to_lowercase().starts_with(&words[0]))

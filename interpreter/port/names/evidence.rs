@@ -343,11 +343,20 @@ impl<'a> Collector<'a> {
         // Unless the listing calls it, a remark speaks only for the lines up to the next. Those at
         // the top of a listing are its title and its credits.
         let is_code = |kind: &Kind| !matches!(kind, Kind::Remark | Kind::Nothing | Kind::Print(_));
-        let above = &self.job.basic.statements[..routine.at?];
-        let is_whole = called.contains(&routine.at)
-            || body.first().is_some_and(|first| called.contains(&first.at))
-            || !has_sections && above.iter().rev().any(|other| is_code(&other.kind));
-        let remarks = heading.iter().filter(|_| is_whole);
+        let statements = &self.job.basic.statements;
+        let above = &statements[..routine.at?];
+        let is_called = called.contains(&routine.at)
+            || body.first().is_some_and(|first| called.contains(&first.at));
+        let is_section = !has_sections && above.iter().rev().any(|other| is_code(&other.kind));
+        // A remark at the end of a line speaks for that line, or for what the line calls.
+        let first_on_line =
+            |at: usize| &statements[self.job.basic.line_starts[statements[at].line]].kind;
+        let remarks = heading
+            .iter()
+            .filter(|stmt| match stmt.at.map(first_on_line) {
+                Some(Kind::Remark) => is_called || is_section,
+                first => is_called && !matches!(first, Some(Kind::Gosub(_))),
+            });
         let mut remarks = remarks.chain(self.call_remarks.get(&index).copied());
         remarks.find_map(by_remark).or_else(|| match questions[..] {
             [only] if others <= LONGEST_QUESTION && !has_calls => {

@@ -63,6 +63,9 @@ pub fn name(job: Job, program: &mut Program, own: &Names) -> Result<(String, Vec
         numbered: HashMap::new(),
         rows: Vec::new(),
     };
+    namer
+        .reserved
+        .extend(program.classes.iter().map(|class| class.name.clone()));
     let warnings = namer.apply_own(program, own)?;
 
     // A routine that the listing or the user has named keeps its name. The rest come last.
@@ -140,14 +143,14 @@ fn mentions(job: Job, program: &mut Program) -> Vec<Mentions> {
         });
     }
     let used = Vec::from_iter((0..all.len()).filter(|&v| !all[v].places.is_empty()));
-    let is_field = |v: Var| program.variables[v].scope == Scope::Shared && !program.is_array(v);
-    let has_state = used.iter().filter(|&&v| is_field(v)).count() > MOST_GLOBALS;
+    let is_state = |v: Var| program.variables[v].scope == Scope::Shared && !program.is_array(v);
+    let has_state = used.iter().filter(|&&v| is_state(v)).count() > MOST_GLOBALS;
     for variable in used {
         let Mentions { places, lines } = &mut all[variable];
         if lines.is_empty() {
             lines.extend(first_reads.get(&Some(variable)));
         }
-        if has_state && is_field(variable) {
+        if has_state && is_state(variable) || program.is_field(variable) {
             places.clear();
         } else if !program.is_local(variable) {
             places.insert(MODULE);
@@ -301,11 +304,11 @@ impl Namer<'_> {
     fn variable(&mut self, program: &Program, variable: Var) -> String {
         let (about, key) = (&program.variables[variable], key(program, variable));
         let kind = match about.ty {
-            _ if about.array.is_some() => "list",
+            _ if about.array.as_ref().is_some_and(|array| !array.is_record) => "list",
             Type::Text => "str",
             Type::Int => "int",
             Type::Flag => "flag",
-            Type::Single | Type::Double | Type::Nothing => "value",
+            _ => "value",
         };
         let best = self.variables[variable]
             .as_ref()

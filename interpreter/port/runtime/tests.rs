@@ -19,7 +19,7 @@ use crate::settings::settings;
 use crate::{Language, Options};
 
 /// The switches that depend on the program, and not on its dialect.
-const FEATURES: [&str; 9] = [
+const FEATURES: [&str; 10] = [
     "BLANKS_ARRAYS",
     "DATA_IS_NUMBERS",
     "FILES",
@@ -27,6 +27,7 @@ const FEATURES: [&str; 9] = [
     "HAS_MARGIN",
     "KEYS",
     "PACING",
+    "RECORDS",
     "SCREEN",
     "TRACKS_COLUMN",
 ];

@@ -3,10 +3,49 @@
 use std::collections::VecDeque;
 
 use crate::code::{self, Op, Program, Stmt, Storing};
-use crate::value::{Relation, Type, Value};
+use crate::value::{Operator, Relation, Type, Value};
 
 pub fn peephole(program: &mut Program) {
     program.rewrite_bodies(|program, _, body| rewrite(body, program));
+}
+
+/// Where true is -1, `A-(X=2)` is `a + int(x == 2)`: each minus sign moves out until it meets another.
+pub fn plain_signs(truth: f64, value: &mut Value) {
+    fn negated(value: &Value) -> Option<Value> {
+        match value {
+            Value::Negate(inner) => Some((**inner).clone()),
+            Value::Convert(ty, inner) => Some(Value::Convert(*ty, Box::new(negated(inner)?))),
+            Value::Number(number, ty) if *number < 0.0 => Some(Value::Number(-number, *ty)),
+            _ => None,
+        }
+    }
+    let minus = |value: Value| Value::Negate(Box::new(value));
+    let plain = match &*value {
+        Value::Helper(helper, test) if helper.name == "truth" => {
+            let one = Value::pure("fix", Type::Int, test.clone());
+            Some(if truth < 0.0 { minus(one) } else { one })
+        }
+        Value::Negate(inner) => negated(inner),
+        Value::Arithmetic(operator, left, right) => {
+            let with = |operator, right| Value::arithmetic(operator, (**left).clone(), right);
+            match operator {
+                Operator::Add => negated(right).map(|right| with(Operator::Subtract, right)),
+                Operator::Subtract => negated(right).map(|right| with(Operator::Add, right)),
+                Operator::Multiply => match (negated(left), negated(right)) {
+                    (Some(left), Some(right)) => Some(Value::arithmetic(*operator, left, right)),
+                    (Some(left), None) => {
+                        Some(minus(Value::arithmetic(*operator, left, (**right).clone())))
+                    }
+                    (None, right) => right.map(|right| minus(with(*operator, right))),
+                },
+                _ => None,
+            }
+        }
+        _ => None,
+    };
+    if let Some(plain) = plain {
+        *value = plain;
+    }
 }
 
 fn rewrite(body: &mut Vec<Stmt>, program: &Program) {

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use language::dialects::rules::Rounding;
+
 use analysis::range::Range;
 
 use crate::code::{self, Count, Op, Program, Routine};
@@ -10,6 +12,9 @@ use crate::value::{Effect, Operator, Relation, Type, Value, Var};
 
 /// The most variables of which more is known here than everywhere.
 const MOST_KNOWN: usize = 24;
+
+/// A double holds every integer up to this.
+pub const EXACT_INTEGERS: f64 = (1u64 << 53) as f64 - 1.0;
 
 /// Narrower ranges for a few variables.
 pub type Known = Vec<(Var, Range)>;
@@ -68,7 +73,10 @@ impl<'a> Facts<'a> {
                 && job.basic.rules.running.rnd_zero_repeats;
             if !matches!(
                 value.as_helper(),
-                Some((".dim" | ".forget" | ".blank" | ".upper_bound", _))
+                Some((
+                    ".dim" | ".dim_from" | ".preserve" | ".forget" | ".blank" | ".upper_bound",
+                    _
+                ))
             ) {
                 let arrays = value
                     .parts()
@@ -122,7 +130,7 @@ impl<'a> Facts<'a> {
             // An integer prints as a plain number does, and so cannot stand for a wider one.
             _ if ty != self.job.real => -1.0,
             Type::Single => 2f64.powi(24) - 1.0,
-            _ => 2f64.powi(53) - 1.0,
+            _ => EXACT_INTEGERS,
         }
     }
 
@@ -216,7 +224,12 @@ impl<'a> Facts<'a> {
         let sum = match operator {
             Operator::Add => a.combine(b, |a, b| a + b),
             Operator::Subtract => a.combine(b, |a, b| a - b),
-            Operator::Multiply => return a.combine(b, |a, b| a * b),
+            Operator::Multiply => {
+                return self.product(
+                    a.combine(b, |a, b| a * b),
+                    self.usual_size(a) * self.usual_size(b),
+                );
+            }
             Operator::Divide if a.is_empty() || b.is_empty() => return Range::EMPTY,
             Operator::Divide if !b.has_zero() => {
                 let quotient = a.combine(b, |a, b| a / b);
@@ -239,6 +252,25 @@ impl<'a> Facts<'a> {
             sum.map(|bound| bound.clamp(-count, count))
         } else {
             sum
+        }
+    }
+
+    /// A number with no known bound, such as a reply or a sum, is taken to be of an ordinary size.
+    fn usual_size(&self, range: Range) -> f64 {
+        let size = range.abs().high.max(0.0);
+        if range.low < range.high && size >= self.counting().1 {
+            1e7
+        } else {
+            size
+        }
+    }
+
+    /// In a draft, a product that can pass a double's digits is a float, as it is in the listing.
+    fn product(&self, range: Range, usual_size: f64) -> Range {
+        if self.job.idiomatic && usual_size > EXACT_INTEGERS {
+            range.fractional()
+        } else {
+            range
         }
     }
 
@@ -274,6 +306,14 @@ impl<'a> Facts<'a> {
             "max" => of(0).combine(of(1), f64::max),
             "floor" => of(0).rounded(f64::floor),
             "fix" => of(0).rounded(f64::trunc),
+            "whole"
+                if rules.running.rounds_indexes && rules.running.to_integer == Rounding::Even =>
+            {
+                of(0).rounded(f64::round_ties_even)
+            }
+            "long" => of(0)
+                .rounded(f64::round_ties_even)
+                .intersect(i32::MIN.into(), i32::MAX.into()),
             "whole" if rules.running.rounds_indexes => of(0).rounded(|bound| (bound + 0.5).floor()),
             "whole" => of(0).rounded(f64::floor),
             "integer" => of(0)
@@ -293,7 +333,7 @@ impl<'a> Facts<'a> {
             "sqr" => of(0).map(|bound| bound.max(0.0).sqrt()).fractional(),
             "len" => Range::of_integers(0.0, rules.running.longest_string as f64),
             "read_number" => self.data,
-            "ask_int" | "ask_ints" => Range::INTEGERS,
+            "ask_int" | "ask_int_or" | "ask_ints" => Range::INTEGERS,
             "divide" => self.arithmetic(Operator::Divide, of(0), of(1)),
             "quotient" if !of(1).has_zero() || of(1).whole => {
                 let size = if of(1).whole {
@@ -319,11 +359,12 @@ impl<'a> Facts<'a> {
             "power" if of(1).whole && of(1).low >= 0.0 => {
                 let size = of(0).abs().high.max(1.0).powf(of(1).high.max(0.0));
                 let is_positive = of(0).low >= 0.0 || arguments[1].constant() == Some(2.0);
-                Range {
+                let all = Range {
                     low: if is_positive { 0.0 } else { -size },
                     high: size,
                     whole: of(0).whole,
-                }
+                };
+                self.product(all, self.usual_size(of(0)).max(1.0).powf(of(1).high))
             }
             _ if name.starts_with("bit_") => {
                 let size = 2f64.powi(rules.running.logic_bits.unwrap_or(32) as i32 - 1);
@@ -397,7 +438,9 @@ impl<'a> Facts<'a> {
 
     fn can_fail(&self, value: &Value) -> bool {
         match value {
-            Value::Element(array, subscripts) => !self.is_in_bounds(*array, subscripts),
+            Value::Element(array, subscripts) => {
+                !self.program.is_field(*array) && !self.is_in_bounds(*array, subscripts)
+            }
             Value::Call(routine, _) => self.fails[*routine],
             Value::Helper(helper, arguments) => match helper.name {
                 "divide" | "modulo" | "quotient" | "remainder" => {

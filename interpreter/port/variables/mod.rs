@@ -1,6 +1,7 @@
 //! Finds what each variable is: its separate uses, who needs it, and its type.
 
 pub mod facts;
+mod growth;
 pub mod inline;
 mod narrow;
 pub mod replies;

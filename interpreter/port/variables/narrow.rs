@@ -266,7 +266,7 @@ impl Narrower<'_> {
     fn helper(&self, whole: &Value, mut helper: Helper, arguments: &[Value]) -> Typed {
         let (facts, job) = (self.facts, self.facts.job);
         match (helper.name, arguments) {
-            ("floor" | "fix" | "whole" | "integer" | "nearest", [inner]) => {
+            ("floor" | "fix" | "whole" | "integer" | "long" | "nearest", [inner]) => {
                 return self.rounded(helper, inner);
             }
             ("on", [inner]) if facts.range(inner).is_within(0.0, 255.0) => {
@@ -311,7 +311,7 @@ impl Narrower<'_> {
             ("read_number", []) if self.fits(whole) => {
                 (helper.name, helper.gives) = ("read_int", Type::Int)
             }
-            ("ask_int", _) => helper.gives = Type::Int,
+            ("ask_int" | "ask_int_or", _) => helper.gives = Type::Int,
             ("left" | "right" | "mid" | "mid_to_end", [_, counts @ ..])
                 if counts.iter().all(|count| facts.range(count).low >= 1.0) && job.idiomatic =>
             {
@@ -343,7 +343,12 @@ impl Narrower<'_> {
             "whole" => !self.facts.job.basic.rules.running.rounds_indexes,
             name => name == "floor" || (name == "fix" && range.low >= 0.0),
         };
-        let is_checked = helper.name == "integer" && !range.is_within(-32768.0, 32767.0);
+        let size = match helper.name {
+            "integer" => 32767.0,
+            "long" => i32::MAX.into(),
+            _ => f64::INFINITY,
+        };
+        let is_checked = !range.is_within(-size - 1.0, size) && !self.facts.job.idiomatic;
         if rounds_down
             && let Some(plainer) = self.quotient(inner).or_else(|| self.random_integer(inner))
         {

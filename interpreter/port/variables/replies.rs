@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::code::{self, Op, Program};
-use crate::value::{Operator, Relation, Value, Var};
+use crate::value::{Operator, Value, Var};
 
 /// How many assignments a reply may pass through before it is used.
 const FARTHEST: usize = 3;
@@ -36,13 +36,18 @@ pub fn ask_for_integers(program: &mut Program) {
     for routine in &mut program.routines {
         code::walk_mut(&mut routine.body, &mut |op| {
             let places = Vec::from_iter(op.places().into_iter().filter_map(Value::variable));
-            if let Op::Store(_, Value::Helper(helper, _), _)
-            | Op::Unpack(_, Value::Helper(helper, _)) = op
+            if let Op::Store(_, Value::Helper(helper, given), _)
+            | Op::Unpack(_, Value::Helper(helper, given)) = op
                 && places.iter().any(|place| whole.contains(place))
                 && !places.iter().any(|place| fractional.contains(place))
             {
                 match helper.name {
                     "ask_number" => helper.name = "ask_int",
+                    "ask_number_or"
+                        if given[1].constant().is_some_and(|old| old.fract() == 0.0) =>
+                    {
+                        helper.name = "ask_int_or"
+                    }
                     "ask_numbers" => helper.name = "ask_ints",
                     _ => {}
                 }
@@ -56,13 +61,12 @@ fn note(value: &Value, whole: &mut HashSet<Var>, fractional: &mut HashSet<Var>) 
         (_, Some(("whole", [inner]))) => whole.extend(terms(inner)),
         (_, Some(("floor" | "fix", [inner]))) => fractional.extend(terms(inner)),
         (_, Some(("divide", [_, divisor]))) => fractional.extend(divisor.variable()),
-        (Value::Compare(relation, left, right), _) => match right.constant() {
-            Some(number) if number.fract() != 0.0 => fractional.extend(terms(left)),
-            Some(1.0..10.0) if matches!(relation, Relation::Equal | Relation::NotEqual) => {
-                whole.extend(left.variable());
-            }
-            _ => {}
-        },
+        (
+            Value::Compare(_, left, right) | Value::Arithmetic(Operator::Multiply, left, right),
+            _,
+        ) if right.constant().is_some_and(|number| number.fract() != 0.0) => {
+            fractional.extend(terms(left))
+        }
         _ => {}
     }
 }

@@ -9,7 +9,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use analysis::range::Range;
 
-use super::facts::{Facts, Known, either};
+use super::facts::{EXACT_INTEGERS, Facts, Known, either};
+use super::growth;
 use super::narrow::Narrower;
 
 use crate::code::{self, Head, Jump, Op, Program, Stmt};
@@ -30,6 +31,8 @@ struct Walker<'a> {
     jumps: BTreeMap<Jump, Known>,
     /// The shared variables that some routine apart from the main one stores.
     changed_by_calls: HashSet<Var>,
+    /// Those that stay floats in a draft, unless they are known to be small.
+    exponential: HashSet<Var>,
 }
 
 pub fn infer(job: Job, program: &mut Program) {
@@ -41,7 +44,14 @@ pub fn infer(job: Job, program: &mut Program) {
         });
     }
     changed_by_calls.retain(|&variable| !program.is_local(variable));
+    let (exponential, notes) = if job.idiomatic {
+        growth::exponential(job, program)
+    } else {
+        Default::default()
+    };
+    program.notes.extend(notes);
     let mut walker = Walker {
+        exponential,
         changed_by_calls,
         facts: Facts::new(job, program),
         types: None,
@@ -116,7 +126,9 @@ impl Walker<'_> {
     }
 
     fn add(&mut self, variable: Var, range: Range) {
-        self.facts.ranges[variable] = self.facts.ranges[variable].join(range);
+        let mut all = self.facts.ranges[variable].join(range);
+        all.whole &= all.fits(EXACT_INTEGERS) || !self.exponential.contains(&variable);
+        self.facts.ranges[variable] = all;
     }
 
     /// Given what holds before the statements, gives what holds after. `None` is no way through.

@@ -290,3 +290,8 @@ fn each_probe_of_dec_and_hp_is_matched_or_refused() {
     check_probes("dec", "dec", 25);
     check_probes("hp", "hp", 16);
 }
+
+#[test]
+fn each_probe_of_qbasic_is_matched_or_refused() {
+    check_probes("qbasic", "qbasic", 12);
+}

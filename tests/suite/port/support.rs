@@ -109,6 +109,30 @@ impl Case {
         }
     }
 
+    /// Whether the draft prints the listing's last line, apart from spaces. Gives what `port` said.
+    pub fn check_draft(&self, input: &str) -> String {
+        let port = self.translate(&["--to", "python", "--idiomatic"]);
+        assert_eq!(port.status, 0, "{}", port.stderr);
+        self.folder.write("port.py", &port.stdout);
+        if has(PYTHON) {
+            let (draft, basic) = (run_python(&self.folder, input), self.run(input));
+            let last = |run: &Run| {
+                run.stdout
+                    .lines()
+                    .last()
+                    .unwrap_or_default()
+                    .replace(' ', "")
+                    .to_uppercase()
+            };
+            assert!(
+                draft.status == 0 && last(&draft).ends_with(&last(&basic)),
+                "{draft:?}\n{basic:?}\n{}",
+                port.stdout
+            );
+        }
+        port.stderr
+    }
+
     pub fn check_python(&self, input: &str) {
         self.check_source(&self.source("python"), input);
     }
@@ -121,7 +145,7 @@ impl Case {
 /// Each case has its replies.
 pub fn check_rust(cases: &[(&Case, &str)], flags: &[&str]) {
     let ports = Vec::from_iter(cases.iter().map(|case| case.0.source("rust")));
-    if !has("rustc") {
+    if ports.is_empty() || !has("rustc") {
         return;
     }
     let built = build_rust(&ports, flags);

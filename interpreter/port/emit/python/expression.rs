@@ -107,7 +107,7 @@ impl Python<'_> {
     /// A value beside an operand that settles the type of the result.
     pub fn operand(&self, value: &Value) -> Written {
         match value {
-            Value::Number(number, _) => {
+            Value::Number(number, ty) if ty.is_number() => {
                 let is_whole = number.fract() == 0.0 && number.abs() < 1e15;
                 let text = if is_whole {
                     number.to_string()
@@ -175,6 +175,10 @@ impl Python<'_> {
                 );
             }
             Value::Number(_, Type::Int) => return self.operand(value),
+            Value::Number(_, Type::Record(_)) => format!("{}()", self.type_name(ty)),
+            Value::Element(field, record) if self.program.is_field(*field) => {
+                format!("{}.{}", self.value(&record[0]), self.name(*field))
+            }
             Value::Convert(..) if self.job.idiomatic => return self.operand(value),
             Value::Variable(variable)
                 if !ty.is_float() || !self.is_loose(value) || self.job.idiomatic =>
@@ -185,12 +189,18 @@ impl Python<'_> {
                 format!("{}({})", self.type_name(ty), self.bare(value))
             }
             Value::Convert(_, inner) => format!("{}({})", self.type_name(ty), self.value(inner)),
+            // The sign of a product is that of its first factor, unless `//` or `%` would see it.
             Value::Negate(inner)
-                if self.job.idiomatic
-                    && self.job.basic.rules.resolving.truth < 0.0
-                    && matches!(inner.unconverted().as_helper(), Some(("truth", _))) =>
+                if matches!(**inner, Value::Arithmetic(Operator::Multiply, ..))
+                    && !inner.contains(|part| {
+                        matches!(
+                            part,
+                            Value::Arithmetic(Operator::Quotient | Operator::Remainder, ..)
+                        )
+                    })
+                    && self.job.idiomatic =>
             {
-                format!("int({})", self.value(inner.unconverted().parts()[0]))
+                return (format!("-{}", self.value(inner)), Product);
             }
             Value::Negate(inner) => return (format!("-{}", part(inner, Power)), Unary),
             Value::Arithmetic(operator, left, right) => {
@@ -371,13 +381,12 @@ impl Python<'_> {
             }
             ("power", [base, _]) if self.program.type_of(base) != Type::Int => of("math", "pow"),
             ("whole", _) if !rules.running.rounds_indexes => format!("int({})", all()),
-            ("truth", _) if rules.resolving.truth < 0.0 => {
-                return Some((format!("-int({})", all()), Unary));
-            }
-            ("truth", _) => format!("int({})", all()),
             ("end" | "end_with" | "fail", _) if self.job.plain_io => of("sys", "exit"),
             ("character", [code]) if !code.is_literal() && !rules.running.wraps_character_codes => {
                 format!("chr({})", all())
+            }
+            ("asc", [Value::Text(text)]) if !text.is_empty() => {
+                format!("ord({})", string(&String::from_iter(text.chars().take(1))))
             }
             ("asc", [text]) if !rules.running.clamps_positions => match text.as_helper() {
                 Some(("mid", [text, start, Value::Number(1.0.., _)])) => {
@@ -446,10 +455,14 @@ impl Python<'_> {
             .iter()
             .rev()
             .map(|bound| self.written(&bound.clone().plus(1.0)));
-        let row = sizes
-            .next()
-            .map(|size| format!("[{}] * {}", self.value(&self.zero(array)), Unary.wrap(size)));
-        sizes.fold(row.unwrap_or_default(), |inner, size| {
+        let mut inner = self.value(&self.zero(array));
+        // Each record must be one of its own.
+        if !matches!(self.program.variables[array].ty, Type::Record(_))
+            && let Some(size) = sizes.next()
+        {
+            inner = format!("[{inner}] * {}", Unary.wrap(size));
+        }
+        sizes.fold(inner, |inner, size| {
             format!("[{inner} for _ in range({})]", size.0)
         })
     }

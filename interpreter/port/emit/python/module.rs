@@ -6,17 +6,27 @@ use super::writer::Python;
 use crate::code::{self, Op, Scope, Storing};
 use crate::emit::common::{comma_list, in_order, local_arrays, reads_data, variables_in};
 use crate::emit::page::{INDENT, Page};
+use crate::graph::components;
 use crate::runtime::Section;
 use crate::value::{Type, Value, Var};
 
 impl Python<'_> {
     pub fn module(mut self) -> Page {
+        self.classes();
         self.globals();
         let never = self.program.never_return();
         for routine in in_order(self.program) {
             self.routine(routine, never[routine]);
         }
         self.data();
+        let (callers, all) = (self.program.callers(), Vec::from_iter(0..never.len()));
+        let is_cycle =
+            |group: &Vec<usize>| group.len() > 1 || callers[group[0]].contains(&group[0]);
+        let recurses = components(&all, |routine| callers[routine].clone())
+            .iter()
+            .any(is_cycle);
+        let limit = (recurses && self.job.plain_io)
+            .then(|| format!("    {}.setrecursionlimit(1_000_000)", self.need("sys")));
         let mut needs = self.needs.take();
         if !self.job.plain_io {
             needs.insert("run");
@@ -50,6 +60,7 @@ impl Python<'_> {
         page.blank();
         page.blank();
         page.row(None, "if __name__ == \"__main__\":");
+        limit.into_iter().for_each(|limit| page.row(None, limit));
         page.row(
             None,
             if self.job.plain_io {
@@ -64,7 +75,39 @@ impl Python<'_> {
     /// Whether it can only be made once the helpers, which come last, are defined.
     fn is_made_in_main(&self, variable: Var) -> bool {
         let about = &self.program.variables[variable];
-        self.list_depth(variable).is_none() && (about.array.is_some() || about.ty == Type::Single)
+        match &about.array {
+            Some(array) if array.is_record => self.job.real == Type::Single,
+            Some(_) => self.list_depth(variable).is_none(),
+            None => about.ty == Type::Single,
+        }
+    }
+
+    fn classes(&mut self) {
+        let program = self.program;
+        for class in &program.classes {
+            self.page.blank();
+            self.page.blank();
+            self.page.row(None, format!("@{}", self.need("dataclass")));
+            self.page.row(None, format!("class {}:", class.name));
+            for &field in &class.fields {
+                let about = &program.variables[field];
+                let (ty, zero) = (self.type_name(about.ty), self.value(&self.zero(field)));
+                let default = match about.ty {
+                    Type::Record(_) => format!("{}(default_factory={ty})", self.need("field")),
+                    Type::Single => {
+                        format!("{}(default_factory=lambda: {zero})", self.need("field"))
+                    }
+                    _ => zero,
+                };
+                self.page
+                    .row(None, format!("{INDENT}{}: {ty} = {default}", about.name));
+            }
+        }
+        let has_globals =
+            [Scope::Constant, Scope::Shared].map(|scope| !variables_in(program, scope).is_empty());
+        if !program.classes.is_empty() && (has_globals[0] || has_globals[1] && !program.has_state) {
+            self.page.blank();
+        }
     }
 
     fn globals(&mut self) {
@@ -112,7 +155,7 @@ impl Python<'_> {
         let (name, annotation) = (&about.name, self.annotation(variable));
         let (at, row) = match &about.array {
             _ if self.is_made_in_main(variable) => (None, format!("{name}: {annotation}")),
-            Some(array) if array.bounds.is_some() => {
+            Some(array) if array.bounds.is_some() || array.is_record => {
                 (array.at, format!("{name} = {}", self.first_value(variable)))
             }
             _ => (
@@ -125,7 +168,7 @@ impl Python<'_> {
 
     fn first_value(&self, variable: Var) -> String {
         let (about, blank) = (&self.program.variables[variable], self.zero(variable));
-        let Some(array) = &about.array else {
+        let Some(array) = about.array.as_ref().filter(|array| !array.is_record) else {
             return self.value(&blank);
         };
         let bounds = array

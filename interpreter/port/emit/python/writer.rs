@@ -73,13 +73,14 @@ impl<'a> Python<'a> {
         (self.job.idiomatic && rank > 0).then_some(rank)
     }
 
-    pub fn type_name(&self, ty: Type) -> &'static str {
+    pub fn type_name(&self, ty: Type) -> &str {
         match ty {
             Type::Flag => "bool",
             Type::Int => "int",
             Type::Single => self.need("Single"),
             Type::Double => "float",
             Type::Text => "str",
+            Type::Record(class) => &self.program.classes[class as usize].name,
             Type::Nothing => "None",
         }
     }
@@ -90,7 +91,9 @@ impl<'a> Python<'a> {
         match self.list_depth(variable) {
             Some(depth) => format!("{}{element}{}", "list[".repeat(depth), "]".repeat(depth)),
             None if about.ty == Type::Nothing => self.need("Loops").into(),
-            None if about.array.is_some() => format!("{}[{element}]", self.need("Array")),
+            None if about.array.as_ref().is_some_and(|array| !array.is_record) => {
+                format!("{}[{element}]", self.need("Array"))
+            }
             None => element.into(),
         }
     }

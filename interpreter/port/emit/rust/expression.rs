@@ -62,7 +62,7 @@ impl Rust<'_> {
             Type::Int => _ = self.need("printable_integer"),
             Type::Double if self.job.real != Type::Double => _ = self.need("printable_double"),
             Type::Single | Type::Double => _ = self.need("printable_number"),
-            Type::Flag | Type::Text | Type::Nothing => {}
+            _ => {}
         }
         self.anchored(item).0
     }
@@ -238,9 +238,9 @@ impl Rust<'_> {
                 )
             }
             ("whole", [real]) => format!("{}({})", self.need("whole"), self.anchored(real).0),
-            ("integer", [real]) => format!(
+            ("integer" | "long", [real]) => format!(
                 "{}({}.into())",
-                self.need("integer"),
+                self.need(helper.name),
                 Primary.wrap(self.anchored(real))
             ),
             (".fill", [array, filler]) => {

@@ -151,6 +151,7 @@ impl<'a> Rust<'a> {
             Type::Double => "f64",
             Type::Text => "String",
             Type::Nothing => self.need("Loops"),
+            Type::Record(_) => unreachable!("records are refused"),
         }
     }
 
