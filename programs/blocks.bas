@@ -10,10 +10,10 @@ CONST ROWS_PER_LEVEL = 10, PREVIEWS = 3
 CONST NEEDED_WIDTH = 54, NEEDED_HEIGHT = 24, LEFT_PANEL = 1, WELL_COL = 17, RIGHT_PANEL = 41
 CONST BORDER = RGB(110, 120, 150), FAINT = RGB(80, 85, 105), GOLD = RGB(230, 170, 30)
 
-DIM SHARED shape_row(KINDS, 3, 4), shape_col(KINDS, 3, 4)   ' by kind, quarter turns and cell
-DIM SHARED paint(FLASH), shade(FLASH)
-DIM SHARED well(ROWS, COLS), queue(2 * KINDS), queued, held, may_hold
-DIM SHARED kind, turns, piece_row, piece_col   ' the falling piece, and the corner of its box
+TYPE spot: row, col: END TYPE
+DIM SHARED shape(KINDS, 3, 4) AS spot   ' by kind, quarter turns and cell
+DIM SHARED paint(FLASH), shade(FLASH), well(ROWS, COLS), queue(2 * KINDS), queued, held, may_hold
+DIM SHARED kind, turns, corner AS spot   ' the falling piece, and the corner of its box
 DIM SHARED score, best, rows_cleared, is_over, has_quit
 
 IF SCREENWIDTH < NEEDED_WIDTH OR SCREENHEIGHT < NEEDED_HEIGHT THEN
@@ -49,7 +49,7 @@ SUB read_shapes
       found = INSTR(found + 1, picture$, "#")
       row = (found - 1) \ side: col = (found - 1) MOD side
       FOR turn = 0 TO 3
-        shape_row(which, turn, cell) = row: shape_col(which, turn, cell) = col + (4 - side) \ 2
+        shape(which, turn, cell).row = row: shape(which, turn, cell).col = col + (4 - side) \ 2
         SWAP row, col: col = side - 1 - col
       NEXT turn
     NEXT cell
@@ -88,16 +88,16 @@ END FUNCTION
 ' Starts a piece at the top. If there is no room for it, the game is over.
 SUB enter(new_kind)
   kind = new_kind: turns = 0
-  piece_row = 1 - shape_row(kind, 0, 1): piece_col = COLS \ 2 - 1
+  corner.row = 1 - shape(kind, 0, 1).row: corner.col = COLS \ 2 - 1
   IF NOT fits(0, 0, 0) THEN is_over = TRUE
 END SUB
 
 ' Whether the piece would fit, so much further down, across and round. Above the well is air.
 FUNCTION fits(down, across, spin)
-  DIM row, col
+  DIM part AS spot, row, col
   FOR cell = 1 TO 4
-    row = piece_row + down + shape_row(kind, (turns + spin) MOD 4, cell)
-    col = piece_col + across + shape_col(kind, (turns + spin) MOD 4, cell)
+    part = shape(kind, (turns + spin) MOD 4, cell)
+    row = corner.row + down + part.row: col = corner.col + across + part.col
     IF row > ROWS OR col < 1 OR col > COLS THEN RETURN FALSE
     IF row >= 1 ANDALSO well(row, col) <> EMPTY THEN RETURN FALSE
   NEXT cell
@@ -107,7 +107,7 @@ END FUNCTION
 ' Moves the piece if it fits there, and says whether it did.
 FUNCTION moved(down, across, spin)
   IF NOT fits(down, across, spin) THEN RETURN FALSE
-  piece_row = piece_row + down: piece_col = piece_col + across: turns = (turns + spin) MOD 4
+  corner.row = corner.row + down: corner.col = corner.col + across: turns = (turns + spin) MOD 4
   RETURN TRUE
 END FUNCTION
 
@@ -140,7 +140,7 @@ SUB steer
       CASE "DOWN", "j": IF moved(1, 0, 0) THEN score = score + 1: frames_falling = 0
       CASE " "
         depth = room_below()
-        piece_row = piece_row + depth: score = score + 2 * depth
+        corner.row = corner.row + depth: score = score + 2 * depth
         EXIT DO
       CASE "c": IF may_hold THEN hold: frames_resting = 0: nudges = 0
       CASE "p": draw_well: IF NOT goes_on("PAUSED", "p goes on", "p") THEN is_over = TRUE
@@ -162,10 +162,10 @@ END SUB
 
 ' Makes the piece part of the well. If it sticks out at the top, the game is over.
 SUB settle
-  DIM row
+  DIM part AS spot, row
   FOR cell = 1 TO 4
-    row = piece_row + shape_row(kind, turns, cell)
-    IF row < 1 THEN is_over = TRUE ELSE well(row, piece_col + shape_col(kind, turns, cell)) = kind
+    part = shape(kind, turns, cell): row = corner.row + part.row
+    IF row < 1 THEN is_over = TRUE ELSE well(row, corner.col + part.col) = kind
   NEXT cell
   kind = EMPTY
 END SUB
@@ -227,8 +227,8 @@ SUB draw
   draw_key 17, "space", "drop": draw_key 18, "c", "hold"
   draw_key 20, "p", "pause": draw_key 21, "q", "quit"
   IF kind = EMPTY THEN EXIT SUB
-  draw_piece kind, turns, piece_row + room_below() + 1, WELL_COL + 2 * piece_col - 1, TRUE
-  draw_piece kind, turns, piece_row + 1, WELL_COL + 2 * piece_col - 1, FALSE
+  draw_piece kind, turns, corner.row + room_below() + 1, WELL_COL + 2 * corner.col - 1, TRUE
+  draw_piece kind, turns, corner.row + 1, WELL_COL + 2 * corner.col - 1, FALSE
 END SUB
 
 SUB draw_well
@@ -252,9 +252,11 @@ END SUB
 
 ' Draws a piece, with the corner of its box at a place on the screen.
 SUB draw_piece(which, turn, row, col, is_ghost)
+  DIM part AS spot
   FOR cell = 1 TO 4
-    CURSOR row + shape_row(which, turn, cell), col + 2 * shape_col(which, turn, cell)
-    IF row + shape_row(which, turn, cell) > 1 THEN draw_cell which, is_ghost
+    part = shape(which, turn, cell)
+    CURSOR row + part.row, col + 2 * part.col
+    IF row + part.row > 1 THEN draw_cell which, is_ghost
   NEXT cell
 END SUB
 

@@ -35,14 +35,17 @@ CONST CTRL_L$ = CHR$(12), ESCAPE$ = CHR$(27)
 CONST SCORES_EACH = 5, SCORES_SHOWN = 10, MAX_LINES = 10000, LONGEST_NAME = 32
 CONST SEPARATOR$ = CHR$(9), NOT_FOUND = 53
 
+TYPE cell: row, col: END TYPE
+TYPE score_entry: text$, points: END TYPE   ' a line of the score file
+
 ' What the command line asks for.
 DIM SHARED first_level, advanced, increment, jump, auto_teleport, scores_only, score_file$
 DIM SHARED pace                      ' in real time, the seconds that the robots wait
 DIM SHARED pilot$                    ' the keys that the autopilot plays, if there is one
 
 ' The game.
-DIM SHARED level, state, score, wrecks, my_row, my_col, lives_left
-DIM SHARED robots, robot_row(MAX_ROBOTS), robot_col(MAX_ROBOTS)
+DIM SHARED level, state, score, wrecks, me AS cell, lives_left
+DIM SHARED robots, robot_at(MAX_ROBOTS) AS cell
 DIM SHARED crowd(BOTTOM + 2, RIGHTMOST + 2)        ' how many robots are in a cell
 DIM SHARED junk(BOTTOM + 2, RIGHTMOST + 2)         ' whether a heap is
 DIM SHARED count                     ' the number typed before a command
@@ -53,7 +56,7 @@ DIM pilot_place, deadline
 DIM SHARED note$, prompt$, box_lines, box$(BOX_HEIGHT), marked_line
 
 ' The score file's lines, best first; those that make no sense; and what is wrong with it.
-DIM SHARED entries, entry$(MAX_LINES + 1), entry_score(MAX_LINES + 1)
+DIM SHARED entries, entry(MAX_LINES + 1) AS score_entry
 DIM SHARED damaged, damaged$(MAX_LINES), trouble$
 
 read_options
@@ -108,7 +111,7 @@ END SUB
 ' Empties the field, then scatters the player and the robots over it.
 SUB lay_out_level
   ERASE crowd, junk
-  my_row = between(TOP, BOTTOM): my_col = between(LEFTMOST, RIGHTMOST)
+  me.row = between(TOP, BOTTOM): me.col = between(LEFTMOST, RIGHTMOST)
   robots = 0: lives_left = 0: note$ = ""
   IF level = ZEKTOR_LEVEL THEN
     lives_left = ZEKTOR_LIVES: note$ = "Zektor is here!"
@@ -155,7 +158,7 @@ END FUNCTION
 
 ' How many steps a cell is from the player.
 FUNCTION distance(row, col)
-  RETURN MAX(ABS(row - my_row), ABS(col - my_col))
+  RETURN MAX(ABS(row - me.row), ABS(col - me.col))
 END FUNCTION
 
 FUNCTION is_inside(row, col)
@@ -166,6 +169,15 @@ END FUNCTION
 FUNCTION is_free(row, col, gap)
   RETURN distance(row, col) > gap AND crowd(row, col) = 0 AND NOT junk(row, col)
 END FUNCTION
+
+' Makes `place` a random cell that is free.
+SUB pick_free(place AS cell, gap)
+  DIM picked AS cell
+  DO
+    picked.row = between(TOP, BOTTOM): picked.col = between(LEFTMOST, RIGHTMOST)
+  LOOP UNTIL is_free(picked.row, picked.col, gap)
+  place = picked
+END SUB
 
 FUNCTION is_blocked(row, col)
   RETURN NOT is_inside(row, col) ORELSE junk(row, col)
@@ -182,7 +194,7 @@ END FUNCTION
 ' Whether the player can take a step, and live.
 FUNCTION is_safe(way)
   DIM row, col
-  row = my_row + down(way): col = my_col + across(way)
+  row = me.row + down(way): col = me.col + across(way)
   RETURN NOT is_blocked(row, col) ANDALSO NOT is_threatened(row, col)
 END FUNCTION
 
@@ -258,14 +270,14 @@ END SUB
 
 ' Takes up to so many steps one way, for as long as they are safe.
 SUB walk(way, steps)
-  IF is_blocked(my_row + down(way), my_col + across(way)) THEN
+  IF is_blocked(me.row + down(way), me.col + across(way)) THEN
     note$ = "Blocked"
   ELSEIF NOT is_safe(way) THEN
     note$ = "Too dangerous"
   END IF
   FOR taken = 1 TO steps
     IF state <> PLAYING ORELSE NOT is_safe(way) THEN EXIT FOR
-    my_row = my_row + down(way): my_col = my_col + across(way)
+    me.row = me.row + down(way): me.col = me.col + across(way)
     move_robots
     IF pilot_is_done() THEN EXIT FOR
     IF taken < steps THEN show_step
@@ -274,13 +286,9 @@ END SUB
 
 ' Jumps to a random free cell, safe or not, so many times.
 SUB teleport(times)
-  DIM row, col
   FOR taken = 1 TO times
     IF state <> PLAYING THEN EXIT FOR
-    DO
-      row = between(TOP, BOTTOM): col = between(LEFTMOST, RIGHTMOST)
-    LOOP UNTIL is_free(row, col, 0)
-    my_row = row: my_col = col
+    pick_free me, 0
     move_robots
     IF taken < times THEN show_step
   NEXT taken
@@ -321,32 +329,23 @@ END FUNCTION
 SUB add_robots(how_many, gap)
   FOR added = 1 TO how_many
     robots = robots + 1
-    place_robot robots, gap
+    place_robot robot_at(robots), gap
   NEXT added
 END SUB
 
 ' Puts a robot in a random empty cell, more than `gap` steps from the player.
-SUB place_robot(robot, gap)
-  DIM row, col
-  DO
-    row = between(TOP, BOTTOM): col = between(LEFTMOST, RIGHTMOST)
-  LOOP UNTIL is_free(row, col, gap)
-  robot_row(robot) = row: robot_col(robot) = col: crowd(row, col) = 1
+SUB place_robot(robot AS cell, gap)
+  pick_free robot, gap
+  crowd(robot.row, robot.col) = 1
 END SUB
 
 ' Steps every robot toward the player, and settles what comes of it.
 SUB move_robots
-  DIM row, col, zektor_is_hit
-  FOR robot = 1 TO robots
-    row = robot_row(robot): col = robot_col(robot)
-    crowd(row, col) = crowd(row, col) - 1
-    row = row + SGN(my_row - row): col = col + SGN(my_col - col)
-    crowd(row, col) = crowd(row, col) + 1
-    robot_row(robot) = row: robot_col(robot) = col
-  NEXT robot
-  zektor_is_hit = lives_left > 0 ANDALSO has_crashed(ZEKTOR)
+  DIM zektor_is_hit
+  FOR robot = 1 TO robots: advance robot_at(robot): NEXT robot
+  zektor_is_hit = lives_left > 0 ANDALSO has_crashed(robot_at(ZEKTOR))
   clear_wrecks
-  IF crowd(my_row, my_col) > 0 THEN
+  IF crowd(me.row, me.col) > 0 THEN
     state = CAUGHT
   ELSEIF zektor_is_hit THEN
     wound_zektor
@@ -356,26 +355,29 @@ SUB move_robots
   wind_clock
 END SUB
 
+SUB advance(robot AS cell)
+  crowd(robot.row, robot.col) = crowd(robot.row, robot.col) - 1
+  robot.row = robot.row + SGN(me.row - robot.row): robot.col = robot.col + SGN(me.col - robot.col)
+  crowd(robot.row, robot.col) = crowd(robot.row, robot.col) + 1
+END SUB
+
 ' Whether a robot has run into junk or another robot. Those that reach the player have not.
-FUNCTION has_crashed(robot)
-  DIM row, col
-  row = robot_row(robot): col = robot_col(robot)
-  RETURN (junk(row, col) OR crowd(row, col) > 1) ANDALSO distance(row, col) > 0
+FUNCTION has_crashed(robot AS cell)
+  IF distance(robot.row, robot.col) = 0 THEN RETURN FALSE
+  RETURN junk(robot.row, robot.col) OR crowd(robot.row, robot.col) > 1
 END FUNCTION
 
 ' Turns the robots that crashed into junk, and closes up the list. Zektor stays on it.
 SUB clear_wrecks
-  DIM row, col, crashed, survivors
+  DIM at AS cell, crashed, survivors
   FOR robot = 1 TO robots
-    row = robot_row(robot): col = robot_col(robot)
-    crashed = has_crashed(robot)
-    IF crashed THEN junk(row, col) = TRUE
+    at = robot_at(robot): crashed = has_crashed(at)
+    IF crashed THEN junk(at.row, at.col) = TRUE
     IF crashed AND (robot <> ZEKTOR OR lives_left = 0) THEN
-      crowd(row, col) = crowd(row, col) - 1
+      crowd(at.row, at.col) = crowd(at.row, at.col) - 1
       score = score + ROBOT_POINTS: wrecks = wrecks + 1
     ELSE
-      survivors = survivors + 1
-      robot_row(survivors) = row: robot_col(survivors) = col
+      survivors = survivors + 1: robot_at(survivors) = at
     END IF
   NEXT robot
   robots = survivors
@@ -386,9 +388,9 @@ END SUB
 SUB wound_zektor
   lives_left = lives_left - 1
   IF lives_left = 0 THEN state = WON: score = score + ZEKTOR_POINTS: EXIT SUB
-  junk(robot_row(ZEKTOR), robot_col(ZEKTOR)) = FALSE
-  crowd(robot_row(ZEKTOR), robot_col(ZEKTOR)) = 0
-  place_robot ZEKTOR, GUARD_DISTANCE
+  junk(robot_at(ZEKTOR).row, robot_at(ZEKTOR).col) = FALSE
+  crowd(robot_at(ZEKTOR).row, robot_at(ZEKTOR).col) = 0
+  place_robot robot_at(ZEKTOR), GUARD_DISTANCE
   add_robots GUARDS, GUARD_DISTANCE
   note$ = "Zektor is hit!"
 END SUB
@@ -469,15 +471,15 @@ SUB draw_field
     NEXT col
   NEXT row
   FOR robot = 1 TO robots
-    row = robot_row(robot): col = robot_col(robot)
+    row = robot_at(robot).row: col = robot_at(robot).col
     IF distance(row, col) <= 1 THEN COLOR RED + BRIGHT ELSE COLOR PLAIN
     print_at row, col, "+"
   NEXT robot
   REVERSE ON
   COLOR MAGENTA + BRIGHT
-  IF lives_left > 0 THEN print_at robot_row(ZEKTOR), robot_col(ZEKTOR), "Z"
+  IF lives_left > 0 THEN print_at robot_at(ZEKTOR).row, robot_at(ZEKTOR).col, "Z"
   IF state = CAUGHT THEN COLOR RED + BRIGHT ELSE COLOR GREEN + BRIGHT
-  print_at my_row, my_col, "@"
+  print_at me.row, me.col, "@"
   REVERSE OFF
 END SUB
 
@@ -529,7 +531,7 @@ SUB draw_box
   NEXT i
   row = TOP + (BOX_HEIGHT - box_lines) \ 2
   col = LEFTMOST + 1
-  IF my_col <= (LEFTMOST + RIGHTMOST) / 2 THEN col = RIGHTMOST - widest - 4
+  IF me.col <= (LEFTMOST + RIGHTMOST) / 2 THEN col = RIGHTMOST - widest - 4
   print_at row, col, "." + STRING$(widest + 2, "-") + "."
   FOR i = 1 TO box_lines
     print_at row + i, col, "| " + SPACE$(widest) + " |"
@@ -562,12 +564,12 @@ END FUNCTION
 ' The ending: a shock wave spreads from Zektor's wreck, and no robot outlasts it.
 SUB celebrate
   FOR robot = 1 TO robots
-    junk(robot_row(robot), robot_col(robot)) = TRUE
+    junk(robot_at(robot).row, robot_at(robot).col) = TRUE
   NEXT robot
   robots = 0: note$ = "You win!"
   FOR radius = 1 TO 30
     draw
-    draw_ring robot_row(ZEKTOR), robot_col(ZEKTOR), radius
+    draw_ring robot_at(ZEKTOR).row, robot_at(ZEKTOR).col, radius
     SLEEP 2 * STEP_TIME
   NEXT radius
   add_to_box "ZEKTOR THE DESTROYER IS DESTROYED"
@@ -605,7 +607,7 @@ FUNCTION save_score()
   IF rank > 0 THEN
     ON ERROR GOTO failed
     OPEN score_file$ FOR OUTPUT AS #1
-    FOR i = 1 TO entries: PRINT #1, entry$(i): NEXT i
+    FOR i = 1 TO entries: PRINT #1, entry(i).text$: NEXT i
     FOR i = 1 TO damaged: PRINT #1, damaged$(i): NEXT i
     CLOSE #1
   END IF
@@ -664,17 +666,17 @@ END FUNCTION
 ' Where a score belongs in the list: below all that are as high.
 FUNCTION place_for(points)
   FOR place = entries TO 1 STEP -1
-    IF entry_score(place) >= points THEN RETURN place + 1
+    IF entry(place).points >= points THEN RETURN place + 1
   NEXT place
   RETURN 1
 END FUNCTION
 
 SUB insert_entry(record$, place)
   FOR i = entries TO place STEP -1
-    entry$(i + 1) = entry$(i): entry_score(i + 1) = entry_score(i)
+    entry(i + 1) = entry(i)
   NEXT i
   entries = entries + 1
-  entry$(place) = record$: entry_score(place) = VAL(field$(record$, 2))
+  entry(place).text$ = record$: entry(place).points = VAL(field$(record$, 2))
 END SUB
 
 ' Enters this game in the list, keeps only the user's best five, and gives its place or 0.
@@ -684,11 +686,11 @@ FUNCTION enter_score()
   place = place_for(score)
   insert_entry numeral$(user_id) + SEPARATOR$ + numeral$(score) + SEPARATOR$ + user_name$, place
   FOR i = 1 TO entries
-    is_own = (VAL(field$(entry$(i), 1)) = user_id)
+    is_own = (VAL(field$(entry(i).text$, 1)) = user_id)
     IF is_own THEN own = own + 1
     IF NOT is_own OR own <= SCORES_EACH THEN
       kept = kept + 1
-      entry$(kept) = entry$(i): entry_score(kept) = entry_score(i)
+      entry(kept) = entry(i)
       IF i = place THEN rank = kept
     END IF
   NEXT i
@@ -710,8 +712,8 @@ END FUNCTION
 
 ' An entry, laid out for reading.
 FUNCTION score_line$(place)
-  RETURN padded$(place, 3) + padded$(entry_score(place), 7) + "  " + _
-    plain_name$(field$(entry$(place), 3))
+  RETURN padded$(place, 3) + padded$(entry(place).points, 7) + "  " + _
+    plain_name$(field$(entry(place).text$, 3))
 END FUNCTION
 
 FUNCTION padded$(number, columns)

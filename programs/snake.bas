@@ -8,9 +8,10 @@ CONST TICK = 0.15                    ' seconds from one step to the next
 CONST EMPTY = 0, WALL = 1, BODY = 2, FOOD = 3
 CONST GREEN = 2, CYAN = 3, BRIGHT_GREEN = 10, BRIGHT_RED = 12
 
+TYPE spot: row, col: END TYPE
 DIM SHARED board(ROWS, COLS)
-DIM SHARED head_row, head_col
-DIM SHARED body_row(CELLS), body_col(CELLS), newest, length
+DIM SHARED head AS spot
+DIM SHARED trail(CELLS) AS spot, newest, length
 DIM SHARED growth                    ' how many cells the snake has yet to grow
 DIM SHARED down, across              ' the direction: one is 0, and the other -1 or 1
 DIM SHARED score, best
@@ -23,7 +24,7 @@ END IF
 CURSOR OFF
 best = load_best()
 build_walls
-head_row = 10: head_col = 5: across = 1: growth = 2
+head.row = 10: head.col = 5: across = 1: growth = 2
 add_head
 drop_food
 draw
@@ -47,7 +48,7 @@ END SUB
 SUB draw
   CLS
   draw_board
-  draw_cell head_row, head_col, BRIGHT_GREEN, "@@"
+  draw_cell head.row, head.col, BRIGHT_GREEN, "@@"
   COLOR: CURSOR ROWS + 1, 1: PRINT "Score:"; score; " Best:"; best; " ";
   IF ending$ = "" THEN PRINT "Arrows or hjkl steer, q quits."; ELSE PRINT ending$;
 END SUB
@@ -81,9 +82,9 @@ SUB advance
   DIM ahead
   ' The tail goes first, so the head may follow right behind it.
   IF growth > 0 THEN growth = growth - 1 ELSE drop_tail
-  ahead = board(head_row + down, head_col + across)
+  ahead = board(head.row + down, head.col + across)
   IF ahead = WALL OR ahead = BODY THEN ending$ = "Game over!": BEEP: EXIT SUB
-  head_row = head_row + down: head_col = head_col + across
+  head.row = head.row + down: head.col = head.col + across
   add_head
   IF ahead = FOOD THEN score = score + 1: growth = growth + 3: drop_food
 END SUB
@@ -107,15 +108,15 @@ END SUB
 
 SUB add_head
   newest = (newest + 1) MOD CELLS: length = length + 1
-  body_row(newest) = head_row: body_col(newest) = head_col
-  board(head_row, head_col) = BODY
+  trail(newest) = head
+  board(head.row, head.col) = BODY
 END SUB
 
 SUB drop_tail
-  DIM oldest
-  oldest = (newest - length + 1) MOD CELLS: length = length - 1
-  ASSERT board(body_row(oldest), body_col(oldest)) = BODY
-  board(body_row(oldest), body_col(oldest)) = EMPTY
+  DIM tail AS spot
+  tail = trail((newest - length + 1) MOD CELLS): length = length - 1
+  ASSERT board(tail.row, tail.col) = BODY
+  board(tail.row, tail.col) = EMPTY
 END SUB
 
 ' Puts food in a random empty cell, unless the snake has filled them all.
