@@ -22,6 +22,20 @@ fn a_few_line_numbers_are_labels() {
 }
 
 #[test]
+fn rows_among_numbered_lines_are_run() {
+    let program = "10 PRINT 1;\nPRINT 2;\n20 GOTO again\n30 PRINT 3;\nagain:\n40 PRINT 4\n";
+    assert_eq!(basic(&[], program, "").stdout, " 1  2  4 \n");
+}
+
+#[test]
+fn forms_from_microsofts_own_examples_load() {
+    let program = "REM____\nDIM a(3): a(2) = 5: t$ = \"CDE\"\nshow a()\nPLAY \"X\" + VARPTR$(t$)\n\
+                   SUB show(a(1)) STATIC\nPRINT a(2)\nEND SUB\n";
+    let run = basic(&[], program, "");
+    assert_eq!((run.stdout.as_str(), run.status), (" 5 \n", 0), "{run:?}");
+}
+
+#[test]
 fn a_file_from_dos_is_in_its_code_page() {
     let run = basic(
         &[],

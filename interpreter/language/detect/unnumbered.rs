@@ -11,9 +11,11 @@ use crate::source::Span;
 pub fn as_qbasic(ms: &Program, start: Option<Span>) -> Option<Program> {
     let listing = &ms.listing;
     let mut problems = listing.problems.iter();
-    let start = start.or(problems
-        .find(|problem| problem.code == "no-line-numbers")
-        .map(|problem| problem.span))?;
+    let start = start
+        .or(problems
+            .find(|problem| problem.code == "no-line-numbers")
+            .map(|problem| problem.span))
+        .or_else(|| among_numbered_lines(ms))?;
     let mut program = read(&listing.source, Dialect::Qbasic);
     // A text that is no program gets one error, and not one for each row.
     if 2 * unread_lines(&program).len() > program.listing.lines.len().max(10) {
@@ -32,4 +34,21 @@ pub fn as_qbasic(ms: &Program, start: Option<Span>) -> Option<Program> {
         .problems
         .push(Diagnostic::note("dialect", start, message));
     Some(program)
+}
+
+/// The first of the rows that were added between numbered lines, if the whole is sound QBasic.
+/// One such row may be a typist's slip, unless the listing cannot be read without it.
+fn among_numbered_lines(ms: &Program) -> Option<Span> {
+    let lines = &ms.listing.written;
+    let inside = lines.first()?.span.start..lines.last()?.span.start;
+    let skipped = ms.listing.skipped.iter();
+    let mut rows = skipped.filter(|row| inside.contains(&row.start));
+    let first = *rows.next()?;
+    let is_added = rows.next().is_some() || !unread_lines(ms).is_empty();
+    let is_sound = || {
+        read(&ms.listing.source, Dialect::Qbasic)
+            .faults()
+            .is_empty()
+    };
+    (is_added && is_sound()).then_some(first)
 }

@@ -150,6 +150,8 @@ builtins! {
     Repeat("is|ii") -> Text, FAILS, "repeat", "STRING$" Unset DEC | EXT | LATER;
     Right("si") -> Text, FAILS, "right", "RIGHT$" Reserved MOST;
     Rtrim("s") -> Text, PURE, "trim_right", "RTRIM$" Unset EXT | QB;
+    /// What follows `X` in a tune. It was the string's address, and here is the string.
+    TuneAt("s") -> Text, PURE, "tune_at", "VARPTR$" BeforeBracket B80 | QB;
     /// From one position to another.
     Segment("sii") -> Text, FAILS, "segment", "SEG$" Unset DEC;
     /// `A$[I]` and `A$[I,J]`, which are padded with blanks.
@@ -281,7 +283,7 @@ builtins! {
     InputText("i|ii") -> Text, WAITS | FAILS, "input_text", "INPUT$" Unset EXT, "INPUT$" BeforeBracket B80 | QB;
     /// GW-BASIC's, whose arguments may be left out.
     PcColor("o|oo|ooo") -> Nothing, DRAWS, "pc_color", "COLOR" Head B80 | QB;
-    PcLocate("o|oo|ooo|oooo|ooooo") -> Nothing, POSITIONS, "pc_locate", "LOCATE" Head B80 | QB;
+    PcLocate("|o|oo|ooo|oooo|ooooo") -> Nothing, POSITIONS, "pc_locate", "LOCATE" Head B80 | QB;
     PcScreen("o|oo|ooo|oooo") -> Nothing, ACTS, "pc_screen", "SCREEN" Head B80 | QB;
     PcCharacter("ii|iii") -> Whole, POSITIONS | READS | FAILS, "pc_character", "SCREEN" Unset EXT | B80 | QB;
     /// It is always 0, so `ON KEY(1) GOSUB` never calls.

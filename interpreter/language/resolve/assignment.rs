@@ -194,7 +194,7 @@ impl Resolver<'_> {
         Ok(steps)
     }
 
-    /// Pins the subscripts that could differ if they were worked out again, or after a store in
+    /// Pins the subscripts that could differ if they were evaluated again, or after a store in
     /// an array.
     fn pin_unsteady(&mut self, place: &mut Place, steps: &mut Vec<Assignment>) {
         for subscript in &mut place.subscripts {

@@ -99,7 +99,7 @@ fn machine_commands(program: &Program) -> (Vec<Builtin>, bool) {
     (commands, reads_keys)
 }
 
-/// The addresses that a program may give to PEEK, POKE or the like. Where one is worked out, as in
+/// The addresses that a program may give to PEEK, POKE or the like. Where one is evaluated, as in
 /// `POKE S+X,C`, any constant that looks like an address may be its base.
 pub fn addresses(program: &Program, builtin: Builtin) -> Vec<u16> {
     /// The one small address that listings keep in a variable.

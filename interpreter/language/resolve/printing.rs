@@ -71,7 +71,7 @@ impl Resolver<'_> {
             PrintItem::Value(value) => Some(value),
             PrintItem::NextZone => None,
         });
-        // Without USING, each item is printed before the next is worked out.
+        // Without USING, each item is printed before the next is evaluated.
         if print.format.is_some() {
             self.protect(
                 print

@@ -1,7 +1,7 @@
 //! What a program means: its symbols, its routines, and one flat list of typed statements.
 //!
 //! Jumps are indexes into that list, and an index equal to its length is the end of the program.
-//! Operands are worked out from left to right, and a place's subscripts before its new value.
+//! Operands are evaluated from left to right, and a place's subscripts before its new value.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -291,7 +291,7 @@ pub struct Dim {
 }
 
 /// The value has the type of the place. Where the order could show, earlier assignments have put
-/// the subscripts in temporaries, so a port may work out the value first.
+/// the subscripts in temporaries, so a port may evaluate the value first.
 #[derive(Clone, Debug)]
 pub struct Assignment {
     pub place: Place,
@@ -323,7 +323,7 @@ pub struct Select {
 #[derive(Clone, Debug)]
 pub struct Print {
     pub channel: Option<Expr>,
-    /// For PRINT USING, whose values are all worked out before any is printed.
+    /// For PRINT USING, whose values are all evaluated before any is printed.
     pub format: Option<Expr>,
     pub items: Vec<PrintItem>,
     pub ends_line: bool,

@@ -213,7 +213,8 @@ impl Resolver<'_> {
                 Some(_) if routine.kind == RoutineKind::Def => {
                     ("syntax", "is an array, which a DEF cannot take")
                 }
-                Some(bounds) if !bounds.is_empty() => {
+                // QuickBASIC gave the number of subscripts there.
+                Some(bounds) if bounds.len() > self.rules.resolving.passes_by_reference.into() => {
                     ("syntax", "should have nothing in its brackets")
                 }
                 None if self

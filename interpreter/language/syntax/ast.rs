@@ -296,7 +296,7 @@ pub enum Operator {
     Xor,
     Eqv,
     Imp,
-    /// These two work out their right side only if they need it.
+    /// These two evaluate their right side only if they need it.
     AndAlso,
     OrElse,
 }

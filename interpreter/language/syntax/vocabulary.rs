@@ -181,6 +181,7 @@ static KEYWORDS: &[(&str, Token, Found, Dialects)] = &[
     ("FOR INPUT", OpenMode(b'I'), Within("OPEN"), QB),
     ("FOR OUTPUT", OpenMode(b'O'), Within("OPEN"), QB),
     ("FOR RANDOM", OpenMode(b'R'), Within("OPEN"), QB),
+    ("REM_", Remark, Prefix, QB),
     ("DEFLNG", DefType(Type::Long), Head, QB),
     ("END DEF", FnEnd, Reserved, QB),
     ("MOD", Modulo(Op::Remainder), Reserved, QB),

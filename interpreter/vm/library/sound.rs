@@ -192,10 +192,13 @@ impl<N: Real> Vm<N> {
     }
 
     pub fn play(&mut self, tune: Operand, is_queued: bool) -> Step {
-        let tune = self.string(tune);
-        // The PC's `XA$;` and `L=N;` name variables, which cannot be found once a program runs.
-        if is_queued && tune.contains(['X', 'x', '=']) {
-            return Ok(());
+        let mut tune = self.string(tune);
+        if is_queued {
+            // The PC's `XA$;` and `L=N;` name variables, which cannot be found once a program runs.
+            if tune.contains(['$', '=']) {
+                return Ok(());
+            }
+            tune.retain(|c| !matches!(c, 'X' | 'x'));
         }
         match self.devices.library.player.read(&tune) {
             Ok(notes) if notes.is_empty() => Ok(()),
