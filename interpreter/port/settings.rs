@@ -117,7 +117,7 @@ pub fn settings(basic: &Basic, options: &Options, plain_io: bool) -> Settings {
         ("STANDARD_NUMBERS", printing.numbers == NumberStyle::Standard),
         ("NUMBER_FIELDS", printing.numbers == NumberStyle::Fields),
         ("HAS_MARGIN", printing.margin.is_some() || uses(Builtin::Width)),
-        ("MOVES_STRINGS_DOWN", printing.strings_at_margin == Wrap::MovesDown),
+        ("MOVES_STRINGS_DOWN", matches!(printing.strings_at_margin, Wrap::MovesDown | Wrap::MovesDownWhole)),
         ("EXPANDS_TABS", printing.expands_tabs),
         ("OLD_DISK", running.disk != Disk::Plain),
         ("PC_CODES", display.characters == Characters::Pc),
