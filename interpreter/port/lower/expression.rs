@@ -343,7 +343,10 @@ impl Lowerer<'_> {
                 .text(span)
                 .trim_start_matches(['(', ' '])
                 .split(|c: char| !c.is_ascii_alphabetic() && c != '$');
-            let word = words.next().unwrap_or_default().to_uppercase();
+            let word = match name {
+                "fit" => "STRING * n".into(),
+                _ => words.next().unwrap_or_default().to_uppercase(),
+            };
             let has_other_form = self.job.runtime.has(name) || name.starts_with("mat_");
             let kind = if has_other_form { " of this kind" } else { "" };
             return self.lacks(span, &format!("{word}{kind}"));

@@ -86,6 +86,14 @@ fn only_noun_phrase(words: &[String]) -> Option<String> {
 pub fn label(before: &str) -> Option<(String, bool)> {
     let bare = before.trim_end_matches([' ', ':', '=', '#', '$', '-']);
     let mut is_tied = before[bare.len()..].contains([':', '=']) || bare.ends_with("..");
+    // `MAG. VAR. STAR` is not a star.
+    if bare
+        .trim_end_matches(['.', ' '])
+        .replace("NO. OF", "")
+        .contains(". ")
+    {
+        return None;
+    }
     let mut words = clauses(if is_tied {
         bare.trim_end_matches('.')
     } else {
@@ -98,9 +106,10 @@ pub fn label(before: &str) -> Option<(String, bool)> {
     }
     let name = match &words[..] {
         [.., noun, last] if last == "number" && is_content(noun) => Some(format!("{noun}_number")),
-        [.., before, noun] if !is_tied && is_in("in on at for of is", before) => {
-            Some(noun.clone()).filter(|noun| is_content(noun) && !is_plural(noun))
-        }
+        [.., before, noun] if !is_tied && is_in("in on at for of is", before) => Some(noun.clone())
+            .filter(|noun| {
+                is_content(noun) && !is_plural(noun) && bare.ends_with(char::is_alphabetic)
+            }),
         _ => only_noun_phrase(&words[usize::from(words.first()? == "and")..]),
     };
     Some((name?, is_tied))
@@ -194,6 +203,10 @@ fn quoted(mut words: Vec<String>) -> Option<String> {
     if words.len() > LONGEST_QUOTATION {
         let ends = |&at: &usize| is_content(&words[at - 1]) && !is_content(&words[at]);
         words.truncate((2..=LONGEST_QUOTATION).rfind(ends)?);
+        // The start of a long sentence is no summary of it.
+        if words[1..].iter().any(|word| is_in(AUXILIARIES, word)) {
+            return None;
+        }
     }
     let is_english = words.iter().all(|word| is_word(word))
         && words.iter().any(|word| is_content(word))

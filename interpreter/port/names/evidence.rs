@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::english;
 use crate::code::{self, Op, Program, RoutineKind, Stmt};
 use crate::job::Job;
-use crate::value::{Type, Value, Var};
+use crate::lines::needs_column;
+use crate::value::{Value, Var};
 use language::resolve::program::Kind;
 
 /// More clues than this about one variable, or in one remark, add nothing.
@@ -159,6 +160,10 @@ impl<'a> Collector<'a> {
                 {
                     self.call_remarks.entry(*callee).or_insert(remark);
                 }
+                // What heads a loop is about all that it prints.
+                if matches!(stmt.op, Op::Loop(_)) {
+                    shown.clear();
+                }
                 for inner in stmt.op.bodies() {
                     self.list(routine, inner, &mut std::mem::take(shown));
                 }
@@ -170,7 +175,7 @@ impl<'a> Collector<'a> {
         let is_value = |at: usize| items.get(at).is_some_and(|item| subject(item).is_some());
         for (at, item) in items.iter().enumerate() {
             shown.push_str(text(Some(item)));
-            if item.is_literal() || self.program.type_of(item) == Type::Nothing {
+            if item.is_literal() || needs_column(item) || call_of("spc", Some(item)).is_some() {
                 continue;
             }
             let is_number =
@@ -361,8 +366,10 @@ impl<'a> Collector<'a> {
         remarks.find_map(by_remark).or_else(|| match questions[..] {
             [only] if others <= LONGEST_QUESTION && !has_calls => {
                 let prompt = self.prompts.get(&only.at)?;
-                let name = english::asked(prompt).filter(|name| name != "answer");
-                let name = name.or_else(|| english::quotation(prompt))?;
+                let name = match english::asked(prompt)? {
+                    answer if answer == "answer" => english::quotation(prompt)?,
+                    name => name,
+                };
                 Some(self.clue(format!("ask_{name}"), Source::Prompt, only))
             }
             [] if others == 0 && !has_calls => {

@@ -29,9 +29,10 @@ pub fn best_part(
     if let [Stmt { op: Op::If(..), .. }] = list {
         return None;
     }
-    let mut starts = vec![0];
+    let (mut starts, mut halves) = (vec![0], 0);
     for stmt in list {
-        starts.push(starts[starts.len() - 1] + lines(std::slice::from_ref(stmt)));
+        halves += half_lines(std::slice::from_ref(stmt));
+        starts.push(halves / 2);
     }
     let seams = Vec::from_iter((0..=list.len()).map(|at| pause(list, at)));
     let mut best = None::<(i64, Range<usize>)>;
@@ -171,6 +172,10 @@ fn is_call(stmt: &Stmt) -> bool {
 
 /// Roughly how many lines the statements make, once most of their jumps have gone.
 pub fn lines(body: &[Stmt]) -> usize {
+    half_lines(body) / 2
+}
+
+fn half_lines(body: &[Stmt]) -> usize {
     let mut halves = 0;
     code::walk(body, &mut |stmt| {
         halves += match &stmt.op {
@@ -181,7 +186,7 @@ pub fn lines(body: &[Stmt]) -> usize {
             _ => 2,
         };
     });
-    halves / 2
+    halves
 }
 
 pub fn label_of(op: &Op) -> Option<Label> {

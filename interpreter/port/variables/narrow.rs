@@ -147,7 +147,9 @@ impl Narrower<'_> {
         let narrow = |values: &[Value]| Vec::from_iter(values.iter().map(|v| self.value(v).0));
         let boxed = |value: &Value| Box::new(self.value(value).0);
         match value {
-            Value::Number(number, _) if self.fits(value) => (Value::int(*number), Type::Int),
+            Value::Number(number, _) if old.is_number() && self.fits(value) => {
+                (Value::int(*number), Type::Int)
+            }
             Value::Number(..) | Value::Text(_) | Value::Flag(_) | Value::Named(_) => {
                 (value.clone(), old)
             }

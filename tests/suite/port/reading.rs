@@ -170,3 +170,10 @@ fn a_draft_can_read_the_date_and_the_time() {
     let case = Case::new("basic80", "10 PRINT LEN(DATE$);MID$(TIME$,3,1)\n");
     case.verify(&["--idiomatic"], &["--loose"]);
 }
+
+#[test]
+fn a_long_text_is_not_split_again_and_again() {
+    let text = (0..60).map(|n| format!("PRINT \"LINE {n}\":PRINT"));
+    let draft = Case::new("ms", &numbered(text)).draft(&[]);
+    assert!(draft.matches("def ").count() <= 3, "{draft}");
+}

@@ -88,3 +88,12 @@ fn a_reference_with_an_alias_is_refused() {
         );
     }
 }
+
+#[test]
+fn run_clears_a_record() {
+    let listing =
+        "TYPE t\nn\nEND TYPE\nDIM r AS t\nr.n = r.n + 1\nINPUT a\nIF a THEN RUN\nPRINT r.n\n";
+    let case = Case::new("extended", listing);
+    case.check_python("1\n0\n");
+    case.check_draft("1\n0\n");
+}
