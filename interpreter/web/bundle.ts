@@ -7,6 +7,7 @@ import { dirname, join } from "node:path";
 import { deflateSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import { chapters } from "./manual";
+import { toBase85 } from "./page/core/base85";
 import { instantiate } from "./page/core/wasm";
 import { fill, scriptJson } from "./page/template";
 
@@ -66,7 +67,7 @@ function frame(name: string, scripts: string[], packages: Set<string>): Record<s
 }
 
 function packed(content: Buffer | string): string {
-  return scriptJson(deflateSync(content, { level: 9 }).toString("base64"));
+  return scriptJson(toBase85(deflateSync(content, { level: 9 })));
 }
 
 // The game's packages are among the playground's, so it comes first.

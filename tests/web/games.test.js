@@ -69,8 +69,8 @@ const PLAYS = {
     await sees(page, SCREEN, "Press Space to start");
     await pressUntil(page, "Space", "Wave 1");
     await pressUntil(page, "Space", /Score +[1-9]/);
-    await pressUntil(page, "q", /Your name|Space plays again/);
-    if (await page.locator(SCREEN, { hasText: "Your name" }).count()) await reply(page, "Ada");
+    await pressUntil(page, "q", "Your name");
+    await reply(page, "Ada");
     await sees(page, SCREEN, "Space plays again");
     await page.keyboard.press("Space");
     await page.locator(SCREEN, { hasNotText: "plays again" }).waitFor({ state: "attached" });

@@ -14,12 +14,13 @@ const MOST_STEPS = 100_000;
 const KEYS = { "\n": "\r", "\x1b[A": "UP", "\x1b[B": "DOWN", "\x1b[C": "RIGHT", "\x1b[D": "LEFT" };
 
 const { instantiate } = await importFromPage("core/wasm.ts");
+const { fromBase85 } = await importFromPage("core/base85.ts");
 const { Files } = await importFromPage("play/files.ts");
 
 function carried(id) {
   const block = new RegExp(`<script id="${id}" type="application/json">"([^"]*)"`);
-  const [, base64] = block.exec(readFileSync(PAGE_FILE, "utf8"));
-  return instantiate(new WebAssembly.Module(inflateSync(Buffer.from(base64, "base64"))));
+  const [, digits] = block.exec(readFileSync(PAGE_FILE, "utf8"));
+  return instantiate(new WebAssembly.Module(inflateSync(fromBase85(digits))));
 }
 const [player, tools] = [await carried("player"), await carried("tools")];
 

@@ -16,8 +16,8 @@ PRINT "<"; runs$; ">"`;
 const ownNames = (page) => texts(page, "#programs .own");
 
 async function rename(page, name) {
-  await page.getByLabel("Name of the program").fill(name);
-  await page.keyboard.press("Enter");
+  await page.getByLabel("Name of the program").selectText();
+  await page.keyboard.type(`${name}\n`);
 }
 
 async function twoTabs(t) {
@@ -160,8 +160,7 @@ test("names never repeat, and a file is taken in once", async (t) => {
 test("a program can be renamed, and is deleted only after a question", async (t) => {
   const page = await open(t);
   await write(page, MINE);
-  await page.getByLabel("Name of the program").fill("lander");
-  await page.keyboard.press("Enter");
+  await rename(page, "lander");
   page.once("dialog", (dialog) => dialog.dismiss());
   await click(page, "Delete");
   await page.reload();

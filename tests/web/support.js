@@ -93,8 +93,12 @@ export async function write(page, text) {
   await retype(page, text);
 }
 
+/** Firefox would keep an empty line if the old text were replaced in one step. */
 export async function retype(page, text) {
-  await page.locator("#editor .cm-content").fill(text);
+  await page.locator("#editor .cm-content").focus();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.press("Backspace");
+  if (text !== "") await page.keyboard.insertText(text);
 }
 
 /** Lets the page draw twice, by when all that it has already been told has taken effect. */

@@ -1,6 +1,7 @@
 // What the page carries in its data blocks. All but an export's listing is compressed.
 
-import { fromBase64, inflate } from "./core/bytes";
+import { fromBase85 } from "./core/base85";
+import { inflate } from "./core/bytes";
 import { byId } from "./dom";
 
 export function carried(id: string): unknown {
@@ -8,7 +9,7 @@ export function carried(id: string): unknown {
 }
 
 function unpack(id: string): Promise<ArrayBuffer> {
-  return inflate(fromBase64(carried(id) as string), Infinity);
+  return inflate(fromBase85(carried(id) as string), Infinity);
 }
 
 export async function carriedText(id: string): Promise<string> {

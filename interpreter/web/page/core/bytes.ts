@@ -1,9 +1,7 @@
 // Bytes as text, and compression. The zlib format has a checksum, so damage is noticed.
 
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
-  // The newer function is many times as fast, which shortens the page's start.
-  const native = (Uint8Array as { fromBase64?: typeof fromBase64 }).fromBase64;
-  return native ? native(text) : fromLatin1(atob(text));
+  return fromLatin1(atob(text));
 }
 
 export function toBase64(bytes: Uint8Array): string {

@@ -7,13 +7,14 @@ import { drawShape } from "./glyphs";
 
 const RIGHT_HALF = "\0";
 /** For each of these, whether its upper and its lower half are in the colour of the text. */
-const HALVES: Record<string, [boolean, boolean]> = {
+const HALVES: Record<string, [boolean, boolean] | undefined> = {
   " ": [false, false],
   [RIGHT_HALF]: [false, false],
   "▀": [true, false],
   "▄": [false, true],
   "█": [true, true],
 };
+const HAS_LETTERS = new RegExp(`[^${Object.keys(HALVES).join("")}]`);
 const BLINK_MS = 500;
 /** A cell narrower than this many pixels is drawn larger and scaled, so that no room is wasted. */
 const FEWEST_PIXELS = 8;
@@ -98,29 +99,28 @@ export class Grid {
     context.font = `${this.cell.height / LINE_HEIGHT}px "Plex Mono", monospace`;
     context.textAlign = "center";
     context.imageSmoothingEnabled = false;
-    for (const [at, row] of rows.entries()) {
+    const isChanged = rows.map((row, at) => {
       const old = this.drawn[at];
-      const isSame = old?.text === row.text && old.colours.every((it, n) => it === row.colours[n]);
-      if (!isSame) this.drawRow(context, at, row);
-    }
+      return old?.text !== row.text || old.colours.some((it, n) => it !== row.colours[n]);
+    });
     this.drawn = rows;
+    // Each run of changed rows is scaled up in one go, which is what makes a full redraw quick.
+    for (let first = isChanged.indexOf(true); first >= 0;) {
+      const end = [...isChanged, false].indexOf(false, first);
+      const [count, { height }] = [end - first, this.cell];
+      const from = [0, 2 * first, this.mosaic.width, 2 * count] as const;
+      context.drawImage(this.mosaic, ...from, 0, first * height, this.canvas.width, count * height);
+      first = isChanged.indexOf(true, end);
+    }
+    for (const [at, row] of rows.entries()) {
+      if (isChanged[at] && HAS_LETTERS.test(row.text)) this.drawLetters(context, at, row);
+    }
   }
 
-  private drawRow(context: CanvasRenderingContext2D, row: number, cells: FrameRow): void {
+  private drawLetters(context: CanvasRenderingContext2D, row: number, cells: FrameRow): void {
     const { width, height } = this.cell;
     const y = row * height;
     const stretch = width / ADVANCE / (height / LINE_HEIGHT);
-    context.drawImage(
-      this.mosaic,
-      0,
-      2 * row,
-      this.mosaic.width,
-      2,
-      0,
-      y,
-      this.canvas.width,
-      height,
-    );
     // A tall letter must not leave marks in a row that is not drawn again.
     context.save();
     context.beginPath();
