@@ -285,7 +285,7 @@ impl<'a> Comparison<'a> {
             LEFT_OUT.1
         } else if (0..glossary.translations.len()).any(is_known) {
             MISPLACED.1
-        } else if self.run.exit == Exit::Flooded {
+        } else if self.run.exit == Exit::Flooded && !self.case.expected.is_open(self.case.ignore) {
             "The port goes another way. It later printed without end."
         } else {
             "The port goes another way."

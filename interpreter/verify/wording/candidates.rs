@@ -5,13 +5,13 @@
 //! `Round # of 10`. Each reading gets a cost for how unlikely it looks. The costs only order the
 //! search: whether a reading is right is settled by the other places where the message comes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::glossary::Pair;
-use super::messages::{Message, Occurrence, Part, parts_with, text_of};
-use crate::compare::Token;
+use super::messages::{Catalogue, Message, Occurrence, Part, parts_with, rows_of, text_of};
+use crate::compare::{Token, shape};
 
 /// A port may add this many tokens to a message, beyond making it three times as long.
 const MOST_ADDED: usize = 4_000;
@@ -19,6 +19,8 @@ const MOST_READINGS: usize = 6;
 const MOST_CANDIDATES: usize = 80;
 /// The cost of a value that is wrong or missing.
 const FAULT: u32 = 6;
+/// The cost of having no run of three tokens in common with the listing's words.
+const UNLIKE: usize = 12;
 
 /// The port's words for a message.
 #[derive(Default)]
@@ -28,6 +30,8 @@ pub struct Translation {
     pub cost: u32,
     /// It is empty and may not be, or it lacks one of the values.
     pub is_incomplete: bool,
+    /// One of its rows is the listing's own words for another message.
+    pub is_foreign: bool,
     pub ends_row: bool,
 }
 
@@ -43,10 +47,11 @@ struct Reading {
 /// The cheapest first. `start` is the port's first token for the occurrence.
 pub fn candidates(
     pair: &Pair,
-    message: &Message,
+    catalogue: &Catalogue,
     occurrence: &Occurrence,
     start: usize,
 ) -> Vec<Rc<Translation>> {
+    let message = &catalogue.messages[occurrence.message];
     let (own, port) = (
         &pair.script.tokens[occurrence.tokens.clone()],
         &pair.tokens[start..],
@@ -60,12 +65,29 @@ pub fn candidates(
         reading.cost + FAULT * needed.saturating_sub(reading.shown.len()) as u32
     };
     let most = port.len().min(3 * own.len() + MOST_ADDED);
+    let (own_runs, mut shared) = (
+        HashSet::<String>::from_iter(own.windows(3).map(shape)),
+        vec![0; 3],
+    );
+    for run in port[..most].windows(3) {
+        shared.push(shared[shared.len() - 1] + usize::from(own_runs.contains(&shape(run))));
+    }
+    // This is the Dice coefficient, upside down.
+    let unlikeness = |length: usize| match own.len().saturating_sub(2) {
+        0 => 0,
+        runs => {
+            (UNLIKE
+                - UNLIKE * 2 * shared[length.min(most)].min(runs)
+                    / (runs + length.saturating_sub(2))) as u32
+        }
+    };
     let mut found = Vec::new();
     let mut pending = BTreeMap::from([(0, vec![Reading::default()])]);
     while let Some((at, mut readings)) = pending.pop_first() {
         readings.sort_by_key(total);
         readings.truncate(MOST_READINGS);
-        let end_cost = end_cost(pair, message, occurrence, start, at);
+        let end_cost =
+            end_cost(pair, message, occurrence, start, at).map(|cost| cost + unlikeness(at));
         for mut reading in readings {
             found.extend(end_cost.map(|cost| (cost + total(&reading), at, reading.clone())));
             if at >= most {
@@ -97,12 +119,18 @@ pub fn candidates(
     }
     found.sort_by_key(|candidate| candidate.0);
     let best = found.into_iter().take(MOST_CANDIDATES);
-    let translation = |(cost, length, reading): (u32, usize, Reading)| Translation {
-        parts: parts_with(pair.text, &port[..length], &reading.slots),
-        sample: text_of(pair.text, &port[..length]).into(),
-        cost,
-        is_incomplete: reading.shown.len() < needed || length == 0 && !message.is_optional,
-        ends_row: gap(pair.text, &pair.tokens, start + length).contains('\n'),
+    let own_rows = rows_of(&message.parts).concat();
+    let translation = |(cost, length, reading): (u32, usize, Reading)| {
+        let parts = parts_with(pair.text, &port[..length], &reading.slots);
+        let is_foreign = |row: &String| catalogue.rows.contains(row) && !own_rows.contains(row);
+        Translation {
+            sample: text_of(pair.text, &port[..length]).into(),
+            cost,
+            is_incomplete: reading.shown.len() < needed || length == 0 && !message.is_optional,
+            is_foreign: !message.is_waived && rows_of(&parts).iter().any(is_foreign),
+            ends_row: gap(pair.text, &pair.tokens, start + length).contains('\n'),
+            parts,
+        }
     };
     best.map(translation).map(Rc::new).collect()
 }
@@ -179,20 +207,9 @@ fn end_cost(
         _ => return is_same.then_some(1),
     };
     let ratio = (length + 6) as f64 / (own.len() + 6) as f64;
-    let last = |tokens: &[Token], end: usize| -> Vec<_> {
-        tokens[..end]
-            .iter()
-            .rev()
-            .take(4)
-            .map(|t| t.symbol)
-            .collect()
-    };
-    let ends_alike = last(&pair.script.tokens, own.end) == last(&pair.tokens, end);
     Some(match is_same {
         true => boundary.min(1),
-        false => {
-            boundary + if ends_alike { 1 } else { 2 } + (2.0 * ratio.log2().abs()).min(6.0) as u32
-        }
+        false => boundary + 1 + (2.0 * ratio.log2().abs()).min(6.0) as u32,
     })
 }
 

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::candidates::Translation;
-use super::messages::{Catalogue, Message, Part, VALUE, spelling};
+use super::messages::{Catalogue, Message, Part, VALUE, has_words, rows_of, spelling};
 use crate::compare::Symbol;
 use crate::verdict::Category;
 
@@ -40,27 +40,14 @@ struct Text {
 
 impl Text {
     fn new(parts: &[Part], sample: &str) -> Self {
-        let shape = |parts: &[Part]| {
-            let any = |part: &Part| {
-                if number(part).is_some() {
-                    Part::AnyNumber
-                } else {
-                    *part
-                }
-            };
-            spelling(&Vec::from_iter(parts.iter().map(any)))
-        };
         let mut seen = HashSet::new();
         let words = sample
             .split(|c: char| !c.is_alphabetic())
             .map(str::to_lowercase);
         Self {
             exact: spelling(parts),
-            shape: shape(parts),
-            rows: parts
-                .split(|part| matches!(part, Part::Break))
-                .map(shape)
-                .collect(),
+            shape: rows_of(parts).concat(),
+            rows: rows_of(parts),
             words: words
                 .filter(|word| !word.is_empty() && seen.insert(word.clone()))
                 .collect(),
@@ -81,11 +68,9 @@ pub fn faults(
     translations: &[Option<Rc<Translation>>],
 ) -> Vec<Option<Fault>> {
     let mut entries = Vec::new();
-    let mut listing_rows = catalogue.unprinted.clone();
     for (id, (message, translation)) in catalogue.messages.iter().zip(translations).enumerate() {
         let own = Text::new(&message.parts, &message.sample);
         if !message.is_waived {
-            listing_rows.extend(own.rows.iter().cloned());
             entries.extend(translation.as_deref().map(|translation| Entry {
                 id,
                 message,
@@ -97,9 +82,6 @@ pub fn faults(
     }
     let mut faults = vec![None; translations.len()];
     for entry in &entries {
-        let is_foreign = |row: &String| {
-            has_words(row) && listing_rows.contains(row) && !entry.own.shape.contains(row)
-        };
         let others = || {
             entries
                 .iter()
@@ -109,7 +91,7 @@ pub fn faults(
             entry.translation.is_incomplete.then_some(LEFT_OUT)
         } else if entry.port.exact == entry.own.exact {
             is_reordered(entry).then_some(WRONG_NUMBER)
-        } else if entry.port.rows.iter().any(is_foreign)
+        } else if entry.translation.is_foreign
             || others().any(|other| takes_in(entry, other) || are_swapped(entry, other))
         {
             Some(MISPLACED)
@@ -180,11 +162,6 @@ pub fn hidden_omissions(
                 || is_in_all(fork.collect(), |a, b| a.starts_with(b)))
     };
     (0..messages.len()).filter(is_hidden).collect()
-}
-
-/// A rule of stars means nothing, wherever it is printed.
-fn has_words(row: &str) -> bool {
-    row.chars().filter(|c| c.is_alphabetic()).count() > 1
 }
 
 /// Whether the port prints the other message as a part of this one, and the listing does not.

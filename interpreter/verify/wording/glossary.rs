@@ -22,9 +22,9 @@ use crate::view::Echo;
 
 const BEAM_WIDTH: usize = 24;
 /// A state that costs this much more than the best is dropped.
-const MARGIN: u32 = 30;
+const MARGIN: u32 = 40;
 /// What a step costs a state whose plays have all ended: a little more than a fair candidate.
-const IDLE_COST: u32 = 7;
+const IDLE_COST: u32 = 16;
 
 /// The two outputs of one play.
 pub struct Pair<'a> {
@@ -166,10 +166,9 @@ impl<'a> Glossary<'a> {
         if !hidden.is_empty() {
             glossary = Self::search(catalogue, pairs, &hidden);
         }
-        glossary.faults = faults(catalogue, &glossary.translations);
-        hidden
-            .into_iter()
-            .for_each(|message| glossary.faults[message] = Some(LEFT_OUT));
+        for message in hidden {
+            glossary.faults[message] = Some(LEFT_OUT);
+        }
         glossary
     }
 
@@ -178,23 +177,39 @@ impl<'a> Glossary<'a> {
         let first = |echoes| Self {
             catalogue,
             translations: (0..catalogue.messages.len()).map(known).collect(),
-            faults: Vec::new(),
+            faults: vec![None; catalogue.messages.len()],
             echoes,
         };
         // Unless the port's own words come first, it soon shows whether it echoes.
         let evidence: isize = pairs.iter().map(|pair| pair.echo_evidence).sum();
         let mut cache = HashMap::new();
-        let mut search =
-            |echoes, is_strict| beam_search(first(echoes), pairs, is_strict, &mut cache);
-        let best = search(true, true)
-            .or_else(|| search(false, true))
-            .or_else(|| {
-                let ways = [true, false]
-                    .into_iter()
-                    .filter(|&echoes| evidence == 0 || echoes == (evidence > 0));
-                ways.filter_map(|echoes| search(echoes, false))
-                    .min_by_key(|state| state.cost)
-            });
+        let mut search = |echoes, is_strict| {
+            let mut state = beam_search(first(echoes), pairs, is_strict, &mut cache)?;
+            state.glossary.faults = faults(catalogue, &state.glossary.translations);
+            Some(state)
+        };
+        let has_faults = |state: &State| state.glossary.faults.iter().any(Option::is_some);
+        let strict = search(true, true).or_else(|| search(false, true));
+        if let Some(state) = strict.as_ref().filter(|state| !has_faults(state)) {
+            return state.glossary.clone();
+        }
+        let ways = [true, false]
+            .into_iter()
+            .filter(|&echoes| evidence == 0 || echoes == (evidence > 0));
+        let best = ways
+            .filter_map(|echoes| search(echoes, false))
+            .min_by_key(|state| state.cost);
+        // It may explain a failure better, but may not turn one into a pass.
+        let fails = |state: &State| {
+            has_faults(state)
+                || state
+                    .cursors
+                    .iter()
+                    .any(|it| it.has_strayed || it.wrong_numbers > 0)
+        };
+        let best = best
+            .filter(|best| strict.is_none() || fails(best))
+            .or(strict);
         best.map_or(first(true), |state| state.glossary)
     }
 
@@ -272,7 +287,7 @@ fn beam_search<'a>(
     is_strict: bool,
     cache: &mut Cache,
 ) -> Option<State<'a>> {
-    let messages = &glossary.catalogue.messages;
+    let catalogue = glossary.catalogue;
     let mut beam = vec![State {
         glossary,
         cursors: vec![Cursor::default(); pairs.len()],
@@ -285,23 +300,16 @@ fn beam_search<'a>(
             if plays.is_empty() {
                 moves.push((state.cost + IDLE_COST, state, None));
             }
-            // Where the port may be wrong, it may be so in the first play.
-            let others = plays.iter().skip(1).last().filter(|_| !is_strict);
-            for &play in plays.first().into_iter().chain(others) {
+            // Where the port may be wrong, it may be so in any one play.
+            let stride = plays.len().div_ceil(if is_strict { 1 } else { 4 });
+            for &play in plays.iter().step_by(stride.max(1)) {
                 let Cursor {
                     occurrence: at,
                     token,
                     ..
                 } = state.cursors[play];
                 let occurrence = &pairs[play].script.occurrences[at];
-                let found = || {
-                    candidates(
-                        &pairs[play],
-                        &messages[occurrence.message],
-                        occurrence,
-                        token,
-                    )
-                };
+                let found = || candidates(&pairs[play], catalogue, occurrence, token);
                 for translation in cache.entry((play, at, token)).or_insert_with(found) {
                     let choice = (occurrence.message, Rc::clone(translation));
                     moves.push((state.cost + translation.cost, state, Some(choice)));
@@ -381,17 +389,20 @@ impl State<'_> {
                     .match_at(pair, occurrence, cursor.token)
                     .and_then(Result::ok);
                 let found = found.filter(|found| !ends || found.next == pair.tokens.len());
-                let strays = translation.is_incomplete || found.is_none();
+                let strays = translation.is_incomplete
+                    || translation.is_foreign && !is_strict
+                    || found.is_none();
                 if strays || found.as_ref().is_some_and(|found| !found.wrong.is_empty()) {
                     if is_strict {
                         return false;
                     }
                     // The later a play first goes astray, the better the glossary explains it.
+                    let stray = (30 / pairs.len() as u32).max(4);
                     let cost = match (strays, cursor.has_strayed, cursor.wrong_numbers) {
-                        (true, false, _) => 20 - 2 * (cursor.occurrence + 1).ilog2().min(6),
-                        (true, true, _) => 2,
-                        (false, _, 0) => 6,
-                        (false, _, count) => u32::from(count < 4),
+                        (true, false, _) => stray + 2 - (cursor.occurrence + 1).ilog2().min(6) / 3,
+                        (true, true, _) => 1,
+                        (false, _, 0) => stray / 2,
+                        (false, ..) => 0,
                     };
                     self.cost += if pair.is_exact { 5 * cost } else { cost };
                     cursor.has_strayed |= strays;

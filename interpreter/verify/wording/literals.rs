@@ -11,6 +11,8 @@ use crate::compare::tokens;
 pub struct Literals {
     /// For each statement, the strings in it, and whether all that it prints is constant.
     statements: Vec<(Vec<String>, bool)>,
+    /// For each statement, whether it draws a rule, as in `FOR I=1 TO 70:PRINT "*";:NEXT`.
+    pub is_rule: Vec<bool>,
     /// Each word in any string or datum, in lower case.
     words: HashSet<String>,
 }
@@ -62,7 +64,23 @@ impl Literals {
             }
             _ => (Vec::new(), false),
         });
+        let mut is_rule = vec![false; program.statements.len()];
+        for (at, three) in program.statements.windows(3).enumerate() {
+            if let [Kind::For(header), Kind::Print(print), Kind::Next { .. }] =
+                [0, 1, 2].map(|at| &three[at].kind)
+            {
+                let is_mark =
+                    |expr| literal(expr).is_some_and(|text| !text.contains(char::is_alphanumeric));
+                let is_fixed = [&header.from, &header.to]
+                    .iter()
+                    .all(|it| it.unconverted().is_literal());
+                is_rule[at + 1] = asks
+                    && is_fixed
+                    && print.items.iter().filter_map(PrintItem::value).all(is_mark);
+            }
+        }
         Self {
+            is_rule,
             statements: statements.collect(),
             words: words.collect(),
         }

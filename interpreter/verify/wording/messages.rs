@@ -85,8 +85,8 @@ struct Piece {
 
 pub struct Catalogue {
     pub messages: Vec<Message>,
-    /// The [`spelling`] of the texts that no play printed.
-    pub unprinted: HashSet<String>,
+    /// Each row of words in a message, and in a text that no play printed, as [`rows_of`] has it.
+    pub rows: HashSet<String>,
     literals: Literals,
     /// The pieces that run on into the next.
     joined: HashSet<Key>,
@@ -98,7 +98,7 @@ impl Catalogue {
     pub fn new(program: &Program, cases: &[Case], waived: &[bool]) -> Self {
         let mut this = Self {
             messages: Vec::new(),
-            unprinted: HashSet::new(),
+            rows: HashSet::new(),
             literals: Literals::new(program),
             joined: HashSet::new(),
             index: HashMap::new(),
@@ -126,8 +126,8 @@ impl Catalogue {
         let printed: HashSet<usize> = after.keys().map(|key| key.1).collect();
         for at in (0..program.statements.len()).filter(|at| !printed.contains(at)) {
             let texts = this.literals.printed_by(at).iter();
-            this.unprinted
-                .extend(texts.map(|text| spelling(&parts_of(text, &tokens(text), &[]))));
+            this.rows
+                .extend(texts.flat_map(|text| rows_of(&parts_of(text, &tokens(text), &[]))));
         }
 
         for (case, (tokens, pieces)) in cases.iter().zip(&plays) {
@@ -150,6 +150,10 @@ impl Catalogue {
                 }
             }
         }
+        let own = this.messages.iter().filter(|message| !message.is_waived);
+        this.rows
+            .extend(own.flat_map(|message| rows_of(&message.parts)));
+        this.rows.retain(|row| has_words(row));
         this.mark_optional();
         this
     }
@@ -222,7 +226,13 @@ impl Catalogue {
                 .filter(|q| q.echo.end <= text.len());
             let end = question.map_or(text.len(), |question| question.echo.start);
             while at < token_at(end) {
-                let (statement, bytes) = printers.stretch_at(all[at].span.start);
+                let (statement, mut bytes) = printers.stretch_at(all[at].span.start);
+                while self.literals.is_rule[statement]
+                    && bytes.end < end
+                    && printers.stretch_at(bytes.end).0 == statement
+                {
+                    bytes.end = printers.stretch_at(bytes.end).1.end;
+                }
                 let bytes = all[at].span.start..bytes.end.min(end);
                 let own = at..token_at(bytes.end).max(at + 1);
                 let fixed = self
@@ -340,6 +350,22 @@ pub fn spelling(parts: &[Part]) -> String {
         }
     }
     text
+}
+
+/// The [`spelling`] of each row, with any number for a value.
+pub fn rows_of(parts: &[Part]) -> Vec<String> {
+    let any = |part: &Part| match part {
+        Part::Fixed(Symbol::Number(_)) => Part::AnyNumber,
+        _ => *part,
+    };
+    let rows = parts.split(|part| matches!(part, Part::Break));
+    rows.map(|row| spelling(&Vec::from_iter(row.iter().map(any))))
+        .collect()
+}
+
+/// A rule of stars means nothing, wherever it is printed.
+pub fn has_words(row: &str) -> bool {
+    row.chars().filter(|c| c.is_alphabetic()).count() > 1
 }
 
 /// From the first token to the last.
