@@ -8,6 +8,7 @@ use language::resolve::Program;
 use language::{include, limits};
 use play::games::{self, Game};
 use play::messages;
+use play::recording::Recording;
 
 use super::output::{colours, say};
 use super::{beside, disk};
@@ -54,4 +55,14 @@ pub fn show_errors(errors: &[language::diagnostic::Diagnostic], program: &Progra
 /// Shows all that keeps a program from starting, and fails if anything does.
 pub fn admit(program: &Program) -> Result<(), String> {
     messages::admit(program, colours(&io::stderr()), say)
+}
+
+/// A recording, a script or a file of numbers.
+pub fn read_text(path: &Path) -> Result<String, String> {
+    disk::read_text(path, limits::RECORDING_BYTES)
+        .map_err(|error| disk::complaint("read", path, &error))
+}
+
+pub fn read_recording(path: &Path) -> Result<Recording, String> {
+    Recording::parse(&read_text(path)?).map_err(|why| format!("{}: {why}", path.display()))
 }

@@ -22,7 +22,9 @@ use vm::random::Seed;
 
 use super::args::{Cli, RunOptions};
 use super::console::Console;
-use super::listing::{admit, bundled, parse, read_listing, show_warnings};
+use super::listing::{
+    admit, bundled, parse, read_listing, read_recording, read_text, show_warnings,
+};
 use super::output::{Outcome, colours, say};
 use super::sandbox::Sandbox;
 use super::signals::SIGNALS;
@@ -268,11 +270,6 @@ pub fn settings(options: &RunOptions) -> Result<Settings, String> {
     })
 }
 
-fn read_text(path: &Path) -> Result<String, String> {
-    disk::read_text(path, limits::RECORDING_BYTES)
-        .map_err(|error| disk::complaint("read", path, &error))
-}
-
 fn read_tape(path: &Path) -> Result<Vec<f64>, String> {
     let text = read_text(path)?;
     let lines = rows(&text)
@@ -290,8 +287,4 @@ fn read_tape(path: &Path) -> Result<Vec<f64>, String> {
             })
     });
     numbers.collect()
-}
-
-pub fn read_recording(path: &Path) -> Result<Recording, String> {
-    Recording::parse(&read_text(path)?).map_err(|why| format!("{}: {why}", path.display()))
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use vm::compile::code::Code;
 
 use super::compare::{Aspect, Ignore, Mismatch, Symbol, mismatch, shape, tokens, whole};
-use super::files;
 pub use super::files::file_key;
+use super::files::{self, FileDifference};
 use super::play::{Play, stdin_of};
 use super::random::spare_numbers;
 use super::transcript::{End, Transcript};
@@ -114,7 +114,19 @@ impl Case {
             Some(at) => expected.is_open(ignore) && at.expected == expected.transcript.output.len(),
         };
         let agrees = passes(&self.expected) || self.wide.as_ref().is_some_and(passes);
-        agrees && !run.left_children && files::difference(self, run, Mismatch::default()).is_none()
+        agrees && !run.left_children && self.file_difference(run).is_none()
+    }
+
+    pub fn file_difference(&self, run: &PortRun) -> Option<FileDifference> {
+        let (transcript, is_open) = (self.transcript(), self.expected.is_open(self.ignore));
+        let may_lag = is_open && transcript.has_open_file;
+        files::difference(
+            transcript.files.as_ref()?,
+            &run.files,
+            self.ignore,
+            is_open,
+            may_lag,
+        )
     }
 
     /// Whether a port that is still running has printed all that it need.

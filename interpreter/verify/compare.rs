@@ -150,6 +150,12 @@ pub fn tokens(text: &str) -> Vec<Token> {
     tokens
 }
 
+/// From the first token to the last.
+pub fn text_of<'a>(text: &'a str, tokens: &[Token]) -> &'a str {
+    let ends = tokens.first().zip(tokens.last());
+    ends.map_or("", |(first, last)| &text[first.span.start..last.span.end])
+}
+
 /// The same for any two texts that differ only in their form and their numbers.
 pub fn shape(tokens: &[Token]) -> String {
     let character = |token: &Token| match token.symbol {

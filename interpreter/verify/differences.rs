@@ -13,8 +13,9 @@ use crate::screens;
 use crate::transcript::End;
 use crate::verdict::{Category, Excerpt};
 use crate::view::{Echo, View};
-use crate::wording::glossary::{Glossary, Pair};
+use crate::wording::glossary::Glossary;
 use crate::wording::messages::Occurrence;
+use crate::wording::pair::Pair;
 use crate::wording::{LEFT_OUT, MISPLACED, WRONG_NUMBER};
 
 const MOST_DIFFERENCES: usize = 2_000;
@@ -119,7 +120,14 @@ impl<'a> Comparison<'a> {
         } else if is_followed && !expected.is_open(case.ignore) && !expected.ends_like(run.exit) {
             self.add(Category::Flow, &expected.ending(run.exit, true), end);
         } else if is_followed {
-            let files = crate::files::difference(case, run, end);
+            let files = case.file_difference(run).map(|file| Difference {
+                category: Category::Flow,
+                summary: file.summary,
+                at: end,
+                statement: file.statement.unwrap_or(transcript.last_statement),
+                is_last: false,
+                in_file: Some(file.sides),
+            });
             self.found
                 .extend(files.filter(|found| !waived[found.statement]));
         }
@@ -228,6 +236,12 @@ impl<'a> Comparison<'a> {
                     at + same_rows,
                 ));
                 self.add(category, summary, place(own, port));
+                if glossary.translations[occurrence.message]
+                    .iter()
+                    .any(|it| it.is_incomplete)
+                {
+                    return false;
+                }
             }
             if glossary.catalogue.messages[occurrence.message].is_waived {
                 self.agreed = None;

@@ -1,9 +1,18 @@
 //! Compares the files that a port has left with those that the listing has.
 
-use crate::case::{Case, PortRun};
-use crate::compare::{Mismatch, mismatch, whole};
-use crate::differences::Difference;
-use crate::verdict::{Category, Excerpt};
+use std::collections::BTreeMap;
+
+use crate::compare::{Ignore, mismatch, whole};
+use crate::verdict::Excerpt;
+
+/// The listing's files: each one's key, its bytes and the last statement that named it.
+pub type Written = BTreeMap<String, (Vec<u8>, usize)>;
+
+pub struct FileDifference {
+    pub summary: String,
+    pub statement: Option<usize>,
+    pub sides: [Excerpt; 2],
+}
 
 /// Files are known by this, since systems differ on case and ports on folders.
 pub fn file_key(name: &str) -> String {
@@ -14,55 +23,48 @@ pub fn file_key(name: &str) -> String {
         .to_lowercase()
 }
 
-/// The first file that differs. `end` is the end of the two outputs.
-pub fn difference(case: &Case, run: &PortRun, end: Mismatch) -> Option<Difference> {
-    let transcript = case.transcript();
-    let files = transcript.files.as_ref()?;
-    let is_open = case.expected.is_open(case.ignore);
-    let found = |summary, statement, sides: [(&str, usize); 2]| Difference {
-        category: Category::Flow,
+/// The first file that differs. If the play `is_open`, the port may have gone on. If it `may_lag`,
+/// a file is still open, and the port may not yet have written all that it has for it.
+pub fn difference(
+    files: &Written,
+    ports: &BTreeMap<String, Vec<u8>>,
+    ignore: Ignore,
+    is_open: bool,
+    may_lag: bool,
+) -> Option<FileDifference> {
+    let found = |summary, statement, sides: [(&str, usize); 2]| FileDifference {
         summary,
-        at: end,
         statement,
-        is_last: false,
-        in_file: Some(sides.map(|(text, at)| Excerpt::new(text, at))),
+        sides: sides.map(|(text, at)| Excerpt::new(text, at)),
     };
     let is_replacing = |name| is_open && files.contains_key(&format!("{name}.unfinished"));
     for (name, (bytes, statement)) in files.iter().filter(|(name, _)| !is_replacing(*name)) {
         let expected = text(bytes);
-        // While a file is open, a port may not yet have written all that it has for it.
-        let may_lag = is_open && transcript.has_open_file;
-        let Some(actual) = run
-            .files
+        let Some(actual) = ports
             .get(name)
             .map(|bytes| text(bytes))
             .or(may_lag.then(String::new))
         else {
             let summary = format!("The listing writes the file \"{name}\", and the port does not.");
-            return Some(found(summary, *statement, [(&expected, 0), ("", 0)]));
+            return Some(found(summary, Some(*statement), [(&expected, 0), ("", 0)]));
         };
         // A port whose replies have run out may add to it.
-        let at = mismatch(whole(&expected), whole(&actual), case.ignore);
+        let at = mismatch(whole(&expected), whole(&actual), ignore);
         let at = at.filter(|at| !is_open || at.expected < expected.len());
         if let Some(at) = at.filter(|at| !may_lag || at.actual < actual.len()) {
             let sides = [(&*expected, at.expected), (&*actual, at.actual)];
             return Some(found(
                 format!("The file \"{name}\" differs."),
-                *statement,
+                Some(*statement),
                 sides,
             ));
         }
     }
-    let (name, bytes) = run
-        .files
+    let (name, bytes) = ports
         .iter()
         .find(|(name, _)| !is_open && !files.contains_key(*name))?;
     let summary = format!("The port leaves a file \"{name}\", and the listing does not.");
-    Some(found(
-        summary,
-        transcript.last_statement,
-        [("", 0), (&text(bytes), 0)],
-    ))
+    Some(found(summary, None, [("", 0), (&text(bytes), 0)]))
 }
 
 /// A file of records is spelt out in hexadecimal, so that none of its bytes is taken for spacing.

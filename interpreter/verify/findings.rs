@@ -6,12 +6,14 @@ use std::rc::Rc;
 use super::case::{Case, Exit, Expected, Port, PortRun};
 use super::compare::{Aspect, Ignore};
 use super::differences::Comparison;
-use super::play::Play;
+use super::play::{Play, stdin_of};
 use super::shrink::{Shrinker, shortened};
 use super::suite::TestSuite;
 use super::transcript::Transcript;
 use super::verdict::{Category, Draws, Excerpt, Finding};
 use super::wording::glossary::Glossary;
+use super::wording::messages::Catalogue;
+use super::wording::pair::Pair;
 
 /// The first findings get their plays shrunk, each in at most so many runs of the port.
 const SHRINKING_RUNS: [usize; 3] = [40, 12, 12];
@@ -49,7 +51,27 @@ impl Instance {
     }
 }
 
-impl Grader<'_> {
+impl<'a> Grader<'a> {
+    pub fn new(suite: &'a TestSuite, cases: &[Case], runs: &[PortRun]) -> Self {
+        let catalogue = suite
+            .catalogue
+            .get_or_init(|| Catalogue::new(suite.program(), &suite.cases, &suite.waived));
+        let plays = cases
+            .iter()
+            .zip(runs)
+            .filter(|(case, _)| !case.transcript().is_screen);
+        let pairs: Vec<Pair> = plays
+            .map(|(case, run)| Pair::new(catalogue, case, run))
+            .collect();
+        Self {
+            suite,
+            glossary: Glossary::learn(catalogue, &pairs),
+            omits_waived: cases
+                .iter()
+                .any(|case| case.input != stdin_of(&case.play.replies)),
+        }
+    }
+
     pub fn case(&self, play: Play) -> Case {
         let case = Case::new(&self.suite.codes, play, self.suite.ignore);
         if self.omits_waived {

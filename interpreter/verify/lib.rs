@@ -5,7 +5,7 @@
 //! 3. A port passes a case or fails it by `compare`.
 //! 4. If it fails any, `wording` learns the port's words for each message, and with those
 //!    `differences` follows each run. `findings` gathers them, and has `shrink` shorten the plays.
-//! 5. `report` puts the `verdict` in words.
+//! 5. `grading` does all that for one port, and `report` puts its `verdict` in words.
 
 pub mod case;
 mod clues;
@@ -15,6 +15,7 @@ mod differences;
 pub mod failure;
 mod files;
 mod findings;
+mod grading;
 mod outside;
 pub mod play;
 mod random;

@@ -108,7 +108,7 @@ pub fn mirrored_line(
         };
         let mut agrees = |cases: Vec<Case>| -> Result<bool, String> {
             let runs = port(&cases)?;
-            let grader = suite.grader(&cases, &runs);
+            let grader = Grader::new(suite, &cases, &runs);
             let mut all = cases.iter().zip(&runs);
             Ok(all.all(|(case, run)| {
                 !grader

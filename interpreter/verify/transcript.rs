@@ -13,7 +13,7 @@ use vm::{Machine, Settings};
 
 use super::clues::first_use_of_files;
 use super::failure::Failure;
-use super::files::file_key;
+use super::files::{Written, file_key};
 use super::outside::Outside;
 use super::play::{Play, stdin_of};
 use super::random::spare_numbers;
@@ -43,8 +43,8 @@ pub struct Transcript {
     pub last_statement: usize,
     /// It is empty unless it was asked for.
     pub trace: Trace,
-    /// If the listing uses files: each one's key, its bytes and the last statement that named it.
-    pub files: Option<BTreeMap<String, (Vec<u8>, usize)>>,
+    /// `None` if the listing uses no files.
+    pub files: Option<Written>,
     pub has_open_file: bool,
     pub recording: Recording,
 }

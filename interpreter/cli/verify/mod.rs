@@ -23,9 +23,8 @@ use verify::suite::{Plays, TestSuite};
 use verify::verdict::Verdict;
 
 use super::disk;
-use super::listing::{admit, parse, read_listing, show_warnings};
+use super::listing::{admit, parse, read_listing, read_recording, show_warnings};
 use super::output::{Outcome, print, say};
-use super::run::read_recording;
 use child::Runner;
 use hooks::JavaAgent;
 pub use options::Verify;

@@ -9,9 +9,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::glossary::Pair;
-use super::messages::{Catalogue, Message, Occurrence, Part, parts_with, rows_of, text_of};
-use crate::compare::{Token, shape};
+use super::messages::{Catalogue, Message, Occurrence, Part, parts_with, rows_of};
+use super::pair::Pair;
+use crate::compare::{Token, shape, text_of};
 
 /// A port may add this many tokens to a message, beyond making it three times as long.
 const MOST_ADDED: usize = 4_000;

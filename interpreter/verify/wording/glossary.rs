@@ -7,131 +7,25 @@
 //! that leaves none, the second only charges for it, so as to learn where the port goes wrong.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 use std::rc::Rc;
 
 use language::resolve::Program;
 
 use super::candidates::{Translation, candidates};
 use super::faults::{Fault, LEFT_OUT, faults, hidden_omissions};
-use super::messages::{Catalogue, MOST_BYTES, Occurrence, Part, Script, spelling, start};
-use crate::case::{Case, PortRun};
-use crate::compare::{Ignore, Token, mismatch, tokens, whole};
+use super::messages::{Catalogue, Occurrence, Part, spelling};
+use super::pair::{Match, Pair};
 use crate::verdict::Rewording;
-use crate::view::Echo;
 
 const BEAM_WIDTH: usize = 24;
 /// A state that costs this much more than the best is dropped.
 const MARGIN: u32 = 40;
-/// What a step costs a state whose plays have all ended: a little more than a fair candidate.
-const IDLE_COST: u32 = 16;
-
-/// The two outputs of one play.
-pub struct Pair<'a> {
-    pub listing: &'a str,
-    pub script: Script,
-    pub text: &'a str,
-    pub tokens: Vec<Token>,
-    /// The port passes it with no help from a glossary.
-    is_exact: bool,
-    /// 1 if it follows the listing further with the replies echoed, and -1 if without.
-    echo_evidence: isize,
-}
-
-/// How the port's tokens match one message.
-pub struct Match {
-    /// Where the message ends, and where the echo of its reply does.
-    pub end: usize,
-    pub next: usize,
-    /// The numbers that differ, each as the listing's token and the port's.
-    pub wrong: Vec<(usize, usize)>,
-}
-
-impl<'a> Pair<'a> {
-    pub fn new(catalogue: &Catalogue, case: &'a Case, run: &'a PortRun) -> Self {
-        let text = start(&run.output, 5 * MOST_BYTES);
-        let reach = |echo| {
-            mismatch(
-                whole(&case.expected.view(echo).text),
-                whole(text),
-                Ignore::FORM,
-            )
-            .map_or(text.len(), |at| at.actual)
-        };
-        Self {
-            echo_evidence: reach(Echo::Shown).cmp(&reach(Echo::Hidden)) as isize,
-            listing: &case.transcript().output,
-            script: catalogue.script(case),
-            text,
-            tokens: tokens(text),
-            is_exact: case.passes(run, Ignore::FORM),
-        }
-    }
-
-    /// Whether the port has these tokens of the listing at `at`.
-    pub fn shows(&self, own: &Range<usize>, at: usize) -> bool {
-        own.clone().zip(at..).all(|(own, at)| {
-            let expected = self
-                .script
-                .tokens
-                .get(own)
-                .into_iter()
-                .chain(self.script.wide.get(own));
-            let mut both = expected.zip(self.tokens.get(at).into_iter().cycle());
-            both.any(|(a, b)| a.symbol.matches(b.symbol, Ignore::default()))
-        })
-    }
-
-    pub fn are_numbers(&self, own: &Range<usize>, at: usize) -> bool {
-        own.len() == 1
-            && self.script.tokens[own.start].is_number()
-            && self.tokens.get(at).is_some_and(Token::is_number)
-    }
-
-    /// Whether the port's token `at` goes on with a word.
-    pub fn is_in_word(&self, at: usize) -> bool {
-        let is_letter =
-            |token: &Token| self.text[token.span.clone()].starts_with(char::is_alphabetic);
-        matches!(self.tokens.get(at.wrapping_sub(1)..=at), Some([a, b])
-            if a.span.end == b.span.start && is_letter(a) && is_letter(b))
-    }
-
-    /// The error has the listing's token and the port's, if what differs is a value that is text.
-    fn match_parts(
-        &self,
-        occurrence: &Occurrence,
-        parts: &[Part],
-        start: usize,
-    ) -> Result<Match, Option<(usize, usize)>> {
-        let (mut at, mut wrong) = (start, Vec::new());
-        for part in parts {
-            let token = self.tokens.get(at);
-            at += match *part {
-                Part::Break => 0,
-                Part::Fixed(symbol) if token.is_some_and(|token| token.symbol == symbol) => 1,
-                Part::AnyNumber if token.is_some_and(Token::is_number) => 1,
-                Part::Fixed(_) | Part::AnyNumber => return Err(None),
-                Part::Value(value) => {
-                    let own = occurrence.values.get(value).ok_or(None)?;
-                    if self.are_numbers(own, at) && !self.shows(own, at) {
-                        wrong.push((own.start, at));
-                    } else if !self.shows(own, at) {
-                        let is_value =
-                            token.is_some() && !self.script.tokens[own.start].is_number();
-                        return Err((is_value && (at > start || parts.len() == 1))
-                            .then_some((own.start, at)));
-                    }
-                    own.len()
-                }
-            };
-        }
-        Ok(Match {
-            end: at,
-            next: at,
-            wrong,
-        })
-    }
-}
+/// What a step costs a state whose plays have all ended, beyond what the likeliest candidate would.
+const IDLE_COST: u32 = 2;
+/// A wrong candidate may be found out only when its rivals have left the beam. So a search that
+/// fails is made again, this many times, with a penalty on the candidates that it failed at.
+const RESTARTS: usize = 4;
+const PENALTY: u32 = 3;
 
 #[derive(Clone)]
 pub struct Glossary<'a> {
@@ -155,8 +49,7 @@ struct Cursor {
     /// The next occurrence, or past the last if the port could not be followed.
     occurrence: usize,
     token: usize,
-    wrong_numbers: u32,
-    has_strayed: bool,
+    differs: bool,
 }
 
 impl<'a> Glossary<'a> {
@@ -182,31 +75,29 @@ impl<'a> Glossary<'a> {
         };
         // Unless the port's own words come first, it soon shows whether it echoes.
         let evidence: isize = pairs.iter().map(|pair| pair.echo_evidence).sum();
-        let mut cache = HashMap::new();
+        let mut memory = Memory::default();
         let mut search = |echoes, is_strict| {
-            let mut state = beam_search(first(echoes), pairs, is_strict, &mut cache)?;
+            let mut state = beam_search(first(echoes), pairs, is_strict, &mut memory)?;
             state.glossary.faults = faults(catalogue, &state.glossary.translations);
             Some(state)
         };
         let has_faults = |state: &State| state.glossary.faults.iter().any(Option::is_some);
-        let strict = search(true, true).or_else(|| search(false, true));
-        if let Some(state) = strict.as_ref().filter(|state| !has_faults(state)) {
-            return state.glossary.clone();
-        }
         let ways = [true, false]
             .into_iter()
             .filter(|&echoes| evidence == 0 || echoes == (evidence > 0));
+        let restarts = (0..RESTARTS).flat_map(|_| ways.clone());
+        let strict = [true, false]
+            .into_iter()
+            .chain(restarts)
+            .find_map(|echoes| search(echoes, true));
+        if let Some(state) = strict.as_ref().filter(|state| !has_faults(state)) {
+            return state.glossary.clone();
+        }
         let best = ways
             .filter_map(|echoes| search(echoes, false))
             .min_by_key(|state| state.cost);
         // It may explain a failure better, but may not turn one into a pass.
-        let fails = |state: &State| {
-            has_faults(state)
-                || state
-                    .cursors
-                    .iter()
-                    .any(|it| it.has_strayed || it.wrong_numbers > 0)
-        };
+        let fails = |state: &State| has_faults(state) || state.cursors.iter().any(|it| it.differs);
         let best = best
             .filter(|best| strict.is_none() || fails(best))
             .or(strict);
@@ -278,14 +169,20 @@ impl<'a> Glossary<'a> {
     }
 }
 
-/// The candidates for a play's occurrence at one of the port's tokens.
-type Cache = HashMap<(usize, usize, usize), Vec<Rc<Translation>>>;
+/// What the searches for one glossary share.
+#[derive(Default)]
+struct Memory {
+    /// For a play's occurrence at one of the port's tokens.
+    candidates: HashMap<(usize, usize, usize), Vec<Rc<Translation>>>,
+    /// For a message and the port's words.
+    penalties: HashMap<(usize, String), u32>,
+}
 
 fn beam_search<'a>(
     glossary: Glossary<'a>,
     pairs: &[Pair],
     is_strict: bool,
-    cache: &mut Cache,
+    memory: &mut Memory,
 ) -> Option<State<'a>> {
     let catalogue = glossary.catalogue;
     let mut beam = vec![State {
@@ -310,9 +207,24 @@ fn beam_search<'a>(
                 } = state.cursors[play];
                 let occurrence = &pairs[play].script.occurrences[at];
                 let found = || candidates(&pairs[play], catalogue, occurrence, token);
-                for translation in cache.entry((play, at, token)).or_insert_with(found) {
-                    let choice = (occurrence.message, Rc::clone(translation));
-                    moves.push((state.cost + translation.cost, state, Some(choice)));
+                let found = memory
+                    .candidates
+                    .entry((play, at, token))
+                    .or_insert_with(found);
+                for translation in &*found {
+                    let penalty = memory
+                        .penalties
+                        .get(&(occurrence.message, translation.sample.clone()));
+                    let cost = match is_strict {
+                        true => translation.cost + penalty.unwrap_or(&0),
+                        // Otherwise it would pay to give up on a port whose words are all its own.
+                        false => translation.cost - found[0].cost,
+                    };
+                    moves.push((
+                        state.cost + cost,
+                        state,
+                        Some((occurrence.message, Rc::clone(translation))),
+                    ));
                 }
             }
         }
@@ -322,7 +234,7 @@ fn beam_search<'a>(
         moves.sort_by_key(|(cost, ..)| *cost);
 
         let mut next: Vec<State> = Vec::new();
-        let mut tried = HashSet::new();
+        let (mut tried, mut suspects) = (HashSet::new(), HashSet::new());
         for (cost, state, choice) in moves {
             let is_beaten = |place: usize, margin| {
                 next.get(place)
@@ -345,10 +257,29 @@ fn beam_search<'a>(
                 }
                 new.glossary.translations[message] = Some(translation);
             }
-            if new.advance(pairs, is_strict) {
-                next.insert(next.partition_point(|kept| kept.cost <= new.cost), new);
-                next.truncate(BEAM_WIDTH);
+            match new.advance(pairs, is_strict) {
+                Ok(()) => {
+                    next.insert(next.partition_point(|kept| kept.cost <= new.cost), new);
+                    next.truncate(BEAM_WIDTH);
+                }
+                Err(last_two) => {
+                    let old = |it: &Occurrence| {
+                        Some((
+                            it.message,
+                            state.glossary.translations[it.message]
+                                .as_ref()?
+                                .sample
+                                .clone(),
+                        ))
+                    };
+                    if last_two.last().and_then(old).is_some() {
+                        suspects.extend(last_two.iter().filter_map(old));
+                    }
+                }
             }
+        }
+        for suspect in suspects.into_iter().filter(|_| next.is_empty()) {
+            *memory.penalties.entry(suspect).or_default() += PENALTY;
         }
         beam = next;
     }
@@ -377,8 +308,9 @@ impl State<'_> {
         most.unwrap_or_default().to_vec()
     }
 
-    /// Moves each cursor on as far as the glossary goes. False at a mismatch, if `is_strict`.
-    fn advance(&mut self, pairs: &[Pair], is_strict: bool) -> bool {
+    /// Moves each cursor on as far as the glossary goes. If `is_strict`, a mismatch is an error,
+    /// which has that occurrence and the one before.
+    fn advance<'p>(&mut self, pairs: &'p [Pair], is_strict: bool) -> Result<(), &'p [Occurrence]> {
         let glossary = &self.glossary;
         for (pair, cursor) in pairs.iter().zip(&mut self.cursors) {
             while let Some(occurrence) = pair.script.occurrences.get(cursor.occurrence)
@@ -389,33 +321,26 @@ impl State<'_> {
                     .match_at(pair, occurrence, cursor.token)
                     .and_then(Result::ok);
                 let found = found.filter(|found| !ends || found.next == pair.tokens.len());
-                let strays = translation.is_incomplete
-                    || translation.is_foreign && !is_strict
-                    || found.is_none();
-                if strays || found.as_ref().is_some_and(|found| !found.wrong.is_empty()) {
-                    if is_strict {
-                        return false;
-                    }
-                    // The later a play first goes astray, the better the glossary explains it.
-                    let stray = (30 / pairs.len() as u32).max(4);
-                    let cost = match (strays, cursor.has_strayed, cursor.wrong_numbers) {
-                        (true, false, _) => stray + 2 - (cursor.occurrence + 1).ilog2().min(6) / 3,
-                        (true, true, _) => 1,
-                        (false, _, 0) => stray / 2,
-                        (false, ..) => 0,
-                    };
-                    self.cost += if pair.is_exact { 5 * cost } else { cost };
-                    cursor.has_strayed |= strays;
-                    cursor.wrong_numbers += u32::from(!strays);
+                let found = found.filter(|_| {
+                    !translation.is_incomplete && (is_strict || !translation.is_foreign)
+                });
+                let is_wrong = found.as_ref().is_none_or(|found| !found.wrong.is_empty());
+                if is_wrong && is_strict {
+                    return Err(&pair.script.occurrences
+                        [cursor.occurrence.saturating_sub(1)..=cursor.occurrence]);
                 }
+                // However many plays there are, losing them all costs about as much.
+                let cost = (30 / pairs.len() as u32).max(4) * if pair.is_exact { 5 } else { 1 };
                 match found {
                     Some(found) => {
-                        (cursor.occurrence, cursor.token) = (cursor.occurrence + 1, found.next)
+                        self.cost += u32::from(is_wrong && !cursor.differs) * cost / 2;
+                        (cursor.occurrence, cursor.token) = (cursor.occurrence + 1, found.next);
                     }
-                    None => cursor.occurrence = usize::MAX,
+                    None => (self.cost, cursor.occurrence) = (self.cost + cost, usize::MAX),
                 }
+                cursor.differs |= is_wrong;
             }
         }
-        true
+        Ok(())
     }
 }

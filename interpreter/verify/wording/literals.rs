@@ -5,8 +5,7 @@ use std::collections::{HashMap, HashSet};
 use language::resolve::Program;
 use language::resolve::program::{Expr, ExprKind, Kind, PrintItem};
 
-use super::messages::text_of;
-use crate::compare::tokens;
+use crate::compare::{text_of, tokens};
 
 pub struct Literals {
     /// For each statement, the strings in it, and whether all that it prints is constant.

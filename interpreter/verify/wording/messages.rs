@@ -10,7 +10,7 @@ use language::resolve::Program;
 
 use super::literals::Literals;
 use crate::case::Case;
-use crate::compare::{Symbol, Token, tokens};
+use crate::compare::{Symbol, Token, text_of, tokens};
 use crate::transcript::End;
 
 /// Only this much of a play is read.
@@ -366,12 +366,6 @@ pub fn rows_of(parts: &[Part]) -> Vec<String> {
 /// A rule of stars means nothing, wherever it is printed.
 pub fn has_words(row: &str) -> bool {
     row.chars().filter(|c| c.is_alphabetic()).count() > 1
-}
-
-/// From the first token to the last.
-pub fn text_of<'a>(text: &'a str, tokens: &[Token]) -> &'a str {
-    let ends = tokens.first().zip(tokens.last());
-    ends.map_or("", |(first, last)| &text[first.span.start..last.span.end])
 }
 
 /// About the first so many bytes.

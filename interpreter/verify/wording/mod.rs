@@ -14,5 +14,6 @@ mod faults;
 pub mod glossary;
 mod literals;
 pub mod messages;
+pub mod pair;
 
 pub use faults::{LEFT_OUT, MISPLACED, WRONG_NUMBER};
