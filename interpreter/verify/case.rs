@@ -17,6 +17,9 @@ use super::view::{Echo, View};
 /// A port that draws too many numbers should show a difference, and not just run out.
 const SPARE_NUMBERS: usize = 1024;
 
+/// Only this much of a play is compared in a port's own words.
+pub const MOST_WORDING_BYTES: usize = 300_000;
+
 /// The listing in its own arithmetic, and with 64-bit floats if its own are narrower.
 pub struct Codes {
     pub own: Rc<Code>,
@@ -101,7 +104,14 @@ impl Case {
 
     /// A port that prints more than this is flooding.
     pub fn most_bytes(&self) -> usize {
-        4 * self.transcript().output.len() + (256 << 10)
+        // A glossary is learned from only the start of a play that never ends.
+        let is_sampled = self.ignore.has(Aspect::Wording) && self.transcript().end == End::Cut;
+        let most = if is_sampled {
+            MOST_WORDING_BYTES
+        } else {
+            usize::MAX
+        };
+        4 * self.transcript().output.len().min(most) + (256 << 10)
     }
 
     /// Whether a run agrees, word for word.

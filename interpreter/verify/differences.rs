@@ -198,13 +198,18 @@ impl<'a> Comparison<'a> {
                     return false;
                 }
                 outcome => {
-                    let summary = match fault.filter(|_| matches!(outcome, Some(Ok(_)))) {
+                    let mut summary = match fault.filter(|_| matches!(outcome, Some(Ok(_)))) {
                         _ if at + same == pair.tokens.len() => {
                             self.case.expected.ending(self.run.exit, false)
                         }
                         Some(fault) => fault.1.into(),
                         None => self.other_way(pair, glossary, &occurrences[index + 1..], at),
                     };
+                    if self.run.exit == Exit::Flooded
+                        && !self.case.expected.is_open(self.case.ignore)
+                    {
+                        summary += " It later printed without end.";
+                    }
                     for (own, port) in own
                         .clone()
                         .zip(at..at + same_rows)
@@ -299,8 +304,6 @@ impl<'a> Comparison<'a> {
             LEFT_OUT.1
         } else if (0..glossary.translations.len()).any(is_known) {
             MISPLACED.1
-        } else if self.run.exit == Exit::Flooded && !self.case.expected.is_open(self.case.ignore) {
-            "The port goes another way. It later printed without end."
         } else {
             "The port goes another way."
         })

@@ -221,8 +221,8 @@ fn a_port_passes_in_its_own_words_unless_they_hide_a_fault() {
         ("most 9", "most 8", "numbers 30"),
         (">C", ">=C", "flow 60"),
         ("N>3", "N>4", "flow 60"),
-        ("N>3", "N<=3", "flow 70"),
-        ("That is light.", "Oof, heavy.", "flow 70"),
+        ("N>3", "N<=3", "flow 60"),
+        ("That is light.", "Oof, heavy.", "flow 60"),
         ("heavy.\":GOTO 80", "heavy.\"", "flow 60"),
         ("PRINT \"No money!\":", "", "flow 50"),
     ];

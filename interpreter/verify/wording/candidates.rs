@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::messages::{Catalogue, Message, Occurrence, Part, parts_with, rows_of};
+use super::messages::{Catalogue, Message, Occurrence, Part, parts_with, rows_of, start};
 use super::pair::Pair;
 use crate::compare::{Token, shape, text_of};
 
@@ -72,8 +72,9 @@ pub fn candidates(
     for run in port[..most].windows(3) {
         shared.push(shared[shared.len() - 1] + usize::from(own_runs.contains(&shape(run))));
     }
-    // This is the Dice coefficient, upside down.
+    // It falls as the share of their runs of three tokens that the two have in common rises.
     let unlikeness = |length: usize| match own.len().saturating_sub(2) {
+        _ if message.is_waived => 0,
         0 => 0,
         runs => {
             (UNLIKE
@@ -135,6 +136,21 @@ pub fn candidates(
     best.map(translation).map(Rc::new).collect()
 }
 
+/// About what a right candidate costs, from how many of the listing's words the port never prints.
+pub fn usual_cost(catalogue: &Catalogue, pairs: &[Pair]) -> u32 {
+    let words = |text: &str| -> HashSet<String> {
+        let words = start(text, 20_000).split(|c: char| !c.is_alphabetic());
+        words.map(str::to_lowercase).collect()
+    };
+    let own: HashSet<_> = catalogue
+        .messages
+        .iter()
+        .flat_map(|it| words(&it.sample))
+        .collect();
+    let ports: HashSet<_> = pairs.iter().flat_map(|pair| words(pair.text)).collect();
+    (3 + (UNLIKE + 6) * own.difference(&ports).count() / own.len().max(1)) as u32
+}
+
 /// The values that the port's token `at` may begin, each with its length and a cost.
 fn values_at(
     pair: &Pair,
@@ -179,7 +195,7 @@ fn end_cost(
     let (own, end) = (&occurrence.tokens, start + length);
     let is_same = length == own.len() && pair.shows(own, start);
     if length == 0 {
-        return Some(if is_same {
+        return Some(if is_same || message.is_waived {
             0
         } else if message.is_optional {
             4

@@ -11,17 +11,15 @@ use std::rc::Rc;
 
 use language::resolve::Program;
 
-use super::candidates::{Translation, candidates};
+use super::candidates::{Translation, candidates, usual_cost};
 use super::faults::{Fault, LEFT_OUT, faults, hidden_omissions};
 use super::messages::{Catalogue, Occurrence, Part, spelling};
 use super::pair::{Match, Pair};
-use crate::verdict::Rewording;
+use crate::verdict::{Category, Rewording};
 
 const BEAM_WIDTH: usize = 24;
 /// A state that costs this much more than the best is dropped.
 const MARGIN: u32 = 40;
-/// What a step costs a state whose plays have all ended, beyond what the likeliest candidate would.
-const IDLE_COST: u32 = 2;
 /// A wrong candidate may be found out only when its rivals have left the beam. So a search that
 /// fails is made again, this many times, with a penalty on the candidates that it failed at.
 const RESTARTS: usize = 4;
@@ -75,7 +73,10 @@ impl<'a> Glossary<'a> {
         };
         // Unless the port's own words come first, it soon shows whether it echoes.
         let evidence: isize = pairs.iter().map(|pair| pair.echo_evidence).sum();
-        let mut memory = Memory::default();
+        let mut memory = Memory {
+            idle_cost: usual_cost(catalogue, pairs),
+            ..Memory::default()
+        };
         let mut search = |echoes, is_strict| {
             let mut state = beam_search(first(echoes), pairs, is_strict, &mut memory)?;
             state.glossary.faults = faults(catalogue, &state.glossary.translations);
@@ -90,7 +91,15 @@ impl<'a> Glossary<'a> {
             .into_iter()
             .chain(restarts)
             .find_map(|echoes| search(echoes, true));
-        if let Some(state) = strict.as_ref().filter(|state| !has_faults(state)) {
+        let is_settled = |state: &&State| {
+            state
+                .glossary
+                .faults
+                .iter()
+                .flatten()
+                .all(|fault| fault.0 != Category::Flow)
+        };
+        if let Some(state) = strict.as_ref().filter(is_settled) {
             return state.glossary.clone();
         }
         let best = ways
@@ -172,6 +181,8 @@ impl<'a> Glossary<'a> {
 /// What the searches for one glossary share.
 #[derive(Default)]
 struct Memory {
+    /// What a step costs a state whose plays have all ended, so that it does not pay to give up.
+    idle_cost: u32,
     /// For a play's occurrence at one of the port's tokens.
     candidates: HashMap<(usize, usize, usize), Vec<Rc<Translation>>>,
     /// For a message and the port's words.
@@ -190,12 +201,13 @@ fn beam_search<'a>(
         cursors: vec![Cursor::default(); pairs.len()],
         cost: 0,
     }];
-    loop {
+    // Every search takes as many steps, so that their costs can be compared.
+    for _ in &catalogue.messages {
         let mut moves = Vec::new();
         for state in &beam {
             let plays = state.waiting(pairs);
             if plays.is_empty() {
-                moves.push((state.cost + IDLE_COST, state, None));
+                moves.push((state.cost + memory.idle_cost, state, None));
             }
             // Where the port may be wrong, it may be so in any one play.
             let stride = plays.len().div_ceil(if is_strict { 1 } else { 4 });
@@ -215,11 +227,7 @@ fn beam_search<'a>(
                     let penalty = memory
                         .penalties
                         .get(&(occurrence.message, translation.sample.clone()));
-                    let cost = match is_strict {
-                        true => translation.cost + penalty.unwrap_or(&0),
-                        // Otherwise it would pay to give up on a port whose words are all its own.
-                        false => translation.cost - found[0].cost,
-                    };
+                    let cost = translation.cost + penalty.filter(|_| is_strict).unwrap_or(&0);
                     moves.push((
                         state.cost + cost,
                         state,
@@ -227,9 +235,6 @@ fn beam_search<'a>(
                     ));
                 }
             }
-        }
-        if moves.iter().all(|(.., choice)| choice.is_none()) {
-            return beam.into_iter().next();
         }
         moves.sort_by_key(|(cost, ..)| *cost);
 
@@ -283,6 +288,7 @@ fn beam_search<'a>(
         }
         beam = next;
     }
+    beam.into_iter().next()
 }
 
 impl State<'_> {
@@ -313,6 +319,7 @@ impl State<'_> {
     fn advance<'p>(&mut self, pairs: &'p [Pair], is_strict: bool) -> Result<(), &'p [Occurrence]> {
         let glossary = &self.glossary;
         for (pair, cursor) in pairs.iter().zip(&mut self.cursors) {
+            let first = cursor.occurrence;
             while let Some(occurrence) = pair.script.occurrences.get(cursor.occurrence)
                 && let Some(translation) = &glossary.translations[occurrence.message]
             {
@@ -321,10 +328,11 @@ impl State<'_> {
                     .match_at(pair, occurrence, cursor.token)
                     .and_then(Result::ok);
                 let found = found.filter(|found| !ends || found.next == pair.tokens.len());
-                let found = found.filter(|_| {
-                    !translation.is_incomplete && (is_strict || !translation.is_foreign)
-                });
-                let is_wrong = found.as_ref().is_none_or(|found| !found.wrong.is_empty());
+                let is_left_out = translation.is_incomplete && translation.parts.is_empty();
+                let found =
+                    found.filter(|_| !is_left_out && (is_strict || !translation.is_foreign));
+                let is_wrong = translation.is_incomplete
+                    || found.as_ref().is_none_or(|found| !found.wrong.is_empty());
                 if is_wrong && is_strict {
                     return Err(&pair.script.occurrences
                         [cursor.occurrence.saturating_sub(1)..=cursor.occurrence]);
@@ -336,7 +344,11 @@ impl State<'_> {
                         self.cost += u32::from(is_wrong && !cursor.differs) * cost / 2;
                         (cursor.occurrence, cursor.token) = (cursor.occurrence + 1, found.next);
                     }
-                    None => (self.cost, cursor.occurrence) = (self.cost + cost, usize::MAX),
+                    None => {
+                        // A mismatch at once is more likely the fault of the new candidate.
+                        self.cost += cost + u32::from(cursor.occurrence <= first + 1) * cost / 2;
+                        cursor.occurrence = usize::MAX;
+                    }
                 }
                 cursor.differs |= is_wrong;
             }

@@ -9,12 +9,9 @@ use std::ops::Range;
 use language::resolve::Program;
 
 use super::literals::Literals;
-use crate::case::Case;
+use crate::case::{Case, MOST_WORDING_BYTES};
 use crate::compare::{Symbol, Token, text_of, tokens};
 use crate::transcript::End;
-
-/// Only this much of a play is read.
-pub const MOST_BYTES: usize = 300_000;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Part {
@@ -195,7 +192,7 @@ impl Catalogue {
         let wide = case
             .wide
             .iter()
-            .flat_map(|wide| tokens(start(&wide.transcript.output, MOST_BYTES)));
+            .flat_map(|wide| tokens(start(&wide.transcript.output, MOST_WORDING_BYTES)));
         Script {
             occurrences: occurrences.collect(),
             tokens: own,
@@ -205,7 +202,10 @@ impl Catalogue {
 
     fn pieces(&self, case: &Case) -> (Vec<Token>, Vec<Piece>) {
         let transcript = case.transcript();
-        let (text, printers) = (start(&transcript.output, MOST_BYTES), &transcript.trace);
+        let (text, printers) = (
+            start(&transcript.output, MOST_WORDING_BYTES),
+            &transcript.trace,
+        );
         let is_whole = text.len() == transcript.output.len();
         let all = tokens(text);
         let token_at = |offset| all.partition_point(|token| token.span.start < offset);

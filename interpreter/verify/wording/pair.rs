@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::messages::{Catalogue, MOST_BYTES, Occurrence, Part, Script, start};
-use crate::case::{Case, PortRun};
+use super::messages::{Catalogue, Occurrence, Part, Script, start};
+use crate::case::{Case, MOST_WORDING_BYTES, PortRun};
 use crate::compare::{Ignore, Token, mismatch, tokens, whole};
 use crate::view::Echo;
 
@@ -29,7 +29,7 @@ pub struct Match {
 
 impl<'a> Pair<'a> {
     pub fn new(catalogue: &Catalogue, case: &'a Case, run: &'a PortRun) -> Self {
-        let text = start(&run.output, 5 * MOST_BYTES);
+        let text = start(&run.output, 5 * MOST_WORDING_BYTES);
         let reach = |echo| {
             mismatch(
                 whole(&case.expected.view(echo).text),

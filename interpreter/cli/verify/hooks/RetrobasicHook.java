@@ -27,11 +27,11 @@ public class RetrobasicHook extends InputStream implements ClassFileTransformer 
     static int taken;
 
     public static synchronized double random() {
-        for (StackTraceElement caller : new Throwable().getStackTrace()) {
-            if (caller.getClassName().equals(NAME) || caller.getModuleName() != null) continue;
-            log.print(caller.getFileName() + ":" + caller.getLineNumber() + "\n");
-            break;
-        }
+        // Finding the caller is slow, and a report names only the first few.
+        Optional<String> caller = taken > 5000 ? Optional.empty() : Arrays.stream(new Throwable().getStackTrace())
+            .filter(frame -> !frame.getClassName().equals(NAME) && frame.getModuleName() == null)
+            .map(frame -> frame.getFileName() + ":" + frame.getLineNumber()).findFirst();
+        log.print(caller.orElse("elsewhere") + "\n");
         return Double.parseDouble(numbers.get(taken++ % numbers.size()));
     }
 
