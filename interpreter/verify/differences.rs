@@ -104,8 +104,12 @@ impl<'a> Comparison<'a> {
             self.follow(&Pair::new(glossary.catalogue, case, run), glossary)
         };
 
-        if !is_followed {
-            self.followed_to = self.found.last().map_or(0, |last| last.at.expected);
+        if let Some(last) = self.found.last_mut().filter(|_| !is_followed) {
+            self.followed_to = last.at.expected;
+            let floods = run.exit == Exit::Flooded && !expected.is_open(case.ignore);
+            if floods && !last.summary.contains("without end") {
+                last.summary += " It later printed without end.";
+            }
         }
         let end = Mismatch {
             expected: transcript.output.len(),
@@ -198,18 +202,13 @@ impl<'a> Comparison<'a> {
                     return false;
                 }
                 outcome => {
-                    let mut summary = match fault.filter(|_| matches!(outcome, Some(Ok(_)))) {
+                    let summary = match fault.filter(|_| matches!(outcome, Some(Ok(_)))) {
                         _ if at + same == pair.tokens.len() => {
                             self.case.expected.ending(self.run.exit, false)
                         }
                         Some(fault) => fault.1.into(),
                         None => self.other_way(pair, glossary, &occurrences[index + 1..], at),
                     };
-                    if self.run.exit == Exit::Flooded
-                        && !self.case.expected.is_open(self.case.ignore)
-                    {
-                        summary += " It later printed without end.";
-                    }
                     for (own, port) in own
                         .clone()
                         .zip(at..at + same_rows)

@@ -82,13 +82,16 @@ pub fn candidates(
                     / (runs + length.saturating_sub(2))) as u32
         }
     };
+    // A port that has the listing's own words here is unlikely to mean only a part of them.
+    let is_verbatim = pair.shows(&occurrence.tokens, start);
+    let cuts_short = |length| 15 * u32::from(is_verbatim && length < own.len());
     let mut found = Vec::new();
     let mut pending = BTreeMap::from([(0, vec![Reading::default()])]);
     while let Some((at, mut readings)) = pending.pop_first() {
         readings.sort_by_key(total);
         readings.truncate(MOST_READINGS);
-        let end_cost =
-            end_cost(pair, message, occurrence, start, at).map(|cost| cost + unlikeness(at));
+        let end_cost = end_cost(pair, message, occurrence, start, at)
+            .map(|cost| cost + unlikeness(at) + cuts_short(at));
         for mut reading in readings {
             found.extend(end_cost.map(|cost| (cost + total(&reading), at, reading.clone())));
             if at >= most {
@@ -126,7 +129,8 @@ pub fn candidates(
         let is_foreign = |row: &String| catalogue.rows.contains(row) && !own_rows.contains(row);
         Translation {
             sample: text_of(pair.text, &port[..length]).into(),
-            cost,
+            // A port that has ended leaves no choice.
+            cost: if port.is_empty() { 0 } else { cost },
             is_incomplete: reading.shown.len() < needed || length == 0 && !message.is_optional,
             is_foreign: !message.is_waived && rows_of(&parts).iter().any(is_foreign),
             ends_row: gap(pair.text, &pair.tokens, start + length).contains('\n'),

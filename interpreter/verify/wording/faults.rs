@@ -141,7 +141,7 @@ pub fn hidden_omissions(
                         (spelling(&other.parts), spelling(&messages[rival].parts));
                     is_apart
                         && has(&theirs, &words)
-                        && theirs != words
+                        && (theirs != words || messages[rival].is_optional)
                         && !has(&listings, &spelling(&message.parts))
                 })
             };

@@ -337,8 +337,9 @@ impl State<'_> {
                     return Err(&pair.script.occurrences
                         [cursor.occurrence.saturating_sub(1)..=cursor.occurrence]);
                 }
-                // However many plays there are, losing them all costs about as much.
-                let cost = (30 / pairs.len() as u32).max(4) * if pair.is_exact { 5 } else { 1 };
+                // Losing a play must not cost so much that nonsense is better.
+                let cost =
+                    (30 / pairs.len() as u32).clamp(4, 8) * if pair.is_exact { 5 } else { 1 };
                 match found {
                     Some(found) => {
                         self.cost += u32::from(is_wrong && !cursor.differs) * cost / 2;

@@ -93,7 +93,7 @@ fn a_port_that_hangs_or_floods_does_not_stop_the_others() {
         ports[1],
     ];
     let verdicts = class_on(DOUBLE, &["4"], &ports, &[]);
-    let summary = verdicts[0]["differences"][0]["summary"].as_str().unwrap();
+    let summary = verdicts[0]["differences"].to_string();
     assert!(summary.contains("printed without end"), "{summary}");
     assert_eq!(verdicts[1]["result"], "pass");
 }
