@@ -244,21 +244,19 @@ test("what the first release stored, and its links, still open", async (t) => {
   await sees(page, ".log", "<éé>sent");
 });
 
-test("two tabs that update one file at once lose no update", CHROMIUM_ONLY, async (t) => {
-  const text = `OPTION EXTENDED
-k$ = INKEY$(-1)
-FOR i = 1 TO 20
-  LOCK "n": OPEN "n" FOR APPEND AS #1: PRINT #1, "x";: CLOSE: UNLOCK: SLEEP 0.01
-NEXT
-PRINT "Done": k$ = INKEY$(-1)
-OPEN "n" FOR INPUT AS #1: LINE INPUT #1, all$: PRINT "Count"; LEN(all$)`;
-  const first = await open(t, link(text));
-  await sees(first, "#status", "Running");
-  const second = await first.context().newPage();
-  await second.goto(first.url());
-  await sees(second, "#status", "Running");
-  await Promise.all([first, second].map((page) => page.keyboard.press("a")));
-  for (const page of [first, second]) await sees(page, ".log", "Done");
-  await first.keyboard.press("a");
-  assert.match(await sees(first, ".log", "Count"), /Count 40 /);
+test("a run waits while another tab has its files", CHROMIUM_ONLY, async (t) => {
+  const page = await open(t);
+  await write(page, COUNTS_RUNS);
+  await page.evaluate(async () => {
+    const id = new URLSearchParams(location.hash.slice(1)).get("open");
+    const key = `retrobasic/files/${id}`;
+    const holdUntilWanted = async (locked) => {
+      locked();
+      while ((await navigator.locks.query()).pending.length === 0);
+      localStorage[key] = '[["runs","other"]]';
+    };
+    await new Promise((locked) => navigator.locks.request(key, () => holdUntilWanted(locked)));
+  });
+  await click(page, "Run");
+  await sees(page, ".log", "<otherx>");
 });

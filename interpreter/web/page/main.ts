@@ -222,6 +222,8 @@ async function followAddress(): Promise<void> {
   view = wanted;
   open(entry ?? home);
   show(wanted);
+  // At the start the list was hidden until now, and so could not scroll.
+  programList.show(current);
 }
 
 fields.dialect.append(automatic, ...catalogue.dialects.map((name) => new Option(name)));
