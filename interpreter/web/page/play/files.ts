@@ -4,8 +4,6 @@
 import type { Answer, FileRequest, StoredFile } from "../core/protocol";
 import { FILES, FILES_BYTES } from "../limits";
 
-const LOCK_MS = 10_000;
-
 export const STORAGE_FULL = "the browser's storage is full, or is turned off";
 
 /** Null for a file that has been deleted. */
@@ -98,15 +96,4 @@ export class Files {
       return STORAGE_FULL;
     }
   }
-}
-
-/** Gives the function that unlocks. If there are no locks, or the wait is long, it goes without. */
-export function lockAcrossTabs(name: string): Promise<() => void> {
-  return new Promise((locked) => {
-    const goWithout = (): void => locked(() => undefined);
-    const hold = (): Promise<void> => new Promise((unlock) => locked(unlock));
-    const signal = AbortSignal.timeout(LOCK_MS);
-    if (isSecureContext) navigator.locks.request(name, { signal }, hold).catch(goWithout);
-    else goWithout();
-  });
 }

@@ -5,8 +5,9 @@ import { Core } from "../core/core";
 import type { Answer, Finding, Inspection, Listing, Place, Resume, State } from "../core/protocol";
 import { isBusy } from "../core/protocol";
 import { make, messageOf } from "../dom";
-import { type Files, lockAcrossTabs } from "./files";
+import type { Files } from "./files";
 import { problem } from "./findings";
+import { lockAcrossTabs } from "./lock";
 import { type Programs, programKey } from "./programs";
 import type { Terminal } from "./terminal";
 
