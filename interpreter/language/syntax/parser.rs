@@ -21,11 +21,10 @@ use crate::dialects::Rules;
 use crate::limits;
 use crate::source::{Source, Span};
 
-lalrpop_util::lalrpop_mod!(
-    #[allow(clippy::all)]
-    grammar,
-    "/syntax/grammar.rs"
-);
+#[allow(clippy::all)]
+mod grammar {
+    include!("grammar.generated");
+}
 
 /// A program as it is written.
 #[derive(Debug)]

@@ -79,7 +79,7 @@ pub fn go_to<N>(target: u32, x: N) -> Flow<N> {
 #[derive(Clone, Copy, Default)]
 pub struct View {
     /// Among the global arrays.
-    pub array: Option<u32>,
+    pub array: Option<usize>,
     /// Among the array's cells, or else among the registers.
     pub index: usize,
     pub start: usize,

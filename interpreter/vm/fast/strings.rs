@@ -117,7 +117,7 @@ values! { run, op, x;
     // An element changes places with the one in view, which is in the same array.
     swap_text_at => {
         let (array, index) = run.in_text_list(op, x)?;
-        let texts = &mut run.arrays.globals.get_mut(array as usize)?.texts;
+        let texts = &mut run.arrays.globals.get_mut(array)?.texts;
         let [first, second] = texts.get_disjoint_mut([index, run.view.index]).ok()?;
         swap(first, second);
         x
@@ -177,7 +177,7 @@ impl<N: Real> Run<'_, N> {
     }
 
     #[inline(always)]
-    fn look_at(&mut self, array: Option<u32>, index: usize, x: N) -> Option<N> {
+    fn look_at(&mut self, array: Option<usize>, index: usize, x: N) -> Option<N> {
         self.view = View {
             array,
             index,
@@ -189,16 +189,16 @@ impl<N: Real> Run<'_, N> {
 
     /// The global array that `a` stands for, and the index of its element `i`.
     #[inline(always)]
-    fn in_text_list(&self, op: &Operands, i: N) -> Option<(u32, usize)> {
+    fn in_text_list(&self, op: &Operands, i: N) -> Option<(usize, usize)> {
         let binding = *self.arrays.bindings.get(usize::from(op.a))?;
         let array = self.arrays.globals.get(binding)?;
         let (is_list, i) = (array.extents.len() == 1, i.index(array.bases[0])?);
-        (is_list && i < EXACT_INDEXES).then_some((binding as u32, i))
+        (is_list && i < EXACT_INDEXES).then_some((binding, i))
     }
 
     /// The same for its element `(R[b], j)`.
     #[inline(always)]
-    fn in_text_table(&self, op: &Operands, j: N) -> Option<(u32, usize)> {
+    fn in_text_table(&self, op: &Operands, j: N) -> Option<(usize, usize)> {
         let binding = *self.arrays.bindings.get(usize::from(op.a))?;
         let array = self.arrays.globals.get(binding)?;
         let &[rows, columns] = &array.extents[..] else {
@@ -210,16 +210,15 @@ impl<N: Real> Run<'_, N> {
         };
         let index = within(self.r(op.b), array.bases[0], rows)? * columns
             + within(j, array.bases[1], columns)?;
-        Some((binding as u32, index))
+        Some((binding, index))
     }
 
     /// Makes a register or an element a copy of the view.
     #[inline(always)]
-    fn copy_to(&mut self, array: Option<u32>, index: usize, x: N) -> Option<N> {
+    fn copy_to(&mut self, array: Option<usize>, index: usize, x: N) -> Option<N> {
         let View { start, length, .. } = self.view;
         let (globals, from) = (&mut *self.arrays.globals, self.view.index);
-        let cells = |array: u32| array as usize;
-        let (from, to) = match (self.view.array.map(cells), array.map(cells)) {
+        let (from, to) = match (self.view.array, array) {
             _ if length > LONGEST => return None,
             (None, None) if from == index => return self.build(index as u16, None, None, x),
             (None, None) => self.texts.get_disjoint_mut([from, index]).ok()?.into(),
@@ -291,13 +290,13 @@ fn count<N: Real>(x: N, lowest: u64) -> Option<usize> {
 
 #[inline(always)]
 fn whole<'t, N>(
-    array: Option<u32>,
+    array: Option<usize>,
     index: usize,
     texts: &'t [Text],
     arrays: &'t ArrayTable<N>,
 ) -> Option<&'t Text> {
     match array {
-        Some(array) => arrays.globals.get(array as usize)?.texts.get(index),
+        Some(array) => arrays.globals.get(array)?.texts.get(index),
         None => texts.get(index),
     }
 }

@@ -1,6 +1,6 @@
 //! The names of the primitives, and the runs of them that have a handler of their own.
 
-use super::run::{Handler, lost};
+use super::run::{Handler, Run, lost};
 use crate::real::Real;
 
 /// Performs each primitive in turn, and goes on to the next handler. With `$repeats`, the last of
@@ -15,7 +15,9 @@ macro_rules! handler {
             }
             $(#[cfg(trace_primitives)]
             print!(" @{}", stringify!($primitive));
-            match run.$primitive(&cells[0].operands, x) {
+            // Through a pointer, which only an optimised build inlines. A debug build is made sooner.
+            let perform: fn(&mut _, &_, _) -> _ = Run::$primitive;
+            match perform(run, &cells[0].operands, x) {
                 Some((None, value)) => (cells, x) = (&cells[1..], value),
                 Some((Some(_), value))
                     if $repeats && first.len() - cells.len() == count - 1 && jumps_left > 1 =>
