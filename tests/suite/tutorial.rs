@@ -4,6 +4,7 @@ use crate::markdown::fenced;
 use crate::support::{BINARY, Folder};
 
 const TUTORIAL: &str = include_str!("../../docs/writing-games.md");
+#[cfg(unix)]
 const ACTION: &str = include_str!("../../docs/action-games.md");
 const FINISHED: &str = include_str!("../../programs/snake.bas");
 
