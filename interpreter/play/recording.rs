@@ -71,6 +71,16 @@ impl Kept {
                 };
                 program = messages::parse(&self.name, text.as_bytes(), dialect)?;
             }
+            // It may use a procedure's CONST elsewhere, which was allowed when it was recorded.
+            if program
+                .refusals()
+                .iter()
+                .any(|fault| fault.code == "constant")
+            {
+                let mut rules = program.rules;
+                rules.resolving.constants_are_global = true;
+                program = Program::new(program.listing.source, rules);
+            }
             Ok(program)
         };
         let program = parse(dialect)?;

@@ -151,3 +151,15 @@ fn a_play_is_saved_when_a_signal_ends_it() {
         assert_eq!(replayed.stdout, "? 21\n 42 \n? \n");
     }
 }
+
+#[test]
+fn a_recording_from_when_every_constant_was_global_replays() {
+    let recording = r#"retrobasic recording 2
+arg "k.bas"
+listing ["k.bas","extended","OPTION EXTENDED\nSUB A\n CONST M = 5\nEND SUB\nPRINT M * 2\n"]
+"#;
+    let run = Folder::new()
+        .write("k.play", recording)
+        .run(&["--replay", "k.play"], "");
+    assert_eq!((run.stdout.as_str(), run.status), (" 10 \n", 0));
+}

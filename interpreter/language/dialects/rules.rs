@@ -98,6 +98,8 @@ pub struct Resolving {
     pub warns_of_unset_names: bool,
     /// So does what would work in QBasic, and here does nothing.
     pub warns_of_qbasic_habits: bool,
+    /// A CONST in a procedure holds everywhere. Only the replay of an older recording sets this.
+    pub constants_are_global: bool,
     /// Another dialect's function is a fault. If not, it is a variable that nothing sets.
     pub refuses_foreign_words: bool,
     /// Another dialect's function, such as `CINT(x)`, is a fault. If not, it is an array.

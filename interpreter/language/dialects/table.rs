@@ -80,6 +80,7 @@ const MS: Rules = Rules {
         suggests_dialects: true,
         warns_of_unset_names: false,
         warns_of_qbasic_habits: false,
+        constants_are_global: false,
         refuses_foreign_functions: false,
         refuses_foreign_words: true,
         block_if: false,

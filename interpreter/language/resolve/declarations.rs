@@ -13,12 +13,12 @@ impl Resolver<'_> {
         let tree = self.tree;
         let index = |line: usize| tree.statements.partition_point(|one| one.line < line);
         let all = index(lines.start)..index(lines.end);
-        let mut in_procedure = false;
+        let (mut in_procedure, are_global) = (false, self.rules.resolving.constants_are_global);
         for at in all.clone() {
             match &tree.statements[at].kind {
                 Written::Routine(routine) => in_procedure |= routine.word != RoutineWord::Def,
                 Written::EndRoutine(_) => in_procedure = false,
-                Written::Const(constants) if !in_procedure => {
+                Written::Const(constants) if !in_procedure || are_global => {
                     self.turn_to(at);
                     self.declare_constants(None, constants);
                 }
@@ -65,6 +65,7 @@ impl Resolver<'_> {
                 }
             }
             Written::EndRoutine(_) => self.symbols.routine = None,
+            Written::Const(_) if self.rules.resolving.constants_are_global => {}
             Written::Const(constants) if procedure.is_some() => {
                 self.declare_constants(procedure, constants)
             }
