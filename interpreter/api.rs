@@ -77,7 +77,7 @@ impl Program {
         let code = compile(
             &self.tree,
             Options {
-                watched: max_steps.is_some(),
+                instrumented: max_steps.is_some(),
                 ..Options::default()
             },
         );

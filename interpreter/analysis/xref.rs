@@ -19,15 +19,15 @@ pub fn xref(program: &Program) -> Result<String, String> {
     let mut report = Report {
         program,
         tokens: Tokens::new(program),
-        deeds: vec![Vec::new(); program.statements.len()],
+        uses: vec![Vec::new(); program.statements.len()],
         text: String::new(),
     };
     for (&symbol, uses) in &usage {
         for found in uses {
             match found.access {
                 Access::Dim => {}
-                Access::Set => report.deeds[found.statement].push(Deed::Sets(symbol)),
-                Access::Read => report.deeds[found.statement].push(Deed::Reads(symbol)),
+                Access::Set => report.uses[found.statement].push(Use::Sets(symbol)),
+                Access::Read => report.uses[found.statement].push(Use::Reads(symbol)),
             }
         }
     }
@@ -35,11 +35,11 @@ pub fn xref(program: &Program) -> Result<String, String> {
     for (at, id) in calls(program) {
         callers.entry(id).or_default().push(at);
         if program.routine(id).kind == RoutineKind::Procedure {
-            report.deeds[at].push(Deed::Calls(id));
+            report.uses[at].push(Use::Calls(id));
         }
     }
     for at in (0..program.statements.len()).filter(|&at| program.statements[at].kind.is_gosub()) {
-        report.deeds[at].extend(callees(program, at).into_iter().map(Deed::Gosubs));
+        report.uses[at].extend(callees(program, at).into_iter().map(Use::Gosubs));
     }
 
     report.types();
@@ -54,7 +54,7 @@ pub fn xref(program: &Program) -> Result<String, String> {
 
 /// What a statement does that a routine's entry lists.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Deed {
+enum Use {
     Gosubs(usize),
     Calls(RoutineId),
     Sets(SymbolId),
@@ -65,7 +65,7 @@ struct Report<'a> {
     program: &'a Program,
     tokens: Tokens<'a>,
     /// Those of each statement.
-    deeds: Vec<Vec<Deed>>,
+    uses: Vec<Vec<Use>>,
     text: String,
 }
 
@@ -173,32 +173,30 @@ impl Report<'_> {
             self.lines("callers", callers.get(&id).into_iter().flatten().copied());
 
             let (mut shared, mut locals) = (BTreeSet::new(), BTreeSet::new());
-            for &deed in self.deeds[routine.statements.clone()].iter().flatten() {
-                match deed {
-                    Deed::Sets(symbol) | Deed::Reads(symbol)
+            for &one in self.uses[routine.statements.clone()].iter().flatten() {
+                match one {
+                    Use::Sets(symbol) | Use::Reads(symbol)
                         if program.symbol(symbol).scope.owner().is_some() =>
                     {
                         if routine.result != Some(symbol) && !routine.parameters.contains(&symbol) {
                             locals.insert(self.variable_name(symbol));
                         }
                     }
-                    _ => _ = shared.insert(deed),
+                    _ => _ = shared.insert(one),
                 }
             }
-            self.deeds(shared);
+            self.uses(shared);
             self.row("locals", locals);
         }
     }
 
     /// `None` if the report would be too large.
     fn subroutines(&mut self, flow: &Flow) -> Option<()> {
-        let all: BTreeSet<Deed> = self.deeds.iter().flatten().copied().collect();
-        let all: Vec<Deed> = all.into_iter().collect();
+        let all: BTreeSet<Use> = self.uses.iter().flatten().copied().collect();
+        let all: Vec<Use> = all.into_iter().collect();
         let entries: Vec<usize> = flow.subroutines.iter().map(|called| called.entry).collect();
         let totals = flow.graph().gather(&entries, |at| {
-            let indexes = self.deeds[at]
-                .iter()
-                .flat_map(|deed| all.binary_search(deed));
+            let indexes = self.uses[at].iter().flat_map(|one| all.binary_search(one));
             indexes.map(|index| index as u32).collect()
         })?;
         self.heading("Subroutines", entries.len());
@@ -210,7 +208,7 @@ impl Report<'_> {
                 self.title(entry)
             ));
             self.lines("callers", subroutine.callers.iter().copied());
-            self.deeds(total.iter().map(|&(index, _)| all[index as usize]));
+            self.uses(total.iter().map(|&(index, _)| all[index as usize]));
             if self.text.len() > limits::REPORT_BYTES {
                 return None;
             }
@@ -218,14 +216,14 @@ impl Report<'_> {
         Some(())
     }
 
-    fn deeds(&mut self, deeds: impl IntoIterator<Item = Deed>) {
+    fn uses(&mut self, uses: impl IntoIterator<Item = Use>) {
         let (mut calls, mut sets, mut reads) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
-        for deed in deeds {
-            match deed {
-                Deed::Gosubs(entry) => calls.push(self.subroutine_name(entry)),
-                Deed::Calls(id) => calls.push(excerpt(&self.program.routine(id).name)),
-                Deed::Sets(symbol) => _ = sets.insert(self.variable_name(symbol)),
-                Deed::Reads(symbol) => _ = reads.insert(self.variable_name(symbol)),
+        for one in uses {
+            match one {
+                Use::Gosubs(entry) => calls.push(self.subroutine_name(entry)),
+                Use::Calls(id) => calls.push(excerpt(&self.program.routine(id).name)),
+                Use::Sets(symbol) => _ = sets.insert(self.variable_name(symbol)),
+                Use::Reads(symbol) => _ = reads.insert(self.variable_name(symbol)),
             }
         }
         self.row("calls", calls);

@@ -19,8 +19,7 @@ fn neighbours(listing: &Path) -> Result<Vec<PathBuf>, String> {
         return Ok(Vec::new());
     }
     let entries = listing.with_file_name(".").read_dir();
-    let entries =
-        entries.map_err(|error| disk::complaint("read the folder of", listing, &error))?;
+    let entries = entries.map_err(|error| disk::cannot("read the folder of", listing, &error))?;
     // An entry's own type says if it is a link, which could lead out of the folder.
     let is_plain = |entry: &DirEntry| {
         entry.file_type().is_ok_and(|kind| kind.is_file()) && !system::is_hidden(entry)
@@ -47,7 +46,7 @@ fn find<'a>(files: &'a [PathBuf], wanted: &str) -> Option<&'a PathBuf> {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, String> {
-    disk::read(path, limits::FILE_BYTES).map_err(|error| disk::complaint("read", path, &error))
+    disk::read(path, limits::FILE_BYTES).map_err(|error| disk::cannot("read", path, &error))
 }
 
 /// The name and the bytes of a listing for INCLUDE or CHAIN.

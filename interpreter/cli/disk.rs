@@ -177,6 +177,6 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
         })
 }
 
-pub fn complaint(verb: &str, path: &Path, error: &io::Error) -> String {
+pub fn cannot(verb: &str, path: &Path, error: &io::Error) -> String {
     format!("cannot {verb} {}: {}", path.display(), reason(error))
 }

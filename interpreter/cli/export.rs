@@ -142,7 +142,7 @@ fn template() -> Result<String, String> {
     match disk::read_text(&path, PAGE_BYTES) {
         Ok(text) if text.contains(SLOT) => Ok(text),
         Ok(_) => Err(format!("{} is damaged", path.display())),
-        Err(error) => Err(disk::complaint("read", &path, &error)),
+        Err(error) => Err(disk::cannot("read", &path, &error)),
     }
 }
 
@@ -155,5 +155,5 @@ fn write(out: &Path, page: &str) -> Result<(), String> {
             out.display()
         ));
     }
-    disk::replace(out, page.as_bytes()).map_err(|error| disk::complaint("write", out, &error))
+    disk::replace(out, page.as_bytes()).map_err(|error| disk::cannot("write", out, &error))
 }

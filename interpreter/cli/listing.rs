@@ -22,8 +22,9 @@ pub fn bundled(path: &Path) -> Option<&'static Game> {
 pub fn read_listing(path: &Path) -> Result<Vec<u8>, String> {
     match bundled(path) {
         Some(game) => Ok(game.source.into()),
-        None => disk::read(path, limits::FILE_BYTES)
-            .map_err(|error| disk::complaint("read", path, &error)),
+        None => {
+            disk::read(path, limits::FILE_BYTES).map_err(|error| disk::cannot("read", path, &error))
+        }
     }
 }
 
@@ -60,7 +61,7 @@ pub fn admit(program: &Program) -> Result<(), String> {
 /// A recording, a script or a file of numbers.
 pub fn read_text(path: &Path) -> Result<String, String> {
     disk::read_text(path, limits::RECORDING_BYTES)
-        .map_err(|error| disk::complaint("read", path, &error))
+        .map_err(|error| disk::cannot("read", path, &error))
 }
 
 pub fn read_recording(path: &Path) -> Result<Recording, String> {

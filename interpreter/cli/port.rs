@@ -59,7 +59,7 @@ pub fn port(options: &Options, dialect: Option<Dialect>) -> Outcome {
     let mut names = Names::default();
     if options.names.is_some() {
         let text = disk::read_text(names_file, NAMES_BYTES)
-            .map_err(|error| disk::complaint("read", names_file, &error))?;
+            .map_err(|error| disk::cannot("read", names_file, &error))?;
         names = Names::parse(&text).map_err(in_names)?;
     }
     let asked = port::Options {
@@ -110,16 +110,16 @@ pub fn port(options: &Options, dialect: Option<Dialect>) -> Outcome {
             path.display()
         ));
     }
-    disk::check_writable(path).map_err(|error| disk::complaint("write", path, &error))?;
+    disk::check_writable(path).map_err(|error| disk::cannot("write", path, &error))?;
     if has_work(path, &text) {
-        let copy = keep(path).map_err(|error| disk::complaint("keep a copy of", path, &error))?;
+        let copy = keep(path).map_err(|error| disk::cannot("keep a copy of", path, &error))?;
         say(&format!(
             "the old {} is kept as {}",
             path.display(),
             copy.display()
         ));
     }
-    disk::replace(path, text.as_bytes()).map_err(|error| disk::complaint("write", path, &error))?;
+    disk::replace(path, text.as_bytes()).map_err(|error| disk::cannot("write", path, &error))?;
     Ok(0)
 }
 

@@ -94,7 +94,7 @@ impl Host for CommandLine<'_> {
     }
 
     fn write_listing(&mut self, path: &Path, bytes: &[u8]) -> Result<(), String> {
-        disk::replace(path, bytes).map_err(|error| disk::complaint("write", path, &error))
+        disk::replace(path, bytes).map_err(|error| disk::cannot("write", path, &error))
     }
 
     fn prepare(&mut self, program: &Program, path: &Path) -> Result<Settings, String> {

@@ -49,7 +49,7 @@ pub fn renum(options: &Renum, dialect: Option<Dialect>) -> Outcome {
     if options.in_place {
         // The name of a bundled program is no file to replace.
         path.metadata()
-            .map_err(|error| disk::complaint("read", path, &error))?;
+            .map_err(|error| disk::cannot("read", path, &error))?;
     }
     let bytes = read_listing(path)?;
     let program = play::messages::parse(&path.to_string_lossy(), &bytes, dialect)?;
@@ -86,7 +86,7 @@ pub fn renum(options: &Renum, dialect: Option<Dialect>) -> Outcome {
     if !options.in_place {
         return print(&renumbered);
     }
-    disk::replace(path, &renumbered).map_err(|error| disk::complaint("write", path, &error))?;
+    disk::replace(path, &renumbered).map_err(|error| disk::cannot("write", path, &error))?;
     Ok(0)
 }
 

@@ -99,7 +99,7 @@ pub fn run(cli: &Cli) -> Outcome {
     console.report_unfinished_files();
     if let (Some(file), Log::Record(recording)) = (&options.record, log) {
         let saved = disk::replace_privately(file, recording.to_string().as_bytes());
-        saved.map_err(|error| disk::complaint("write", file, &error))?;
+        saved.map_err(|error| disk::cannot("write", file, &error))?;
         if !console.files.read.is_empty() {
             let (file, names) = (
                 file.display(),
@@ -175,7 +175,7 @@ fn check_room_for_recording(file: &Path) -> Result<(), String> {
             file.display()
         ));
     }
-    disk::check_writable(file).map_err(|error| disk::complaint("write", file, &error))
+    disk::check_writable(file).map_err(|error| disk::cannot("write", file, &error))
 }
 
 /// `connect` gets the world ready for each listing.
@@ -248,7 +248,7 @@ fn read_script(path: &Path) -> Result<Script, String> {
 
 pub fn settings(options: &RunOptions) -> Result<Settings, String> {
     let from_environment = std::env::var_os("RETROBASIC_RND").filter(|path| !path.is_empty());
-    let tape = options.rnd.clone().or(from_environment.map(PathBuf::from));
+    let scripted = options.rnd.clone().or(from_environment.map(PathBuf::from));
     let seed = match options.seed {
         Some(seed) => Seed::Given(seed),
         None => Seed::Fresh(
@@ -262,7 +262,7 @@ pub fn settings(options: &RunOptions) -> Result<Settings, String> {
         has_player,
         keeps_pace: has_player && options.speed.is_none(),
         seed,
-        tape: tape.map(|path| read_tape(&path)).transpose()?,
+        scripted: scripted.map(|path| read_numbers(&path)).transpose()?,
         keep_case: options.keep_case,
         max_steps: options.max_steps,
         max_memory: options.max_memory.unwrap_or(limits::MEMORY_BYTES),
@@ -270,7 +270,7 @@ pub fn settings(options: &RunOptions) -> Result<Settings, String> {
     })
 }
 
-fn read_tape(path: &Path) -> Result<Vec<f64>, String> {
+fn read_numbers(path: &Path) -> Result<Vec<f64>, String> {
     let text = read_text(path)?;
     let lines = rows(&text)
         .zip(1..)

@@ -43,7 +43,7 @@ impl Sandbox {
     pub fn new(arguments: &[String], folders: &[PathBuf]) -> Result<Self, String> {
         let real = |folder: &PathBuf| {
             let real = folder.join(".").canonicalize();
-            real.map_err(|error| disk::complaint("allow", folder, &error))
+            real.map_err(|error| disk::cannot("allow", folder, &error))
         };
         Ok(Self {
             arguments: arguments.to_vec(),

@@ -208,7 +208,7 @@ impl Recording {
 
     /// Makes `settings` those of the recorded run, and gives its answers.
     pub fn replay(self, settings: &mut Settings) -> Replay {
-        settings.tape = Some(self.numbers());
+        settings.scripted = Some(self.numbers());
         settings.keep_case = self.keep_case;
         settings.arguments = self.arguments;
         Replay(

@@ -72,9 +72,10 @@ impl Rejected {
 impl Run {
     /// A run at full speed, unless `watch` or a step limit needs to hear of each statement.
     pub fn new(program: Rc<Program>, settings: Settings, watch: Watch) -> Self {
-        let watched = watch.is_active() || settings.max_steps.is_some() || settings.can_continue;
+        let instrumented =
+            watch.is_active() || settings.max_steps.is_some() || settings.can_continue;
         let options = Options {
-            watched,
+            instrumented,
             paced: settings.keeps_pace,
             wide: settings.can_continue,
             ..Options::default()

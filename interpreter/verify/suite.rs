@@ -51,7 +51,7 @@ impl TestSuite {
     ) -> Result<Self, Failure> {
         let instrumented = |program: &Rc<Program>, comparisons| {
             let options = Options {
-                watched: true,
+                instrumented: true,
                 comparisons,
                 ..Options::default()
             };

@@ -101,7 +101,7 @@ impl Transcript {
 
     fn run(code: &Rc<Code>, play: &Play, mut tracer: Option<&mut Tracer>) -> Self {
         let settings = Settings {
-            tape: Some(play.numbers.clone()),
+            scripted: Some(play.numbers.clone()),
             keep_case: play.keep_case,
             arguments: play.arguments.clone(),
             ..Settings::default()

@@ -81,7 +81,7 @@ fn settings(request: &Value) -> Result<Settings, String> {
         has_player: true,
         keeps_pace: true,
         seed,
-        tape: numbers(request, "tape").ok(),
+        scripted: numbers(request, "tape").ok(),
         max_memory: MEMORY_BYTES,
         arguments,
         ..Settings::default()

@@ -60,7 +60,7 @@ fn play(program: Program, input: &[u8], settings: Settings, log: &mut Log) -> (S
     let code = compile(
         &program,
         Options {
-            watched: true,
+            instrumented: true,
             ..Options::default()
         },
     );

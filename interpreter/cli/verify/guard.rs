@@ -43,7 +43,7 @@ pub fn guard(folder: &Path, command: &[OsString]) -> io::Result<()> {
     let (family, mut child) = match Family::start(&mut port) {
         Ok(started) => started,
         Err(error) => {
-            return account(json!({"error": disk::complaint("run", Path::new(program), &error)}));
+            return account(json!({"error": disk::cannot("run", Path::new(program), &error)}));
         }
     };
 

@@ -205,7 +205,7 @@ impl Sources<'_> {
             .stdin(Stdio::null())
             .output();
         let output = output
-            .map_err(|error| disk::complaint("run", Path::new(compiler.get_program()), &error))?;
+            .map_err(|error| disk::cannot("run", Path::new(compiler.get_program()), &error))?;
         let errors = String::from_utf8_lossy(&output.stderr);
         let first: Vec<&str> = errors.lines().take(12).collect();
         match output.status.success() {

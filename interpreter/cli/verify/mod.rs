@@ -189,12 +189,12 @@ fn save_plays(
         };
         complete(recording)?;
         let text = recording.to_string().into_bytes();
-        fs::create_dir_all(folder).map_err(|error| disk::complaint("create", folder, &error))?;
+        fs::create_dir_all(folder).map_err(|error| disk::cannot("create", folder, &error))?;
         for number in 1.. {
             let path = folder.join(format!("{stem}{FAILED}{number}.play"));
             if path.symlink_metadata().is_err() {
                 disk::replace(&path, &text)
-                    .map_err(|error| disk::complaint("write", &path, &error))?;
+                    .map_err(|error| disk::cannot("write", &path, &error))?;
             } else if !path.is_file() || !disk::read(&path, text.len()).is_ok_and(|old| old == text)
             {
                 continue;

@@ -29,7 +29,7 @@ pub struct Submission {
 pub fn find(options: &Verify) -> Result<Vec<PathBuf>, String> {
     let mut all = Vec::new();
     for path in &options.ports {
-        let unreadable = |error| disk::complaint("read", path, &error);
+        let unreadable = |error| disk::cannot("read", path, &error);
         let ports = match fs::metadata(path).map_err(unreadable)?.is_dir() {
             true => contents(path, options).map_err(unreadable)?,
             false => vec![path.clone()],
@@ -69,7 +69,7 @@ impl Submission {
     }
 
     pub fn prepare(port: &Path, options: &Verify, listing: &Program) -> Result<Self, String> {
-        let unreadable = |error| disk::complaint("copy", port, &error);
+        let unreadable = |error| disk::cannot("copy", port, &error);
         let file = port
             .file_name()
             .map(PathBuf::from)

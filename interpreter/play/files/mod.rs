@@ -113,7 +113,7 @@ impl<S: Store + ?Sized> Files<S> {
                 Ok(()) => {}
                 Err(error) if is_closing => self.failure_to_close = Some(error),
                 // The statement that wrote it is over, so no handler can be told.
-                Err(error) => outcome = Err(Halt::Failed(complaint("write", &name, &error))),
+                Err(error) => outcome = Err(Halt::Failed(cannot("write", &name, &error))),
             }
         }
         if let Event::Ended(Ending::Finished(_)) = event {
@@ -313,7 +313,7 @@ pub fn failed(action: &FileAction, name: &str, error: &io::Error) -> Answer {
         ErrorKind::AlreadyExists => FileError::EXISTS,
         _ => FileError::OTHER,
     };
-    Answer::Failed(FileError::new(code, complaint(verb, name, error)))
+    Answer::Failed(FileError::new(code, cannot(verb, name, error)))
 }
 
 /// The system's words for an error, without its number or the name of a temporary file.
@@ -322,6 +322,6 @@ pub fn reason(error: &io::Error) -> String {
     text.split(" (os error").next().unwrap_or_default().into()
 }
 
-fn complaint(verb: &str, name: &str, error: &io::Error) -> String {
+fn cannot(verb: &str, name: &str, error: &io::Error) -> String {
     format!("cannot {verb} {name}: {}", reason(error))
 }

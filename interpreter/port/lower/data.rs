@@ -206,6 +206,16 @@ impl Lowerer<'_> {
         if replies.takes_variables && types.iter().any(|ty| ty.is_number()) {
             return self.lacks(span, "INPUT that takes the name of a variable for a number");
         }
+        let is_asked_again = |step: &Assignment| {
+            let ty = self.basic.symbol(step.place.symbol).ty;
+            ty == basic::Type::Long || (ty == basic::Type::Integer && replies.redoes_overflow)
+        };
+        if !self.job.idiomatic && steps.iter().any(is_asked_again) {
+            return self.lacks(
+                span,
+                "INPUT that asks again for an integer that is too large",
+            );
+        }
         if input.holds_line && !self.job.plain_io {
             return self.lacks(span, "INPUT that stays on its line");
         }

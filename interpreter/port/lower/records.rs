@@ -125,7 +125,8 @@ impl Lowerer<'_> {
         first
             .value
             .walk(&mut |part| other = other.or(place_in(part)));
-        let (Some((symbol, subscripts)), 1..) = (other, up) else {
+        // GET also sets every leaf, but from a string of bytes.
+        let (Some((symbol, subscripts)), 1..) = (other.filter(|place| is_leaf(place.0)), up) else {
             return Ok(None);
         };
 

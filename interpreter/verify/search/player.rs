@@ -141,7 +141,7 @@ impl<'a> Player<'a> {
 
     pub fn play(&mut self, script: Script, style: &Style) -> Game {
         let settings = Settings {
-            tape: Some(script.numbers.clone()),
+            scripted: Some(script.numbers.clone()),
             arguments: vec![self.code.program.listing.source.name.clone()],
             ..Settings::default()
         };

@@ -166,11 +166,11 @@ pub enum Op {
     /// Ends a command at the prompt, and leaves files open.
     Ready,
 
-    /// Only in watched code: tells that statement `n` begins.
+    /// Only in instrumented code: tells that statement `n` begins.
     Statement(u32),
-    /// Only in watched code: tells that these are about to be compared.
+    /// Only in instrumented code: tells that these are about to be compared.
     Compared(Operand, Operand),
-    /// Only in watched code: tells that a variable or an element has been set.
+    /// Only in instrumented code: tells that a variable or an element has been set.
     Assigned { symbol: SymbolId, value: Operand, subscripts: List },
 }
 

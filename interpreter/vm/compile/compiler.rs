@@ -15,8 +15,8 @@ use super::registers::Registers;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// Marks each statement and assignment, for step limits, tracing and coverage.
-    pub watched: bool,
-    /// In watched code, also marks each comparison.
+    pub instrumented: bool,
+    /// In instrumented code, also marks each comparison.
     pub comparisons: bool,
     /// Passes the time that the machine took, where the program's timing rests on that.
     pub paced: bool,
@@ -33,7 +33,7 @@ pub fn compile(program: &Rc<Program>, mut options: Options) -> Code {
         .get(program.line_starts.len() - options.commands);
     // CHAIN may bring in a program with doubles, and TRON needs to hear of each line.
     options.wide |= program.uses(Builtin::Chain);
-    options.watched |= program.uses(Builtin::TraceOn);
+    options.instrumented |= program.uses(Builtin::TraceOn);
     let is_wide = options.wide || program.uses.doubles;
     let mut compiler = Compiler {
         program,
@@ -96,7 +96,7 @@ impl Compiler<'_> {
                 // The debugger shows the result as a variable.
                 saves_result: routine.names_result
                     || routine.kind == RoutineKind::Def
-                    || self.options.watched,
+                    || self.options.instrumented,
                 ..RoutineCode::default()
             };
             self.code.routines.push(code);
@@ -152,7 +152,7 @@ impl Compiler<'_> {
             }
             self.index = index;
             self.place(index as Address);
-            if self.options.watched {
+            if self.options.instrumented {
                 self.emit(Op::Statement(index as u32), statement.span);
             }
             if let Some(&Some(delay)) = delays.get(index) {

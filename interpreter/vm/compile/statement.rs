@@ -153,7 +153,7 @@ impl Compiler<'_> {
             self.value_into(value, from);
         } else {
             from = self.value(value);
-            if self.options.watched {
+            if self.options.instrumented {
                 self.keep_result();
             }
             self.emit(
@@ -165,7 +165,7 @@ impl Compiler<'_> {
                 place.span,
             );
         }
-        if self.options.watched {
+        if self.options.instrumented {
             self.emit(
                 Op::Assigned {
                     symbol,
@@ -195,7 +195,9 @@ impl Compiler<'_> {
         };
         match (&first.kind, &second.kind) {
             (Kind::If { otherwise, .. }, Kind::Goto(target))
-                if *otherwise == test + 2 && first.line == second.line && !self.options.watched =>
+                if *otherwise == test + 2
+                    && first.line == second.line
+                    && !self.options.instrumented =>
             {
                 target.statement.map(|statement| statement as Address)
             }
@@ -419,7 +421,7 @@ impl Compiler<'_> {
         self.place(body);
         self.copy_counter(symbol, |from, depth| Op::Store { from, depth }, span);
         // Here, the trace shows the counter at the start of each pass.
-        if self.options.watched {
+        if self.options.instrumented {
             self.emit(
                 Op::Assigned {
                     symbol,

@@ -20,7 +20,7 @@ use crate::step::Value;
 pub struct Settings {
     pub seed: Seed,
     /// If given, RND takes its numbers from here.
-    pub tape: Option<Vec<f64>>,
+    pub scripted: Option<Vec<f64>>,
     pub keep_case: bool,
     /// Somebody is watching, at a terminal or in the page, so colour is worth a screen.
     pub has_player: bool,
@@ -28,7 +28,7 @@ pub struct Settings {
     pub keeps_pace: bool,
     /// STOP may be followed by CONT, so it leaves files open.
     pub can_continue: bool,
-    /// Counted only in watched code.
+    /// Counted only in instrumented code.
     pub max_steps: Option<u64>,
     pub max_memory: usize,
     /// The program's name, and then its arguments.
@@ -39,7 +39,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             seed: Seed::Given(0),
-            tape: None,
+            scripted: None,
             keep_case: false,
             has_player: false,
             keeps_pace: false,
@@ -62,11 +62,11 @@ pub struct Devices {
     pub sound: Option<Sound>,
     pub answer: Option<Answer>,
     pub random: Random,
-    /// In watched code: report each statement and assignment.
+    /// In instrumented code: report each statement and assignment.
     pub tracing: bool,
-    /// In watched code: which statements have run.
+    /// In instrumented code: which statements have run.
     pub reached: Vec<bool>,
-    /// In watched code: how many statements have run.
+    /// In instrumented code: how many statements have run.
     pub steps: u64,
     /// In code that marks comparisons: those made since the driver last emptied this.
     pub comparisons: Vec<Comparison>,
@@ -122,7 +122,7 @@ pub struct Collected {
     pub asks_for_more: bool,
 }
 
-/// A comparison that watched code has made. `span` tells it from the others in the program.
+/// A comparison that instrumented code has made. `span` tells it from the others in the program.
 pub struct Comparison {
     pub span: Span,
     pub left: Value,
@@ -142,7 +142,7 @@ impl Devices {
             screen: console.map(super::pc::console),
             sound: None,
             answer: None,
-            random: Random::new(settings.seed, settings.tape.take(), &program.rules),
+            random: Random::new(settings.seed, settings.scripted.take(), &program.rules),
             tracing: false,
             reached: Vec::new(),
             steps: 0,

@@ -20,7 +20,7 @@ pub struct Random {
     generator: Xoshiro256PlusPlus,
     /// The seed for RANDOMIZE, in a dialect whose runs are all alike until then.
     held_back: Option<u64>,
-    tape: Option<Vec<f64>>,
+    scripted: Option<Vec<f64>>,
     taken: usize,
     seed: u64,
     noise_given: u64,
@@ -32,7 +32,7 @@ pub struct Random {
 }
 
 impl Random {
-    pub fn new(seed: Seed, tape: Option<Vec<f64>>, rules: &Rules) -> Self {
+    pub fn new(seed: Seed, scripted: Option<Vec<f64>>, rules: &Rules) -> Self {
         let (first, held_back) = match seed {
             Seed::Fresh(seed) if rules.running.rnd_needs_randomize => (0, Some(seed)),
             Seed::Fresh(seed) | Seed::Given(seed) => (seed, None),
@@ -43,7 +43,7 @@ impl Random {
         Self {
             generator,
             held_back,
-            tape,
+            scripted,
             taken: 0,
             seed: first,
             noise_given: 0,
@@ -58,16 +58,16 @@ impl Random {
         self.taken
     }
 
-    /// Adds to the tape. A machine that has run out of numbers can then go on.
+    /// Adds to the scripted numbers. A machine that has run out of numbers can then go on.
     pub fn supply(&mut self, numbers: &[f64]) {
-        self.tape.get_or_insert_default().extend(numbers);
+        self.scripted.get_or_insert_default().extend(numbers);
     }
 
     /// A byte that a machine got from the timing of keys, as a seed. Every run has new numbers
     /// already, so the seed that is made of it is ignored. A recording holds no seed, so there the
     /// byte follows from the numbers drawn.
     pub fn noise(&mut self) -> u8 {
-        let is_recorded = self.tape.is_some() || self.log.is_some();
+        let is_recorded = self.scripted.is_some() || self.log.is_some();
         let base = if is_recorded {
             self.last.to_bits()
         } else {
@@ -104,11 +104,11 @@ impl Random {
             f32::MANTISSA_DIGITS
         };
         let unit = 1.0 / (1u64 << bits) as f64;
-        self.last = match &self.tape {
+        self.last = match &self.scripted {
             None => (self.generator.next_u64() >> (64 - bits)) as f64 * unit,
-            Some(tape) if self.taken < tape.len() => tape[self.taken].min(1.0 - unit),
-            Some(tape) => {
-                let count = counted(tape.len(), "random number");
+            Some(scripted) if self.taken < scripted.len() => scripted[self.taken].min(1.0 - unit),
+            Some(scripted) => {
+                let count = counted(scripted.len(), "random number");
                 return fault(
                     "out-of-numbers",
                     format!("RND has used all of the {count} that it was given"),
