@@ -144,7 +144,7 @@ pub fn settings(basic: &Basic, options: &Options, plain_io: bool) -> Settings {
         ("REDO_SAYS", matches!(replies.redo, Redo::Says(_))),
         ("REDO_NAMES_LINE", matches!(replies.redo, Redo::Says(redo) if redo.contains('#'))),
         ("REDO_ASKS_FOR_REST", replies.redo == Redo::AsksForRest),
-        ("ASCII_CASE", rules.running.ascii_case && !idiomatic),
+        ("ASCII_CASE", basic.rules.running.ascii_case && !idiomatic),
         ("EMPTY_KEEPS", replies.empty == EmptyReply::KeepsValues),
         ("EMPTY_WILL_DO", replies.empty != EmptyReply::IsEmptyString),
         ("EMPTY_IS_ZERO", replies.empty == EmptyReply::IsZeroOrEmptyString),
