@@ -16,6 +16,7 @@ const HALVES: Record<string, [boolean, boolean] | undefined> = {
 };
 const HAS_LETTERS = new RegExp(`[^${Object.keys(HALVES).join("")}]`);
 const BLINK_MS = 500;
+const TEXT_LAG_MS = 150;
 /** A cell narrower than this many pixels is drawn larger and scaled, so that no room is wasted. */
 const FEWEST_PIXELS = 8;
 /** A character's width, and a line's height, over the size of the font. */
@@ -34,6 +35,9 @@ export class Grid {
   private drawn: FrameRow[] = [];
   /** Backgrounds and half blocks, as two pixels for each cell. Scaling it up draws them all. */
   private readonly mosaic = make("canvas", "");
+  /** The rows of `text` that have more than pixels. */
+  private letters: string | undefined;
+  private textTimer: ReturnType<typeof setTimeout> | undefined;
   private isBlinkedOff = false;
   private cell = { width: 1, height: 1 };
 
@@ -57,12 +61,22 @@ export class Grid {
     this.frame = frame;
     if (isResized) this.fit();
     this.draw();
-    const lines = frame.rows.map(({ text }) => text.replaceAll(RIGHT_HALF, "").trimEnd());
-    this.text.textContent = lines.join("\n");
+    // Laying out text is a fifth of a frame's work, so it may lag where only pixels have moved.
+    const letters = frame.rows.map(({ text }) => (HAS_LETTERS.test(text) ? text : "")).join("\n");
+    if (letters !== this.letters) this.showText();
+    else this.textTimer ??= setTimeout(this.showText, TEXT_LAG_MS);
+    this.letters = letters;
     this.face.classList.toggle("has-cursor", frame.showsCursor && frame.cursor !== null);
     this.face.style.setProperty("--row", String(frame.cursor?.row ?? frame.rows.length - 1));
     this.face.style.setProperty("--column", String(frame.cursor?.column ?? 0));
   }
+
+  private readonly showText = (): void => {
+    clearTimeout(this.textTimer);
+    this.textTimer = undefined;
+    const lines = this.frame?.rows.map(({ text }) => text.replaceAll(RIGHT_HALF, "").trimEnd());
+    this.text.textContent = lines?.join("\n") ?? "";
+  };
 
   private fit(): void {
     if (!this.frame) return;
