@@ -4,9 +4,11 @@
 //! The stores and reads that this connects are a web. Two webs of one variable never hold a value at
 //! the same time, so each can be a variable of its own. Here Q has two, lines 10-20 and 30-50:
 //!
-//!     10 INPUT Q          30 Q=1
-//!     20 PRINT Q          40 IF RND(1)<.5 THEN Q=2
-//!                         50 PRINT Q
+//! ```text
+//! 10 INPUT Q          30 Q=1
+//! 20 PRINT Q          40 IF RND(1)<.5 THEN Q=2
+//!                     50 PRINT Q
+//! ```
 //!
 //! A web that is live at a routine's entry is an input of it, and one live at its exit an output.
 

@@ -4,8 +4,10 @@
 //! can reach. Code that two routines reach would be written twice, so unless it is short it starts a
 //! routine too (a join), and the jumps to it become tail calls. Here 900 is a join:
 //!
-//!     20 IF A=0 THEN 900       100 IF A>9 THEN 900       900 PRINT "GAME OVER" ...
-//!     30 GOSUB 100             110 RETURN
+//! ```text
+//! 20 IF A=0 THEN 900       100 IF A>9 THEN 900       900 PRINT "GAME OVER" ...
+//! 30 GOSUB 100             110 RETURN
+//! ```
 //!
 //! A cycle must stay in one routine, so the search goes by strongly connected components.
 

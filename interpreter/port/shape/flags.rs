@@ -2,8 +2,10 @@
 //!
 //! The flag then breaks out of each loop on the way, and skips the statements in between:
 //!
-//!     outer: loop { loop { break outer } }         loop { flag = false; loop { flag = true; break }
-//!                                                         if flag { break } }
+//! ```text
+//! outer: loop { loop { break outer } }         loop { flag = false; loop { flag = true; break }
+//!                                                     if flag { break } }
+//! ```
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -4,8 +4,10 @@
 //! still global here, so any run of statements can move. Its jumps out become returns, and if they
 //! lead to two places, the function's result says which:
 //!
-//!     found: { for i { for j { if a[i][j] { break found } } } }
-//!     fn search() { for i { for j { if a[i][j] { return } } } }
+//! ```text
+//! found: { for i { for j { if a[i][j] { break found } } } }
+//! fn search() { for i { for j { if a[i][j] { return } } } }
+//! ```
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;

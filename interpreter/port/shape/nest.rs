@@ -3,9 +3,11 @@
 //! A node with one predecessor is written where it is jumped to. Any other follows a block, and is
 //! reached by breaking out of that. A back edge is a `continue`.
 //!
-//!     10 IF A THEN 30          to_30: { if a { break to_30 }
-//!     20 PRINT "B"                      print("B"); break to_30 }
-//!     30 PRINT "C"             print("C")
+//! ```text
+//! 10 IF A THEN 30          to_30: { if a { break to_30 }
+//! 20 PRINT "B"                      print("B"); break to_30 }
+//! 30 PRINT "C"             print("C")
+//! ```
 //!
 //! Every list of statements made here ends in a jump, so the larger side of an IF can follow the
 //! smaller, and long chains stay flat. `tidy` then removes most of the jumps.

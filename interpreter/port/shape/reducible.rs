@@ -3,9 +3,11 @@
 //! Where a GOTO enters a loop by the side, the code from there to the header is copied. Here line 30
 //! is written twice, once before the loop and once in it:
 //!
-//!     10 IF A THEN 30
-//!     20 PRINT "X"
-//!     30 PRINT "Y":GOTO 20
+//! ```text
+//! 10 IF A THEN 30
+//! 20 PRINT "X"
+//! 30 PRINT "Y":GOTO 20
+//! ```
 //!
 //! Where that would copy too much, the entrances become the cases of a dispatch loop.
 

@@ -4,7 +4,9 @@
 //! off the end of the statements in hand, and so can be dropped there. `break out` is in the tail of
 //! this block, so the rest of the block becomes an `else`:
 //!
-//!     out: { if a { x(); break out }  y(); break out }         if a { x() } else { y() }
+//! ```text
+//! out: { if a { x(); break out }  y(); break out }         if a { x() } else { y() }
+//! ```
 
 use std::collections::VecDeque;
 

@@ -5,9 +5,11 @@
 //! into the port's. Where none does, the port differs in its flow or its numbers. So it does if the
 //! glossary has one of the `faults` that are more than a rewording.
 //!
-//!     listing   GUESS?  TOO LOW  GUESS?  RIGHT IN 2
-//!     port      Try:    Higher!  Try:    2 tries. Bye!
-//!     glossary  GUESS -> Try    TOO LOW -> Higher    RIGHT IN # -> # tries Bye
+//! ```text
+//! listing   GUESS?  TOO LOW  GUESS?  RIGHT IN 2
+//! port      Try:    Higher!  Try:    2 tries. Bye!
+//! glossary  GUESS -> Try    TOO LOW -> Higher    RIGHT IN # -> # tries Bye
+//! ```
 
 mod candidates;
 mod faults;
