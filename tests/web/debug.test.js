@@ -16,7 +16,10 @@ test("a run-time error points into the editor", async (t) => {
   await sees(page, ".log .error", "A(6) is out of range");
   await page.locator(".log").getByRole("button", { name: "Line 20" }).click();
   await page.locator("#editor").waitFor();
-  assert.equal((await texts(page, ".failed-part")).join(""), "A(I)");
+  await page.waitForFunction(() => {
+    const parts = [...document.querySelectorAll(".failed-part")];
+    return parts.map((part) => part.textContent).join("") === "A(I)";
+  });
   await sees(page, "#variables tr", /^I\s*6$/);
   await command(page, "PRINT I*7");
   await sees(page, ".log .line", "42");

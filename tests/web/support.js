@@ -108,11 +108,16 @@ export function settle(page) {
   });
 }
 
-export const texts = (page, selector) => page.locator(selector).allTextContents();
+/** In one step, as the editor may replace its elements at any moment to colour them. */
+export function texts(page, selector) {
+  const read = (selector) => [...document.querySelectorAll(selector)].map((it) => it.textContent);
+  return page.evaluate(read, selector);
+}
+
 export const line = (page, text) => page.locator("#editor .cm-line", { hasText: text });
 
 export async function editorText(page) {
-  return (await page.locator("#editor .cm-line").allTextContents()).join("\n");
+  return (await texts(page, "#editor .cm-line")).join("\n");
 }
 
 export async function drop(page, name, content) {
