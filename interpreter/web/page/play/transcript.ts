@@ -54,25 +54,28 @@ export class Transcript {
   private spans = 0;
   /** False while the reader has scrolled back. */
   private isFollowing = true;
+  private lastTop = 0;
 
   constructor() {
     this.log.role = "log";
     this.log.ariaLabel = "Output";
     // A line is drawn again when it is finished, and only its new text should be read out.
     this.log.ariaAtomic = "false";
-    let lastTop = 0;
     this.element.onscroll = (): void => {
       const { scrollTop, scrollHeight, clientHeight } = this.element;
       // More text may have come since a scroll to the end, so only a move up means scrolling back.
-      if (scrollHeight - scrollTop - clientHeight > 4) this.isFollowing &&= scrollTop >= lastTop;
-      else if (!this.isFollowing) this.follow();
-      lastTop = scrollTop;
+      const moved = scrollTop - this.lastTop;
+      this.lastTop = scrollTop;
+      if (scrollHeight - scrollTop - clientHeight > 4) this.isFollowing &&= moved >= 0;
+      else if (!this.isFollowing && moved > 0) this.follow();
     };
     // A scroll is reported late, by when the next line may have undone it.
     const leaveEnd = (isUpward: boolean): void => {
-      if (isUpward && this.element.scrollTop > 0) this.isFollowing = false;
+      if (isUpward && this.lastTop > 0) this.isFollowing = false;
     };
-    this.element.addEventListener("wheel", ({ deltaY }) => leaveEnd(deltaY < 0), { passive: true });
+    // Not passive, so that the browser scrolls only after this has run.
+    const blocking = { passive: false };
+    this.element.addEventListener("wheel", ({ deltaY }) => leaveEnd(deltaY < 0), blocking);
     this.element.addEventListener("touchmove", () => leaveEnd(true), { passive: true });
     new ResizeObserver(() => this.keepAtEnd()).observe(this.element);
   }
@@ -140,7 +143,9 @@ export class Transcript {
   }
 
   private keepAtEnd(): void {
-    if (this.isFollowing) this.element.scrollTop = this.element.scrollHeight;
+    if (!this.isFollowing) return;
+    this.element.scrollTop = this.element.scrollHeight;
+    this.lastTop = this.element.scrollTop;
   }
 
   private put(character: string): void {
