@@ -287,6 +287,9 @@ test("the transcript can be scrolled back while it prints", async (t) => {
   const transcript = page.locator(".transcript");
   await transcript.hover();
   await page.mouse.wheel(0, -100_000);
+  // If a line comes during that turn of the wheel, the browser stops one line short of the top.
+  await page.waitForFunction(() => document.querySelector(".transcript").scrollTop < 500);
+  await page.mouse.wheel(0, -100_000);
   await page.waitForFunction(() => document.querySelector(".transcript").scrollTop === 0);
   const count = await page.locator(".line").count();
   await page
