@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use language::diagnostic::{Diagnostic, counted, excerpt};
+use language::diagnostic::{Cause, Diagnostic, counted, excerpt};
 use language::resolve::Program;
 use language::resolve::program::{Expr, ExprKind, Kind, RoutineId, RoutineKind, Scope, SymbolId};
 
@@ -37,14 +37,16 @@ fn idle_procedures(program: &Program, tokens: &Tokens, usage: &Usage) -> Vec<Dia
         if !called.contains(&id) {
             let message = format!("nothing calls `{name}`, so it never runs");
             let help = "call it, or delete it";
-            findings.push(Diagnostic::warning("unreachable", span, message).with_help(help));
+            findings.push(
+                Diagnostic::warning(Cause::Other("unreachable"), span, message).with_help(help),
+            );
         }
         if let Some(result) = routine.result
             && !uses(usage, result).any(|found| found.access == Access::Set)
         {
             let message = format!("`{name}` never sets its result");
             let help = format!("add `RETURN value` or `{name} = value`, or make it a SUB");
-            findings.push(Diagnostic::warning("never-set", span, message).with_help(help));
+            findings.push(Diagnostic::warning(Cause::NeverSet, span, message).with_help(help));
         }
     }
     findings
@@ -83,7 +85,7 @@ fn misshapen_arrays(program: &Program, tokens: &Tokens, usage: &Usage) -> Vec<Di
                     due.subscripts
                 );
                 let help = "pass an array of the shape that the procedure uses";
-                let finding = Diagnostic::error("subscripts", argument.span, message);
+                let finding = Diagnostic::error(Cause::Subscripts, argument.span, message);
                 findings.push(finding.with_help(help));
             }
         }

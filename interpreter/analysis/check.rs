@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use language::diagnostic::{Diagnostic, Severity, cut_short, excerpt};
+use language::diagnostic::{Cause, Diagnostic, Severity, cut_short, excerpt};
 use language::resolve::Program;
 use language::resolve::program::Kind;
 use language::source::Span;
@@ -24,7 +24,7 @@ pub fn check(program: &Program) -> Vec<Diagnostic> {
     // Past a limit, or without a file that is included, some lines are unread.
     if !findings
         .iter()
-        .any(|finding| matches!(finding.code, "limit" | "include"))
+        .any(|finding| matches!(finding.code, Cause::Limit | Cause::Include))
     {
         let (flow, usage) = (Flow::new(program), usage(program));
         variables::check(program, &tokens, &keywords, &usage, &mut findings);
@@ -38,7 +38,7 @@ pub fn check(program: &Program) -> Vec<Diagnostic> {
             .problems
             .iter()
             // `variables` has found these too, and knows the common habits.
-            .filter(|p| p.severity != Severity::Error && p.code != "never-set")
+            .filter(|p| p.severity != Severity::Error && p.code != Cause::NeverSet)
             .cloned(),
     );
     findings.extend(hardware::check(program));
@@ -48,8 +48,10 @@ pub fn check(program: &Program) -> Vec<Diagnostic> {
     findings.dedup();
     // A program need not use all that a library offers.
     findings.retain(|finding| {
-        !matches!(finding.code, "unreachable" | "never-read")
-            || program.listing.included_at(finding.span).is_none()
+        !matches!(
+            finding.code,
+            Cause::Other("unreachable") | Cause::Other("never-read")
+        ) || program.listing.included_at(finding.span).is_none()
     });
     cut_short(&mut findings);
     editor::point_to_own_words(program, &mut findings);
@@ -84,8 +86,8 @@ fn faults(program: &Program, tokens: &Tokens, keywords: &Keywords) -> Vec<Diagno
     let mut faults = program.faults();
     for fault in &mut faults {
         let advice = match (fault.code, statement_of.get(&fault.span)) {
-            ("undefined-function", _) => routines.advice(tokens.name_in(fault.span), None),
-            ("missing-target", _) => match tokens.mistaken_target(fault.span) {
+            (Cause::UndefinedFunction, _) => routines.advice(tokens.name_in(fault.span), None),
+            (Cause::MissingTarget, _) => match tokens.mistaken_target(fault.span) {
                 Some((span, meant)) => Some(Advice::did_you_mean(&meant, span, program)),
                 None => labels.advice(fault.span, None),
             },
@@ -140,7 +142,11 @@ fn misordered_lines(program: &Program) -> Vec<Diagnostic> {
             start: line.span.start,
             end: line.body.start,
         };
-        findings.push(Diagnostic::warning("misordered-line", number, message));
+        findings.push(Diagnostic::warning(
+            Cause::Other("misordered-line"),
+            number,
+            message,
+        ));
     }
     findings
 }
@@ -161,7 +167,11 @@ fn swallowed_text(program: &Program, tokens: &Tokens) -> Vec<Diagnostic> {
             _ if matches!(statement.kind, Kind::Fault(_)) => {}
             Token::Text if !scan_string(text, &program.rules, |_| ()).1 => {
                 let message = "this string has no closing quote, so it takes the rest of the line";
-                findings.push(Diagnostic::warning("unclosed-string", last.span, message));
+                findings.push(Diagnostic::warning(
+                    Cause::Other("unclosed-string"),
+                    last.span,
+                    message,
+                ));
             }
             Token::Remark => {
                 let rest = text
@@ -177,7 +187,11 @@ fn swallowed_text(program: &Program, tokens: &Tokens) -> Vec<Diagnostic> {
                         "`{}` holds the keyword `REM`, so this is a remark",
                         excerpt(name)
                     );
-                    findings.push(Diagnostic::warning("hidden-keyword", span, message));
+                    findings.push(Diagnostic::warning(
+                        Cause::Other("hidden-keyword"),
+                        span,
+                        message,
+                    ));
                 }
             }
             _ => {}
@@ -188,7 +202,7 @@ fn swallowed_text(program: &Program, tokens: &Tokens) -> Vec<Diagnostic> {
 
 /// What to do about a finding of this kind, when nothing more exact is known.
 fn general_advice(finding: &Diagnostic, program: &Program) -> Option<Advice> {
-    let advice = match finding.code {
+    let advice = match finding.code.name() {
         "dialect" | "lost-change" | "pc-key" => return None,
         "arguments" => "give the function the values that it takes",
         "constant" => "use a variable for a value that changes",

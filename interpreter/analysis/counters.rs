@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
-use language::diagnostic::{Diagnostic, excerpt};
+use language::diagnostic::{Cause, Diagnostic, excerpt};
 use language::resolve::Program;
 use language::resolve::program::{ExprKind, Kind, RoutineKind, Scope, SymbolId};
 
@@ -207,5 +207,5 @@ fn finding(program: &Program, tokens: &Tokens, call: &Call, setter: usize) -> Di
         program.line_place(setter),
         program.line_place(*call.within.statements.start())
     );
-    Diagnostic::warning("changed-counter", statement.span, message).with_help(help)
+    Diagnostic::warning(Cause::Other("changed-counter"), statement.span, message).with_help(help)
 }

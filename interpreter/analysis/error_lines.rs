@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use language::diagnostic::Diagnostic;
+use language::diagnostic::{Cause, Diagnostic};
 use language::dialects::builtin::Builtin;
 use language::dialects::machines::Address;
 use language::resolve::Program;
@@ -83,7 +83,7 @@ pub fn comparisons(program: &Program) -> (Vec<Comparison>, Vec<Diagnostic>) {
                     "this holds the number of a line that failed, and renumbering cannot follow it";
                 let help = "compare it directly with each line's number, as in `IF ERL=100`";
                 refusals.push(
-                    Diagnostic::error("error-line", span_of(&clause[place]), message)
+                    Diagnostic::error(Cause::Other("error-line"), span_of(&clause[place]), message)
                         .with_help(help),
                 );
             }

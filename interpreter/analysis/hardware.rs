@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use language::diagnostic::Diagnostic;
+use language::diagnostic::{Cause, Diagnostic};
 use language::dialects::builtin::Builtin;
 use language::resolve::Program;
 use language::syntax::token::Token;
@@ -32,7 +32,7 @@ pub fn check(program: &Program) -> Vec<Diagnostic> {
         first_uses.entry(word).or_insert((lexeme.span, outcome));
     }
     let warning = |(word, (span, outcome))| {
-        Diagnostic::warning("hardware", span, format!("{word} {outcome}"))
+        Diagnostic::warning(Cause::Hardware, span, format!("{word} {outcome}"))
     };
     first_uses.into_iter().map(warning).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use language::diagnostic::Diagnostic;
+use language::diagnostic::{Cause, Diagnostic};
 use language::resolve::Program;
 use language::resolve::program::{Kind, RoutineKind, Statement};
 use language::syntax::token::Token;
@@ -33,7 +33,7 @@ pub fn check(program: &Program, tokens: &Tokens, flow: &Flow) -> Vec<Diagnostic>
                 "this goes to line {}, and skips the rest of the word",
                 program.text(target.span)
             );
-            let mut finding = Diagnostic::warning("look-alike", span, message);
+            let mut finding = Diagnostic::warning(Cause::Other("look-alike"), span, message);
             Advice::did_you_mean(&meant, span, program).give(&mut finding);
             findings.push(finding);
         }
@@ -93,8 +93,12 @@ fn unreachable(program: &Program, flow: &Flow, perhaps_named: Vec<usize>) -> Vec
             }
             end => format!("nothing leads here, so the lines from this to {end} never run"),
         };
-        Diagnostic::warning("unreachable", program.statements[first].span, message)
-            .with_help("correct the jump that should come here, or delete what is not needed")
+        Diagnostic::warning(
+            Cause::Other("unreachable"),
+            program.statements[first].span,
+            message,
+        )
+        .with_help("correct the jump that should come here, or delete what is not needed")
     };
     stretches
         .filter(|stretch| !runs(stretch[0]))
@@ -139,7 +143,7 @@ fn stray_returns(program: &Program, tokens: &Tokens, flow: &Flow) -> Vec<Diagnos
     let returns = (0..statements.len()).filter(|&at| matches!(statements[at].kind, Kind::Return));
     let finding = |at: usize| {
         let message = "this RETURN can be reached without a GOSUB";
-        Diagnostic::warning("return-without-gosub", statements[at].span, message)
+        Diagnostic::warning(Cause::ReturnWithoutGosub, statements[at].span, message)
             .with_help("put END or GOTO before the subroutine, and enter it only by GOSUB")
     };
     returns
@@ -193,7 +197,7 @@ fn stray_nexts(program: &Program, flow: &Flow) -> Vec<Diagnostic> {
         };
         let meant =
             latest_counter.filter(|&name| name != written && shapes(name) == shapes(written));
-        let mut finding = Diagnostic::warning("next-without-for", span, message);
+        let mut finding = Diagnostic::warning(Cause::NextWithoutFor, span, message);
         if let Some(meant) = meant {
             Advice::did_you_mean(meant, span, program).give(&mut finding);
         }

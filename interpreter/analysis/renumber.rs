@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use language::diagnostic::Diagnostic;
+use language::diagnostic::{Cause, Diagnostic};
 use language::include;
 use language::limits::HIGHEST_LINE_NUMBER;
 use language::resolve::Program;
@@ -28,12 +28,12 @@ pub fn renumber(program: &Program, numbering: Numbering) -> Result<String, Vec<D
         .listing
         .problems
         .iter()
-        .filter(|p| matches!(p.code, "limit" | "no-line-numbers"));
+        .filter(|p| matches!(p.code, Cause::Limit | Cause::NoLineNumbers));
     let mut refusals: Vec<Diagnostic> = unread.cloned().collect();
     if let Some((line, _)) = include::directives(program).first() {
         let message =
             "the file that this includes may jump to these lines, or have lines of its own";
-        return Err(vec![Diagnostic::error("include", line.span, message)]);
+        return Err(vec![Diagnostic::error(Cause::Include, line.span, message)]);
     }
     let new_numbers = new_numbers(program, numbering).map_err(|refusal| vec![*refusal])?;
     let taken: HashSet<u32> = new_numbers.values().copied().collect();
@@ -64,7 +64,10 @@ pub fn renumber(program: &Program, numbering: Numbering) -> Result<String, Vec<D
             None if taken.contains(&number) => {
                 let message = format!("there is no line {number}, but renumbering would make one");
                 let help = "correct this jump first, or choose another start or step";
-                refusals.push(Diagnostic::error("captured-target", span, message).with_help(help));
+                refusals.push(
+                    Diagnostic::error(Cause::Other("captured-target"), span, message)
+                        .with_help(help),
+                );
             }
             None => {}
         }
@@ -140,7 +143,7 @@ fn new_numbers(
     if from > 0 && changed == 0 {
         let message = format!("there is no line from {from} on");
         return Err(Box::new(Diagnostic::error(
-            "numbering",
+            Cause::Other("numbering"),
             Span::default(),
             message,
         )));
@@ -183,7 +186,8 @@ fn compared_anew(
 }
 
 fn refusal(span: Span, message: &str) -> Diagnostic {
-    Diagnostic::error("numbering", span, message).with_help("choose another start or step")
+    Diagnostic::error(Cause::Other("numbering"), span, message)
+        .with_help("choose another start or step")
 }
 
 struct Reference {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use language::diagnostic::{Diagnostic, counted, excerpt};
+use language::diagnostic::{Cause, Diagnostic, counted, excerpt};
 use language::dialects::builtin::Builtin;
 use language::resolve::Program;
 use language::resolve::program::{ExprKind, Kind, RoutineId, Scope, SymbolId, Type};
@@ -142,7 +142,7 @@ impl<'a> Checker<'a> {
             .listing
             .problems
             .iter()
-            .filter(|p| p.code == "never-set");
+            .filter(|p| p.code == Cause::NeverSet);
         let mut checker = Self {
             program,
             tokens,
@@ -194,7 +194,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn warn(&mut self, code: &'static str, span: Span, message: String, advice: Option<Advice>) {
+    fn warn(&mut self, code: Cause, span: Span, message: String, advice: Option<Advice>) {
         if self.explained.insert(span.start) {
             let mut finding = Diagnostic::warning(code, span, message);
             if let Some(advice) = advice {
@@ -209,7 +209,7 @@ impl<'a> Checker<'a> {
         let (program, tokens) = (self.program, self.tokens);
         let mut errors: HashMap<u32, &mut Diagnostic> = findings
             .iter_mut()
-            .filter(|finding| finding.code == "undeclared")
+            .filter(|finding| finding.code == Cause::Undeclared)
             .map(|finding| (finding.span.start, finding))
             .collect();
         let mut declared = known(program, tokens, |id| {
@@ -263,7 +263,7 @@ impl<'a> Checker<'a> {
             let (name, read_as) = (excerpt(&pieces.concat()), excerpt(&pieces.join(" ")));
             let message =
                 format!("`{name}` holds the keyword `{keyword}`, and is read as `{read_as}`");
-            self.warn("hidden-keyword", span_of(word), message, None);
+            self.warn(Cause::Other("hidden-keyword"), span_of(word), message, None);
             self.explained
                 .extend(word.iter().map(|lexeme| lexeme.span.start));
         }
@@ -299,7 +299,7 @@ impl<'a> Checker<'a> {
             let like = excerpt(self.program.text(model.span));
             let help = format!("give it {}, as in `{like}`", counted(due, "subscript"));
             self.findings
-                .push(Diagnostic::error("subscripts", wrong.span, message).with_help(help));
+                .push(Diagnostic::error(Cause::Subscripts, wrong.span, message).with_help(help));
         }
     }
 
@@ -370,7 +370,7 @@ impl<'a> Checker<'a> {
             let near = self.set_names.advice(span, owner);
             let advice = typo.or(near.filter(|near| !self.is_typo_of(near, variable)));
             let advice = advice.unwrap_or(fallback("give it a value first, or correct the name"));
-            self.warn("never-set", span, message, Some(advice));
+            self.warn(Cause::NeverSet, span, message, Some(advice));
         } else if typo.is_some() || !self.must_be_set(uses) {
             let message = format!("`{name}` is set, but never read");
             let otherwise = match owner {
@@ -382,7 +382,7 @@ impl<'a> Checker<'a> {
             let near = self.read_names.advice(span, owner);
             let advice = typo.or(near.filter(|near| !self.is_typo_of(near, variable)));
             self.warn(
-                "never-read",
+                Cause::Other("never-read"),
                 span,
                 message,
                 Some(advice.unwrap_or(fallback(otherwise))),
@@ -425,7 +425,7 @@ impl<'a> Checker<'a> {
                     excerpt(&record.name.to_lowercase())
                 );
                 self.warn(
-                    "never-set",
+                    Cause::NeverSet,
                     first.span,
                     message,
                     Some(Advice::plain("give it a value first, or correct the name")),
@@ -499,7 +499,7 @@ impl<'a> Checker<'a> {
             let (written, like) = (excerpt(written), excerpt(meant));
             let message = format!("`{written}` is used only in this line, and looks like `{like}`");
             let advice = Advice::did_you_mean(meant, span, self.program);
-            self.warn("look-alike", span, message, Some(advice));
+            self.warn(Cause::Other("look-alike"), span, message, Some(advice));
         }
     }
 
@@ -524,7 +524,7 @@ impl<'a> Checker<'a> {
                     excerpt(written)
                 );
                 let advice = Advice::did_you_mean(&meant, name.span, program);
-                self.warn("look-alike", name.span, message, Some(advice));
+                self.warn(Cause::Other("look-alike"), name.span, message, Some(advice));
             }
         }
     }
@@ -561,7 +561,12 @@ impl<'a> Checker<'a> {
                     program.rules.resolving.significant_letters
                 );
                 let help = "spell them alike if they are one, or else rename one of them";
-                self.warn("same-variable", span, message, Some(Advice::plain(help)));
+                self.warn(
+                    Cause::Other("same-variable"),
+                    span,
+                    message,
+                    Some(Advice::plain(help)),
+                );
             }
         }
     }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use language::diagnostic::{Diagnostic, Severity, counted, printable, printable_json};
+use language::diagnostic::{Cause, Diagnostic, Severity, counted, printable, printable_json};
 use language::dialects::Dialect;
 use language::resolve::Program;
 use language::resolve::program::Kind;
@@ -119,7 +119,7 @@ fn short(finding: &Diagnostic, program: &Program) -> String {
     format!(
         "{} [{}]{}\n",
         finding.one_line(&program.listing),
-        finding.code,
+        finding.code.name(),
         help.unwrap_or_default()
     )
 }
@@ -133,7 +133,7 @@ fn as_json(finding: &Diagnostic, program: &Program) -> Value {
     });
     json!({
         "severity": finding.severity.name(),
-        "code": finding.code,
+        "code": finding.code.name(),
         "message": finding.message,
         "help": finding.help,
         "notes": finding.notes,
@@ -152,7 +152,7 @@ pub fn xref(options: &Xref, dialect: Option<Dialect>) -> Outcome {
         .listing
         .problems
         .iter()
-        .find(|p| p.severity == Severity::Error && p.code != "nonstandard")
+        .find(|p| p.severity == Severity::Error && p.code != Cause::Nonstandard)
     {
         return Err(error.one_line(&program.listing));
     }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::rc::Rc;
 
 use clap::{CommandFactory, Parser};
-use language::diagnostic::printable;
+use language::diagnostic::{Cause, printable};
 use language::dialects::Dialect;
 use play::games::{self, GAMES};
 
@@ -55,7 +55,7 @@ fn show_stage(file: &Path, stage: Stage, dialect: Option<Dialect>) -> Outcome {
     let program = load(file, dialect)?;
     show_warnings(&program);
     let mut problems = program.listing.problems.iter();
-    if program.statements.is_empty() || problems.any(|problem| problem.code == "limit") {
+    if program.statements.is_empty() || problems.any(|problem| problem.code == Cause::Limit) {
         admit(&program)?;
     }
     print(dump(&Rc::new(program), stage).as_bytes())

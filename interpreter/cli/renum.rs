@@ -7,7 +7,7 @@ use analysis::{Numbering, renumber};
 use clap::{Args, value_parser};
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 use language::detect::with_declaration;
-use language::diagnostic::{Diagnostic, printable};
+use language::diagnostic::{Cause, Diagnostic, printable};
 use language::dialects::Dialect;
 use language::resolve::Program;
 use language::resolve::program::Kind;
@@ -107,7 +107,7 @@ fn doubts(program: &Program) -> impl Iterator<Item = Diagnostic> {
         let missing =
             missing.map(|target| (program.missing_target(target), ", so this jump stays"));
         let unread = match &statement.kind {
-            Kind::Fault(fault) if fault.code == "syntax" => Some((
+            Kind::Fault(fault) if fault.code == Cause::Syntax => Some((
                 (**fault).clone(),
                 "; see that any jump in this was renumbered",
             )),

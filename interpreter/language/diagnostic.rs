@@ -20,11 +20,48 @@ impl Severity {
     }
 }
 
+macro_rules! causes {
+    ($($cause:ident $code:literal,)*) => {
+        /// What a diagnostic is about.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Cause {
+            $($cause,)*
+            /// A code that only a tool or a front end gives.
+            Other(&'static str),
+        }
+
+        impl Cause {
+            /// The code that users see. Scripts and editors match on it, so it never changes.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$cause => $code,)* Self::Other(code) => code }
+            }
+        }
+    };
+}
+
+causes! {
+    Argument "argument", Arguments "arguments", Assertion "assertion", Constant "constant",
+    Data "data", DefaultType "default-type", Dialect "dialect",
+    DivisionByZero "division-by-zero", File "file", Format "format", Hardware "hardware",
+    Include "include", Limit "limit", LostChange "lost-change", Matrix "matrix",
+    Memory "memory", MissingTarget "missing-target", NeverSet "never-set",
+    NextWithoutFor "next-without-for", NoLineNumbers "no-line-numbers",
+    Nonstandard "nonstandard", NotUtf8 "not-utf8", OutOfData "out-of-data",
+    OutOfNumbers "out-of-numbers", Overflow "overflow", Pace "pace", PcKey "pc-key",
+    Raised "raised", Redimensioned "redimensioned", RepeatedLine "repeated-line",
+    Replay "replay", Reply "reply", ReservedWord "reserved-word",
+    ResumeWithoutError "resume-without-error", ReturnWithoutGosub "return-without-gosub",
+    SkippedText "skipped-text", Stop "stop", StringTooLong "string-too-long",
+    Structure "structure", Subscript "subscript", Subscripts "subscripts", Syntax "syntax",
+    TypeMismatch "type-mismatch", Undeclared "undeclared", UndefinedField "undefined-field",
+    UndefinedFunction "undefined-function", UndefinedType "undefined-type",
+    WrappedRow "wrapped-row",
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
     pub severity: Severity,
-    /// Scripts and editors match on this, so a code never changes.
-    pub code: &'static str,
+    pub code: Cause,
     pub span: Span,
     pub message: String,
     pub notes: Vec<String>,
@@ -42,11 +79,11 @@ pub struct Fix {
 }
 
 impl Diagnostic {
-    pub fn error(code: &'static str, span: Span, message: impl Into<String>) -> Self {
+    pub fn error(code: impl Into<Cause>, span: Span, message: impl Into<String>) -> Self {
         let message = message.into();
         Self {
             severity: Severity::Error,
-            code,
+            code: code.into(),
             span,
             message,
             notes: Vec::new(),
@@ -56,14 +93,14 @@ impl Diagnostic {
         }
     }
 
-    pub fn warning(code: &'static str, span: Span, message: impl Into<String>) -> Self {
+    pub fn warning(code: impl Into<Cause>, span: Span, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Warning,
             ..Self::error(code, span, message)
         }
     }
 
-    pub fn note(code: &'static str, span: Span, message: impl Into<String>) -> Self {
+    pub fn note(code: impl Into<Cause>, span: Span, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Note,
             ..Self::error(code, span, message)
@@ -90,7 +127,7 @@ pub fn cut_short(findings: &mut Vec<Diagnostic>) {
     let limit = limits::FINDINGS;
     if let Some(rest @ [next, ..]) = findings.get(limit..) {
         let message = format!("this is over the limit of {limit} findings, so no more are shown");
-        let mut last = Diagnostic::warning("limit", next.span, message);
+        let mut last = Diagnostic::warning(Cause::Limit, next.span, message);
         if rest.iter().any(|other| other.severity == Severity::Error) {
             last.severity = Severity::Error;
         }
@@ -136,4 +173,26 @@ pub fn excerpt(text: &str) -> String {
 /// "1 subscript", "2 subscripts".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+// For the tools that still give their codes as strings.
+impl From<&'static str> for Cause {
+    fn from(code: &'static str) -> Self {
+        match code {
+            "limit" => Self::Limit,
+            _ => Self::Other(code),
+        }
+    }
+}
+
+impl PartialEq<&str> for Cause {
+    fn eq(&self, code: &&str) -> bool {
+        self.name() == *code
+    }
+}
+
+impl FromIterator<Cause> for Vec<&str> {
+    fn from_iter<I: IntoIterator<Item = Cause>>(causes: I) -> Self {
+        causes.into_iter().map(Cause::name).collect()
+    }
 }

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use crate::diagnostic::{Diagnostic, excerpt};
+use crate::diagnostic::{Cause, Diagnostic, excerpt};
 use crate::dialects::Rules;
 use crate::dialects::rules::Unnumbered;
 use crate::limits;
@@ -83,7 +83,7 @@ pub fn expand(program: Program, read: Reader) -> Program {
     if joined
         .problems
         .iter()
-        .any(|problem| problem.code == "include")
+        .any(|problem| problem.code == Cause::Include)
     {
         // Any other error might only follow from what is missing.
         joined.lines.clear();
@@ -160,7 +160,7 @@ impl Joined<'_> {
             self.problems.extend(
                 outcome
                     .err()
-                    .map(|why| Diagnostic::error("include", span, why)),
+                    .map(|why| Diagnostic::error(Cause::Include, span, why)),
             );
         }
     }

@@ -5,7 +5,7 @@ use std::fmt;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use language::diagnostic::is_unprintable;
+use language::diagnostic::{Cause, is_unprintable};
 use language::dialects::Dialect;
 use language::limits;
 use language::resolve::Program;
@@ -75,7 +75,7 @@ impl Kept {
             if program
                 .refusals()
                 .iter()
-                .any(|fault| fault.code == "constant")
+                .any(|fault| fault.code == Cause::Constant)
             {
                 let mut rules = program.rules;
                 rules.resolving.constants_are_global = true;

@@ -6,7 +6,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
-use language::diagnostic::{Diagnostic, printable};
+use language::diagnostic::{Cause, Diagnostic, printable};
 use language::resolve::Program;
 use language::resolve::program::RoutineId;
 use language::source::Source;
@@ -206,7 +206,7 @@ impl Run {
     pub fn check_condition(&self, condition: &str) -> Result<(), Rejected> {
         match self.with_command(&test_of(condition)) {
             // What its names mean is not known until the program is there.
-            Err(Rejected::Faulty(fault, _)) if fault.code != "syntax" => Ok(()),
+            Err(Rejected::Faulty(fault, _)) if fault.code != Cause::Syntax => Ok(()),
             parsed => parsed.map(drop),
         }
     }
@@ -251,7 +251,7 @@ impl Run {
         let program = Rc::new(Program::with_commands(listing, rules, &scopes));
         // ECMA-55 has no commands, so its rules for whole programs do not apply.
         let mut faults = program.faults().into_iter();
-        match faults.find(|fault| fault.span.start >= start && fault.code != "nonstandard") {
+        match faults.find(|fault| fault.span.start >= start && fault.code != Cause::Nonstandard) {
             Some(fault) => Err(Rejected::Faulty(Box::new(fault), program)),
             None => Ok(program),
         }

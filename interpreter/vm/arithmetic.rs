@@ -6,7 +6,7 @@ use language::resolve::program::{Operator, Type};
 use super::library::numerals;
 use super::real::{EXACT_INDEXES, Real};
 use super::state::Vm;
-use super::step::{Step, fault};
+use super::step::{Cause, Step, fault};
 use crate::compile::code::{Operand, Reg};
 
 impl<N: Real> Vm<N> {
@@ -42,12 +42,12 @@ impl<N: Real> Vm<N> {
             "overflow: the number is beyond {}",
             self.shown(self.largest())
         );
-        self.infinite(value, "overflow", &message)
+        self.infinite(value, Cause::Overflow, &message)
     }
 
     /// Fails, or reports and gives the largest number with the sign of `sign`.
     #[cold]
-    fn infinite(&mut self, sign: f64, code: &'static str, message: &str) -> Step<N> {
+    fn infinite(&mut self, sign: f64, code: Cause, message: &str) -> Step<N> {
         if !self.rules.running.survives_overflow || self.handler().is_some() {
             return fault(code, message);
         }
@@ -84,7 +84,7 @@ impl<N: Real> Vm<N> {
             return Ok(whole);
         }
         fault(
-            "overflow",
+            Cause::Overflow,
             format!(
                 "overflow: a long is -2147483648 to 2147483647, not {}",
                 self.shown(value)
@@ -109,7 +109,7 @@ impl<N: Real> Vm<N> {
         let whole = self.rounded(value);
         if self.rules.running.short_integers && f64::from(whole as i16) != whole {
             return fault(
-                "overflow",
+                Cause::Overflow,
                 format!(
                     "overflow: an integer is -32768 to 32767, not {}",
                     self.shown(value)
@@ -182,7 +182,7 @@ impl<N: Real> Vm<N> {
             return Ok(whole as usize);
         }
         fault(
-            "argument",
+            Cause::Argument,
             format!(
                 "{what} must be {lowest} to {highest}, not {}",
                 self.shown(value)
@@ -198,7 +198,7 @@ impl<N: Real> Vm<N> {
             Power if x == 0.0 && y < 0.0 => self.divided_by_zero(x)?,
             Power if x < 0.0 && y.fract() != 0.0 => {
                 return fault(
-                    "argument",
+                    Cause::Argument,
                     format!(
                         "{} is negative, so it has no power {}",
                         self.shown(x),
@@ -230,7 +230,7 @@ impl<N: Real> Vm<N> {
     }
 
     fn divided_by_zero(&mut self, dividend: f64) -> Step<f64> {
-        self.infinite(dividend, "division-by-zero", "division by zero")
+        self.infinite(dividend, Cause::DivisionByZero, "division by zero")
             .map(N::to_f64)
     }
 
@@ -261,7 +261,11 @@ impl<N: Real> Vm<N> {
             return Ok(integer);
         }
         let (value, highest) = (self.shown(value), limit - 1);
-        let code = if rounds { "overflow" } else { "argument" };
+        let code = if rounds {
+            Cause::Overflow
+        } else {
+            Cause::Argument
+        };
         fault(
             code,
             format!(

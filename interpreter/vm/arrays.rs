@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use language::diagnostic::counted;
+use language::diagnostic::{Cause, counted};
 use language::resolve::program::{SymbolId, Type};
 
 use super::array::{Array, IMPLIED_BOUND, Origin};
@@ -44,7 +44,7 @@ impl<N: Real> Vm<N> {
             bound => {
                 let (name, bound) = (self.name_of(array), self.shown(bound));
                 fault(
-                    "subscript",
+                    Cause::Subscript,
                     format!("the bound {bound} of {name} is below {lowest}"),
                 )
             }
@@ -82,7 +82,7 @@ impl<N: Real> Vm<N> {
             Origin::Dim => "a DIM has run for it before".into(),
         };
         fault(
-            "redimensioned",
+            Cause::Redimensioned,
             format!("the array {} already exists: {by}", self.name_of(array)),
         )
     }
@@ -162,7 +162,7 @@ impl<N: Real> Vm<N> {
             return Ok(());
         }
         fault(
-            "subscript",
+            Cause::Subscript,
             format!(
                 "{} has {}, not {rank}",
                 self.name_of(array),
@@ -226,7 +226,7 @@ impl<N: Real> Vm<N> {
         };
         let element = self.element_name(array, subscripts);
         fault(
-            "subscript",
+            Cause::Subscript,
             format!("{element} is out of range: {which} must be {lowest} to {highest}{why}"),
         )
     }
@@ -257,7 +257,7 @@ impl<N: Real> Vm<N> {
         let extents = &self.arrays[array].extents;
         if extents.is_empty() {
             return fault(
-                "subscript",
+                Cause::Subscript,
                 format!(
                     "{} has no bounds until its DIM has run",
                     self.name_of(array)

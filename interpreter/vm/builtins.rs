@@ -11,7 +11,7 @@ use super::library::screen::Pen;
 use super::library::{binary, clock};
 use super::real::Real;
 use super::state::Vm;
-use super::step::{Step, fault, tell};
+use super::step::{Cause, Step, fault, tell};
 use crate::compile::code::Operand;
 
 impl<N: Real> Vm<N> {
@@ -48,7 +48,7 @@ impl<N: Real> Vm<N> {
             Sqr => number!(x.sqrt()),
             Tan => number!(libm::tan(x)),
             Pi => number!(std::f64::consts::PI),
-            True | False | ToInteger | ToLong | ToSingle | ToDouble => fault("syntax", "the resolver replaces this"),
+            True | False | ToInteger | ToLong | ToSingle | ToDouble => fault(Cause::Syntax, "the resolver replaces this"),
             Overflow => number!(f64::INFINITY),
             SevenDigits => number!(format!("{x:.6e}").parse().unwrap_or(x)),
             Near => number!(self.truth(self.digits(args[0]) == self.digits(args[1]))),
@@ -97,7 +97,7 @@ Rtrim => text!(self.string(args[0]).trim_end_matches(' ').to_owned()),
             PcWidth if !matches!(args[0], Operand::Text(_)) => self.set_console_size(args),
             Width | PcWidth => self.set_width(args),
             LinePrinter => number!(LINE_PRINTER),
-            PaperColumn => number!((self.devices.paper.column + 1) as f64),
+            PrinterColumn => number!((self.devices.paper.column + 1) as f64),
             TraceOn | TraceOff => done!(self.devices.prints_line_numbers = builtin == TraceOn),
 
             // Arrays and DATA.
@@ -265,6 +265,9 @@ Rtrim => text!(self.string(args[0]).trim_end_matches(' ').to_owned()),
     }
 
     pub fn bad_argument<T>(&self, rule: &str, value: f64) -> Step<T> {
-        fault("argument", format!("{rule}, not {}", self.shown(value)))
+        fault(
+            Cause::Argument,
+            format!("{rule}, not {}", self.shown(value)),
+        )
     }
 }

@@ -12,7 +12,7 @@ use super::array::{Array, LOCAL};
 use super::frame::Frame;
 use super::real::Real;
 use super::state::Vm;
-use super::step::{Step, Value, fault};
+use super::step::{Cause, Step, Value, fault};
 use crate::compile::code::{Address, CallSite, Code, Op, Operand};
 
 enum Argument {
@@ -29,7 +29,7 @@ impl<N: Real> Vm<N> {
             _ if !routine.is_late_bound => Ok(name),
             Some(meaning) => Ok(meaning),
             None => fault(
-                "undefined-function",
+                Cause::UndefinedFunction,
                 format!("the DEF of {} has not run yet", routine.name),
             ),
         }
@@ -77,7 +77,7 @@ impl<N: Real> Vm<N> {
         let (routine, limit) = (self.code.program.routine(routine), limits::CALL_DEPTH);
         if self.calls == limit {
             return fault(
-                "limit",
+                Cause::Limit,
                 format!(
                     "more than {limit} calls are open; does {} call itself for ever?",
                     routine.name
@@ -163,7 +163,7 @@ impl<N: Real> Vm<N> {
     pub fn leave(&mut self, code: &Code) -> Step {
         let Some((_, _, routine)) = self.innermost_call() else {
             return fault(
-                "structure",
+                Cause::Structure,
                 "the end of a routine is reached, but it was not called",
             );
         };

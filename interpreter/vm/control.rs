@@ -7,7 +7,7 @@ use language::resolve::program::SymbolId;
 use super::frame::{Frame, Progression, find_loop, open_loop};
 use super::real::Real;
 use super::state::Vm;
-use super::step::{Step, fault};
+use super::step::{Cause, Step, fault};
 use crate::compile::code::{Address, Reg};
 
 impl<N: Real> Vm<N> {
@@ -17,7 +17,7 @@ impl<N: Real> Vm<N> {
             return Ok(());
         }
         fault(
-            "limit",
+            Cause::Limit,
             format!("more than {limit} GOSUBs and FOR loops are open; is a RETURN missing?"),
         )
     }
@@ -39,7 +39,7 @@ impl<N: Real> Vm<N> {
             .rposition(|frame| !matches!(frame, Frame::For { .. }));
         let Some((depth, Frame::Gosub { resume })) = depth.map(|depth| (depth, self.frames[depth]))
         else {
-            return fault("return-without-gosub", "RETURN without GOSUB");
+            return fault(Cause::ReturnWithoutGosub, "RETURN without GOSUB");
         };
         self.frames.truncate(depth);
         Ok(resume)
@@ -55,7 +55,7 @@ impl<N: Real> Vm<N> {
         if choice < lowest || choice > highest {
             let value = self.shown(selector);
             return fault(
-                "argument",
+                Cause::Argument,
                 format!("ON needs a value from {lowest} to {highest}, not {value}"),
             );
         }
@@ -97,7 +97,7 @@ impl<N: Real> Vm<N> {
             },
         )) = found
         else {
-            return fault("next-without-for", "NEXT without FOR");
+            return fault(Cause::NextWithoutFor, "NEXT without FOR");
         };
         let again = progression.goes_on(self.advance(counter, progression.step)?);
         self.frames.truncate(depth + usize::from(again));

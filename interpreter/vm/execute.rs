@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use language::diagnostic::Diagnostic;
+use language::diagnostic::{Cause, Diagnostic};
 
 use super::event::{Ending, Event};
 use super::real::Real;
@@ -176,7 +176,7 @@ impl<N: Real> Vm<N> {
         if !self.devices.settings.can_continue {
             self.close_all()?;
         }
-        let note = Diagnostic::note("stop", self.code.spans[self.pc - 1], "stopped by STOP");
+        let note = Diagnostic::note(Cause::Stop, self.code.spans[self.pc - 1], "stopped by STOP");
         tell(Event::Ended(Ending::Stopped(note)))
     }
 
@@ -200,7 +200,7 @@ impl<N: Real> Vm<N> {
             && self.devices.steps >= limit
         {
             return fault(
-                "limit",
+                Cause::Limit,
                 format!("the program has run the {limit} steps that --max-steps allows"),
             );
         }

@@ -4,7 +4,7 @@ use std::mem::take;
 use std::ops::Range;
 use std::rc::Rc;
 
-use language::diagnostic::Diagnostic;
+use language::diagnostic::{Cause, Diagnostic};
 use language::resolve::program::SymbolId;
 use language::source::Span;
 
@@ -171,7 +171,7 @@ impl<N: Real> Machine for Vm<N> {
         let span = self.code.spans[self.pc.min(self.code.spans.len() - 1)];
         Diagnostic {
             notes: self.traceback(),
-            ..Diagnostic::error(code, span, message)
+            ..Diagnostic::error(Cause::Other(code), span, message)
         }
     }
 

@@ -1,6 +1,6 @@
 //! Counts the memory in arrays and strings, which is all that a program can make grow.
 
-use super::step::{Step, fault};
+use super::step::{Cause, Step, fault};
 
 /// A string. Characters, not bytes, so that positions and lengths cost nothing to find.
 pub type Text = Vec<char>;
@@ -33,7 +33,7 @@ impl Memory {
         }
         let limit = size(self.limit);
         fault(
-            "memory",
+            Cause::Memory,
             format!("this needs more than the {limit} of memory that --max-memory allows"),
         )
     }
@@ -45,7 +45,7 @@ impl Memory {
         let mut vector = Vec::new();
         if vector.try_reserve_exact(count).is_err() {
             return fault(
-                "memory",
+                Cause::Memory,
                 format!("the system has no more memory, after {}", size(self.used)),
             );
         }

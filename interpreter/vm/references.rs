@@ -8,7 +8,7 @@ use crate::compile::code::{CallSite, Code, Operand, Referent};
 use crate::memory::{Text, copy};
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::{Step, fault};
+use crate::step::{Cause, Step, fault};
 
 #[derive(Clone, Copy)]
 pub enum Reference {
@@ -191,7 +191,7 @@ pub fn saved_before(live: &[Operand], at: usize) -> usize {
 
 fn gone<T>() -> Step<T> {
     fault(
-        "subscript",
+        Cause::Subscript,
         "this was passed as an element, and its array has since been made smaller",
     )
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use language::diagnostic::Diagnostic;
+use language::diagnostic::{Cause, Diagnostic};
 use language::dialects::Rules;
 use language::resolve::program::RoutineId;
 
@@ -167,7 +167,7 @@ impl<N: Real> Vm<N> {
     }
 
     /// Reports something that the running instruction survives.
-    pub fn warn(&mut self, code: &'static str, message: impl Into<String>) {
+    pub fn warn(&mut self, code: Cause, message: impl Into<String>) {
         self.warnings.push_back(Diagnostic::warning(
             code,
             self.code.spans[self.pc - 1],

@@ -1,5 +1,6 @@
 //! How an instruction ends.
 
+pub use language::diagnostic::Cause;
 use language::diagnostic::Diagnostic;
 use language::source::Span;
 
@@ -23,20 +24,20 @@ pub fn raise<T>(fault: Diagnostic) -> Step<T> {
 }
 
 #[cold]
-pub fn fault<T>(code: &'static str, message: impl Into<String>) -> Step<T> {
+pub fn fault<T>(code: Cause, message: impl Into<String>) -> Step<T> {
     raise(Diagnostic::error(code, Span::default(), message))
 }
 
 /// A fault whose code does not tell its number.
 #[cold]
-pub fn numbered_fault<T>(code: &'static str, number: u8, message: impl Into<String>) -> Step<T> {
+pub fn numbered_fault<T>(code: Cause, number: u8, message: impl Into<String>) -> Step<T> {
     raise(Diagnostic::error(code, Span::default(), message).numbered(number))
 }
 
 /// Only a recording that belongs to another program can answer the wrong question.
 pub fn unexpected<T>() -> Step<T> {
     fault(
-        "replay",
+        Cause::Replay,
         "the recording does not match what the program asks for here",
     )
 }

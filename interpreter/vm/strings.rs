@@ -6,7 +6,7 @@ use std::mem::swap;
 use super::memory::{ROOM_TO_GROW, copy, cost};
 use super::real::Real;
 use super::state::Vm;
-use super::step::{Step, fault};
+use super::step::{Cause, Step, fault};
 use crate::compile::code::{Operand, Slot};
 
 impl<N: Real> Vm<N> {
@@ -17,7 +17,7 @@ impl<N: Real> Vm<N> {
             return Ok(());
         }
         fault(
-            "string-too-long",
+            Cause::StringTooLong,
             format!("the string would have {length} characters, and the limit is {limit}"),
         )
     }

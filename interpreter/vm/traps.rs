@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use language::diagnostic::Diagnostic;
+use language::diagnostic::{Cause, Diagnostic};
 use language::dialects::errors::{self, RESUME_WITHOUT_ERROR};
 use language::resolve::program::RoutineKind;
 
@@ -39,7 +39,7 @@ impl<N: Real> Vm<N> {
     /// Goes to the handler, or gives the fault back if it is fatal.
     pub fn trap(&mut self, fault: Diagnostic) -> Option<Diagnostic> {
         let code = Rc::clone(&self.code);
-        let is_trappable = (self.rules.running.traps_all_errors || fault.code == "file")
+        let is_trappable = (self.rules.running.traps_all_errors || fault.code == Cause::File)
             && !matches!(code.ops[self.pc], Op::End(_) | Op::Stop)
             && code.statement_at(self.pc) < code.first_command;
         let (true, Some(number), Some((handler, calls))) = (
@@ -50,7 +50,7 @@ impl<N: Real> Vm<N> {
             return Some(fault);
         };
         // A handler that does not exist cannot handle that very error.
-        if fault.code == "missing-target" && self.pc == handler as usize {
+        if fault.code == Cause::MissingTarget && self.pc == handler as usize {
             return Some(fault);
         }
         // A call that RESUME can go back into stays open.
@@ -77,7 +77,7 @@ impl<N: Real> Vm<N> {
     fn release(&mut self) -> Step<usize> {
         let Some((_, statement)) = self.traps.caught.take() else {
             return numbered_fault(
-                "resume-without-error",
+                Cause::ResumeWithoutError,
                 RESUME_WITHOUT_ERROR,
                 "RESUME without an error",
             );

@@ -2,6 +2,7 @@
 
 use analysis::editor::{self, Entry, Highlight, Reference};
 use language::detect;
+use language::diagnostic::Cause;
 use language::dialects::Dialect;
 use language::dialects::rules::Unnumbered;
 use language::include;
@@ -132,7 +133,7 @@ fn decode(request: &Value) -> Reply {
     let mut source = Source::decode("", &bytes)?;
     let mut warnings = Vec::new();
     // The page keeps only text, so a byte that it could not read would be lost for good.
-    if !source.is_from_pc && source.warnings.iter().any(|it| it.code == "not-utf8") {
+    if !source.is_from_pc && source.warnings.iter().any(|it| it.code == Cause::NotUtf8) {
         let latin1: String = bytes.iter().map(|&byte| char::from(byte)).collect();
         source = Source::decode("", latin1.as_bytes())?;
         warnings.push("it is not UTF-8, so it was read as Latin-1");

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use language::diagnostic::{Diagnostic, Severity};
+use language::diagnostic::{Cause, Diagnostic, Severity};
 use language::dialects::{Dialect, Rules};
 use language::resolve::Program;
 use language::source::Span;
@@ -208,7 +208,7 @@ pub fn point_to_own_words(program: &Program, findings: &mut [Diagnostic]) {
         let tokens = match program.listing.line_at(finding.span) {
             // `GET k$` may fail at either of its words.
             Some(line) if is_error => program.tree.tokens_in(line.body),
-            Some(_) if finding.code == "never-set" => program.tree.tokens_in(finding.span),
+            Some(_) if finding.code == Cause::NeverSet => program.tree.tokens_in(finding.span),
             _ => continue,
         };
         let mut clauses = tokens.split_inclusive(|lexeme| lexeme.token.ends_clause());

@@ -1,7 +1,7 @@
 //! An open file, and its places in the protocol's terms: rows from 0, and UTF-16 units in them.
 
 use language::detect;
-use language::diagnostic::{Diagnostic, Severity, printable};
+use language::diagnostic::{Cause, Diagnostic, Severity, printable};
 use language::dialects::Dialect;
 use language::include;
 use language::resolve::Program;
@@ -27,7 +27,11 @@ impl Document {
             beside::listing(&path_of(uri), wanted)
         });
         let findings = match refusal {
-            Some(why) => vec![Diagnostic::error("unreadable", Span::default(), why)],
+            Some(why) => vec![Diagnostic::error(
+                Cause::Other("unreadable"),
+                Span::default(),
+                why,
+            )],
             None => analysis::check(&program),
         };
         Self {
@@ -54,7 +58,7 @@ impl Document {
                 Severity::Warning => 2,
                 Severity::Note => 3,
             },
-            "code": finding.code,
+            "code": finding.code.name(),
             "source": "retrobasic",
             "message": lines.join("\n"),
         })

@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Cause, Diagnostic};
 use crate::resolve::Program;
 use crate::resolve::program::Kind;
 use crate::source::Span;
@@ -62,7 +62,8 @@ impl Damage {
                 Kind::Fault(fault) if statement.kind.is_unreadable() => fault,
                 _ => continue,
             };
-            let is_mistyped_case = in_faulty_select && head == "CASE" && fault.code != "syntax";
+            let is_mistyped_case =
+                in_faulty_select && head == "CASE" && fault.code != Cause::Syntax;
             if is_mistyped_case || misquoted_line == Some(statement.line) {
                 damage.consequences.insert(fault.span);
                 continue;
@@ -89,12 +90,16 @@ impl Damage {
     fn explains(&self, fault: &Diagnostic, program: &Program) -> bool {
         let text = program.text(fault.span);
         let is_about_name = match fault.code {
-            "structure" | "next-without-for" => {
+            Cause::Structure | Cause::NextWithoutFor => {
                 let block = block_of(&block_word(text), false);
                 return block.is_some_and(|block| self.blocks.contains(&block));
             }
-            "syntax" => fault.message.contains("is not a statement"),
-            "arguments" | "undefined-function" | "undeclared" | "constant" | "subscripts" => true,
+            Cause::Syntax => fault.message.contains("is not a statement"),
+            Cause::Arguments
+            | Cause::UndefinedFunction
+            | Cause::Undeclared
+            | Cause::Constant
+            | Cause::Subscripts => true,
             _ => false,
         };
         let name = leading_word(text.strip_prefix("CALL ").unwrap_or(text)).to_ascii_uppercase();
@@ -113,7 +118,7 @@ fn unpaired_by_inner_block(faults: &[Diagnostic], program: &Program) -> Vec<bool
     for (at, fault) in faults
         .iter()
         .enumerate()
-        .filter(|(_, fault)| fault.code == "structure")
+        .filter(|(_, fault)| fault.code == Cause::Structure)
     {
         let text = program.text(fault.span);
         let Some(block) = block_of(&block_word(text), false) else {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostic::{Diagnostic, excerpt};
+use crate::diagnostic::{Cause, Diagnostic, excerpt};
 use crate::dialects::Dialect;
 use crate::resolve::Program;
 use crate::source::{Source, Span};
@@ -31,7 +31,7 @@ pub fn dialect_of(source: &Source, warnings: &mut Vec<Diagnostic>) -> Option<Dia
                 Dialect::ALL.map(Dialect::name).join(", ")
             ),
         };
-        warnings.push(Diagnostic::warning("dialect", span, message));
+        warnings.push(Diagnostic::warning(Cause::Dialect, span, message));
     }
     declared.or_else(|| begins_with_option_extended(source).then_some(Dialect::Extended))
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::hints::reads_alone;
 use super::reading::{lines, own_names, parts_statements, unread_lines};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Cause, Diagnostic};
 use crate::dialects::Dialect;
 use crate::resolve::Program;
 use crate::source::Span;
@@ -91,7 +91,7 @@ pub fn warn_of_shared_names(program: &mut Program) {
         program
             .listing
             .problems
-            .push(Diagnostic::warning("dialect", span, message));
+            .push(Diagnostic::warning(Cause::Dialect, span, message));
     }
 }
 
@@ -115,6 +115,6 @@ pub fn warn_of_backslash(program: &mut Program) {
         program
             .listing
             .problems
-            .push(Diagnostic::warning("dialect", span, message));
+            .push(Diagnostic::warning(Cause::Dialect, span, message));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::cascade::drop_consequences;
 use super::hints;
-use crate::diagnostic::{Diagnostic, Severity, cut_short};
+use crate::diagnostic::{Cause, Diagnostic, Severity, cut_short};
 use crate::limits;
 use crate::resolve::program::{Kind, Label, Program, Target};
 
@@ -60,10 +60,10 @@ impl Program {
             if !self.bodies.is_empty() {
                 help += ", and each SUB and FUNCTION has its own";
             }
-            return Diagnostic::error("missing-target", target.span, message).with_help(help);
+            return Diagnostic::error(Cause::MissingTarget, target.span, message).with_help(help);
         };
         let message = format!("there is no line {number}");
-        let error = Diagnostic::error("missing-target", target.span, message);
+        let error = Diagnostic::error(Cause::MissingTarget, target.span, message);
         let lines = &self.listing.lines;
         let after = lines.partition_point(|line| line.number.is_some_and(|n| n < number));
         let number_at = |index: Option<usize>| lines.get(index?)?.number;

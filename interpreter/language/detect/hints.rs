@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use crate::detect::reading::{foreign_word, unread_lines};
-use crate::diagnostic::{Diagnostic, excerpt};
+use crate::diagnostic::{Cause, Diagnostic, excerpt};
 use crate::dialects::Dialect;
 use crate::dialects::spelling::B80;
 use crate::resolve::Program;
@@ -27,7 +27,10 @@ const MACHINES: [(Dialect, &str); 6] = [
 /// The fault, with a better message or with advice if there is any that would help.
 pub fn explained(fault: &Diagnostic, program: &Program) -> Diagnostic {
     let mut fault = fault.clone();
-    let about_form = matches!(fault.code, "syntax" | "structure" | "type-mismatch");
+    let about_form = matches!(
+        fault.code,
+        Cause::Syntax | Cause::Structure | Cause::TypeMismatch
+    );
     let Some(line) = program.listing.line_at(fault.span) else {
         return fault;
     };
@@ -53,7 +56,7 @@ pub fn explained(fault: &Diagnostic, program: &Program) -> Diagnostic {
     if !program.rules.resolving.suggests_dialects {
         return fault;
     }
-    if fault.code != "structure" {
+    if fault.code != Cause::Structure {
         if let Some((span, word)) = foreign_word(program, whole) {
             fault.message = format!(
                 "{} is {}, which retrobasic does not have",
@@ -61,7 +64,7 @@ pub fn explained(fault: &Diagnostic, program: &Program) -> Diagnostic {
             );
             return Diagnostic { span, ..fault };
         }
-        if fault.code == "syntax"
+        if fault.code == Cause::Syntax
             && let Some((span, message)) = other_machines_word(whole, program)
         {
             (fault.span, fault.message) = (span, message);
@@ -92,7 +95,7 @@ fn lacking_word(fault: &Diagnostic, line: Span, program: &Program) -> Option<Dia
         }
     };
     Some(Diagnostic::error(
-        "syntax",
+        Cause::Syntax,
         span,
         format!("{text} is {what}, which retrobasic does not have"),
     ))
@@ -132,7 +135,7 @@ fn cure(statement: &[Lexeme], fault: &Diagnostic, program: &Program) -> Option<S
             );
             better_dialect("", program).or(Some(help))
         }
-        [print, ..] if print.token == Token::Print && fault.code == "type-mismatch" => {
+        [print, ..] if print.token == Token::Print && fault.code == Cause::TypeMismatch => {
             let is_sign_after_text = |three: &&[Lexeme]| {
                 let is_text = three[0].token == Token::Text || text(&three[0]).ends_with('$');
                 let is_number = matches!(three[2].token, Token::Name(_) | Token::Number)

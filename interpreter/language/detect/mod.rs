@@ -22,7 +22,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Cause, Diagnostic};
 use crate::dialects::Dialect;
 use crate::dialects::builtin::Builtin;
 use crate::dialects::errors::FOR_WITHOUT_NEXT;
@@ -60,8 +60,8 @@ pub fn parse(source: Source, asked: Option<Dialect>) -> Program {
         program
             .listing
             .problems
-            .retain(|problem| problem.code != "skipped-text");
-        problems.push(Diagnostic::error("no-line-numbers", start, message).with_help(help));
+            .retain(|problem| problem.code != Cause::SkippedText);
+        problems.push(Diagnostic::error(Cause::NoLineNumbers, start, message).with_help(help));
     } else if stated.is_none() {
         program = detected(program);
     } else if let Some((variant, _)) = variants::by_form(&program) {
@@ -127,7 +127,7 @@ fn note(
     });
     let (spans, parts): (Vec<Span>, Vec<String>) = reason.into_iter().chain(assumption).unzip();
     let message = format!("running as {}: {}", program.rules.name, parts.join("; "));
-    Some(Diagnostic::note("dialect", *spans.first()?, message))
+    Some(Diagnostic::note(Cause::Dialect, *spans.first()?, message))
 }
 
 /// Whether a dialect reads every line, and then its evidence less the lines that it cannot read.
@@ -221,7 +221,7 @@ fn reading(ms: &Program, unread_by_ms: usize, dialect: Dialect) -> (Program, BTr
     // Only version 5 needed spaces between words, and paired each FOR with one NEXT.
     let is_unpaired = |statement: &Statement| match &statement.kind {
         Kind::Fault(fault) => {
-            fault.code == "next-without-for" || fault.number == Some(FOR_WITHOUT_NEXT)
+            fault.code == Cause::NextWithoutFor || fault.number == Some(FOR_WITHOUT_NEXT)
         }
         _ => false,
     };

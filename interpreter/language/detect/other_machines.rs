@@ -1,6 +1,6 @@
 //! Listings for machines that retrobasic lacks.
 
-use crate::diagnostic::{Diagnostic, excerpt};
+use crate::diagnostic::{Cause, Diagnostic, excerpt};
 use crate::resolve::Program;
 use crate::source::Span;
 use crate::syntax::token::Token;
@@ -44,7 +44,7 @@ pub fn warning(ms: &Program) -> Option<Diagnostic> {
         "`{}` shows that this listing is for {machine}, which retrobasic does not have, so it may run wrongly",
         excerpt(ms.text(span))
     );
-    Some(Diagnostic::warning("dialect", span, message))
+    Some(Diagnostic::warning(Cause::Dialect, span, message))
 }
 
 /// The statements in capitals, with no spaces and nothing inside their strings.

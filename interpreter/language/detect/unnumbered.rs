@@ -2,7 +2,7 @@
 
 use super::read;
 use super::reading::unread_lines;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Cause, Diagnostic};
 use crate::dialects::Dialect;
 use crate::resolve::Program;
 use crate::source::Span;
@@ -13,7 +13,7 @@ pub fn as_qbasic(ms: &Program, start: Option<Span>) -> Option<Program> {
     let mut problems = listing.problems.iter();
     let start = start
         .or(problems
-            .find(|problem| problem.code == "no-line-numbers")
+            .find(|problem| problem.code == Cause::NoLineNumbers)
             .map(|problem| problem.span))
         .or_else(|| among_numbered_lines(ms))?;
     let mut program = read(&listing.source, Dialect::Qbasic);
@@ -27,12 +27,12 @@ pub fn as_qbasic(ms: &Program, start: Option<Span>) -> Option<Program> {
         program
             .listing
             .problems
-            .retain(|problem| problem.code != "not-utf8");
+            .retain(|problem| problem.code != Cause::NotUtf8);
     }
     program
         .listing
         .problems
-        .push(Diagnostic::note("dialect", start, message));
+        .push(Diagnostic::note(Cause::Dialect, start, message));
     Some(program)
 }
 

@@ -174,7 +174,7 @@ builtins! {
     PcWidth("i|oi|si") -> Nothing, DRAWS, "set_console_size", "WIDTH" Head QB;
     /// The channel to which LPRINT prints, and that printer's column.
     LinePrinter("") -> Whole, READS, "line_printer";
-    PaperColumn("n") -> Whole, READS, "paper_column", "LPOS" Unset B80 | QB;
+    PrinterColumn("n") -> Whole, READS, "paper_column", "LPOS" Unset B80 | QB;
     TraceOn("") -> Nothing, ACTS, "trace_on", "TRON" Head LATER;
     TraceOff("") -> Nothing, ACTS, "trace_off", "TROFF" Head LATER;
 

@@ -1,6 +1,7 @@
 //! The numbers by which a program knows its errors.
 
 use super::rules::ErrorNumbers;
+use crate::diagnostic::Cause::{self, *};
 use crate::diagnostic::Diagnostic;
 
 pub const RESUME_WITHOUT_ERROR: u8 = 20;
@@ -12,21 +13,21 @@ pub const WEND_WITHOUT_WHILE: u8 = 30;
 /// Microsoft's number, the diagnostic codes that have it, its meaning, and then the numbers that
 /// Applesoft and BASIC-PLUS have for it.
 #[rustfmt::skip]
-const ERRORS: &[(u8, &[&str], &str, u8, u8)] = &[
-    (1, &["next-without-for"], "NEXT without FOR", 0, 93),
-    (2, &["syntax", "arguments", "structure", "data"], "syntax error", 16, 109),
-    (3, &["return-without-gosub"], "RETURN without GOSUB", 22, 72),
-    (4, &["out-of-data"], "out of DATA", 42, 57),
-    (5, &["argument", "format", "matrix"], "illegal function call", 53, 52),
-    (6, &["overflow"], "overflow", 69, 48),
+const ERRORS: &[(u8, &[Cause], &str, u8, u8)] = &[
+    (1, &[NextWithoutFor], "NEXT without FOR", 0, 93),
+    (2, &[Syntax, Arguments, Structure, Data], "syntax error", 16, 109),
+    (3, &[ReturnWithoutGosub], "RETURN without GOSUB", 22, 72),
+    (4, &[OutOfData], "out of DATA", 42, 57),
+    (5, &[Argument, Format, Matrix], "illegal function call", 53, 52),
+    (6, &[Overflow], "overflow", 69, 48),
     (7, &[], "out of memory", 77, 35),
-    (8, &["missing-target"], "undefined line number", 90, 71),
-    (9, &["subscript"], "subscript out of range", 107, 55),
-    (10, &["redimensioned"], "redimensioned array", 120, 56),
-    (11, &["division-by-zero"], "division by zero", 133, 61),
-    (13, &["type-mismatch"], "type mismatch", 163, 50),
-    (15, &["string-too-long"], "string too long", 176, 126),
-    (18, &["undefined-function"], "undefined function", 224, 74),
+    (8, &[MissingTarget], "undefined line number", 90, 71),
+    (9, &[Subscript], "subscript out of range", 107, 55),
+    (10, &[Redimensioned], "redimensioned array", 120, 56),
+    (11, &[DivisionByZero], "division by zero", 133, 61),
+    (13, &[TypeMismatch], "type mismatch", 163, 50),
+    (15, &[StringTooLong], "string too long", 176, 126),
+    (18, &[UndefinedFunction], "undefined function", 224, 74),
     (53, &[], "file not found", 6, 5),
     (54, &[], "bad file mode", 13, 9),
     (55, &[], "file already open", 12, 7),

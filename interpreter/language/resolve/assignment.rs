@@ -2,6 +2,7 @@
 
 use super::program::*;
 use super::resolver::{Resolved, Resolver, fault};
+use crate::diagnostic::Cause;
 use crate::dialects::builtin::{ACTS, Builtin};
 use crate::syntax::ast;
 
@@ -15,7 +16,7 @@ impl Resolver<'_> {
                 Some(result) if !is_array => result,
                 _ => {
                     return fault(
-                        "syntax",
+                        Cause::Syntax,
                         span,
                         format!("`{}` is a function", self.written(span)),
                     );
@@ -25,7 +26,7 @@ impl Resolver<'_> {
         };
         if self.symbols.get(symbol).scope == Scope::Constant {
             return fault(
-                "constant",
+                Cause::Constant,
                 span,
                 format!("`{}` is a CONST", self.written(span)),
             );
@@ -150,13 +151,7 @@ impl Resolver<'_> {
         let [only] = written else {
             return self.chain(written, value);
         };
-        if let Some(record) = self.record_at(only, &mut steps)? {
-            let from = self.record_like(record.ty, value, &mut steps)?;
-            let copies = record.leaves.into_iter().zip(&from);
-            steps.extend(copies.map(|(place, from)| Assignment {
-                place,
-                value: self.read_of(from),
-            }));
+        if let Some(steps) = self.move_record(only, value, false)? {
             return Ok(steps);
         }
         let mut place = self.place(only)?;
@@ -170,7 +165,7 @@ impl Resolver<'_> {
     fn chain(&mut self, written: &[ast::Place], value: &ast::Expr) -> Resolved<Vec<Assignment>> {
         if !self.rules.syntax.chained_assignment {
             return fault(
-                "syntax",
+                Cause::Syntax,
                 written[0].span,
                 "expected `=` after this, but found `,`",
             );
@@ -212,7 +207,7 @@ impl Resolver<'_> {
             let ty = self.symbols.get(place.symbol).ty;
             if *common.get_or_insert(ty) != ty {
                 return fault(
-                    "type-mismatch",
+                    Cause::TypeMismatch,
                     place.span,
                     "these variables differ in type",
                 );
@@ -222,14 +217,10 @@ impl Resolver<'_> {
     }
 
     pub fn swap(&mut self, [a, b]: &[ast::Place; 2]) -> Resolved<Vec<Assignment>> {
-        let mut steps = Vec::new();
-        if let Some(record) = self.record_at(a, &mut steps)? {
-            let others = self.record_like(record.ty, &b.to_expr(), &mut steps)?;
-            for leaves in record.leaves.into_iter().zip(others) {
-                self.exchange(leaves.into(), &mut steps);
-            }
+        if let Some(steps) = self.move_record(a, &b.to_expr(), true)? {
             return Ok(steps);
         }
+        let mut steps = Vec::new();
         let mut places = [self.place(a)?, self.place(b)?];
         self.one_type(places.iter())?;
         places
@@ -241,7 +232,7 @@ impl Resolver<'_> {
         Ok(steps)
     }
 
-    fn exchange(&mut self, [first, second]: [Place; 2], steps: &mut Vec<Assignment>) {
+    pub fn exchange(&mut self, [first, second]: [Place; 2], steps: &mut Vec<Assignment>) {
         let length = |place: &Place| self.symbols.get(place.symbol).length;
         let moved = |from: &Place, to: &Place| match length(from) == length(to) {
             true => self.read_of(from),
@@ -270,7 +261,7 @@ impl Resolver<'_> {
             (builtin, arguments.first().and_then(ast::Expr::to_place))
         else {
             return fault(
-                "syntax",
+                Cause::Syntax,
                 self.span,
                 "a function cannot be set, apart from MID$ of a string variable",
             );
@@ -322,7 +313,7 @@ impl Resolver<'_> {
         };
         if builtin == Builtin::Field {
             return fault(
-                "type-mismatch",
+                Cause::TypeMismatch,
                 place.span,
                 "FIELD needs a string of any length, and not a parameter",
             );
@@ -383,7 +374,7 @@ impl Resolver<'_> {
             let symbol = self.symbols.find(written.name, false, span);
             if self.symbols.usage(symbol).is_set {
                 return fault(
-                    "constant",
+                    Cause::Constant,
                     span,
                     format!("`{}` is a CONST already", self.written(span)),
                 );
@@ -404,7 +395,7 @@ impl Resolver<'_> {
             let value = value?;
             if varies {
                 return fault(
-                    "constant",
+                    Cause::Constant,
                     value.span,
                     "a CONST can only use literals and earlier CONSTs",
                 );

@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use super::program::{Expr, Kind, Place, Select, Statement, SymbolId};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Cause, Diagnostic};
 use crate::dialects::{Rules, errors};
 use crate::source::Span;
 
@@ -329,11 +329,10 @@ impl Layout {
             None if self.rules.resolving.for_has_one_next => None,
             None => earlier,
         };
-        let error = |code: &'static str, message: &str| {
-            Err(Box::new(Diagnostic::error(code, span, message)))
-        };
+        let error =
+            |code: Cause, message: &str| Err(Box::new(Diagnostic::error(code, span, message)));
         if opener.is_none() && self.rules.resolving.next_needs_for {
-            return error("next-without-for", "this NEXT has no FOR above it");
+            return error(Cause::NextWithoutFor, "this NEXT has no FOR above it");
         }
         // An IF or a WHILE may overlap a FOR, as programs have always been free to do.
         let is_cut_short = |block: &Open| {
@@ -341,12 +340,15 @@ impl Layout {
         };
         if self.open.last().is_some_and(is_cut_short) {
             return error(
-                "structure",
+                Cause::Structure,
                 "a DO or a SELECT CASE inside this loop has not ended",
             );
         }
         if self.rules.resolving.loops_must_nest && depth != Some(0) {
-            return error("structure", "this NEXT is not for the innermost open FOR");
+            return error(
+                Cause::Structure,
+                "this NEXT is not for the innermost open FOR",
+            );
         }
         match closed {
             Some(OpenLoop { block, step, .. }) if block.kind == BlockKind::While => {
@@ -426,7 +428,7 @@ impl Layout {
         let statement = &mut self.statements[statement];
         let fault = Diagnostic {
             number,
-            ..Diagnostic::error("structure", statement.span, message)
+            ..Diagnostic::error(Cause::Structure, statement.span, message)
         };
         statement.kind = Kind::Fault(Box::new(fault));
     }

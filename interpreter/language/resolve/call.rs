@@ -3,7 +3,7 @@
 use super::expression::has_many_digits;
 use super::program::*;
 use super::resolver::{Resolved, Resolver, fault};
-use crate::diagnostic::counted;
+use crate::diagnostic::{Cause, counted};
 use crate::dialects::builtin::{Builtin, Gives, LEFT_OUT};
 use crate::dialects::rules::Characters;
 use crate::source::Span;
@@ -136,7 +136,7 @@ impl Resolver<'_> {
             return self.size_of(&leaves).map_or_else(
                 || {
                     fault(
-                        "type-mismatch",
+                        Cause::TypeMismatch,
                         only.span,
                         "this record holds a string of any length, so it has no size",
                     )
@@ -190,7 +190,7 @@ impl Resolver<'_> {
                 _ => "a number",
             };
             return fault(
-                "type-mismatch",
+                Cause::TypeMismatch,
                 argument.span,
                 format!("`{}` is not {due}", self.written(argument.span)),
             );
@@ -223,7 +223,7 @@ impl Resolver<'_> {
         let text = self.listing.source.slice(span);
         let name = leading_word(strip_spelling(text, "CALL ", false).unwrap_or(text));
         fault(
-            "arguments",
+            Cause::Arguments,
             span,
             format!("`{name}` takes {fewer}{most}, not {given}"),
         )
@@ -243,7 +243,7 @@ impl Resolver<'_> {
                 }
             }
             _ => fault(
-                "type-mismatch",
+                Cause::TypeMismatch,
                 span,
                 format!("`{}` is not a whole array", self.written(span)),
             ),
@@ -292,7 +292,7 @@ impl Resolver<'_> {
                     symbol,
                     subscripts: Vec::new(),
                 },
-                _ => return fault("syntax", span, "expected a variable"),
+                _ => return fault(Cause::Syntax, span, "expected a variable"),
             },
         };
         self.symbols.usage(place.symbol).is_set = true;
@@ -340,7 +340,7 @@ impl Resolver<'_> {
                 ""
             };
             return fault(
-                "undefined-function",
+                Cause::UndefinedFunction,
                 span,
                 format!("no DEF defines `{name}`{why}"),
             );
@@ -378,12 +378,12 @@ impl Resolver<'_> {
         let shown = self.symbols.shown(name).to_lowercase();
         match self.routine_named(name) {
             None => fault(
-                "undefined-function",
+                Cause::UndefinedFunction,
                 self.span,
                 format!("there is no SUB `{shown}`"),
             ),
             Some(_) if self.function_named(name).is_some() => fault(
-                "syntax",
+                Cause::Syntax,
                 self.span,
                 format!("`{shown}` is a FUNCTION, so its result must be used"),
             ),
@@ -483,28 +483,14 @@ impl Resolver<'_> {
     }
 
     fn record_argument(&mut self, ty: RecordTypeId, written: &ast::Expr) -> Resolved<Vec<Expr>> {
-        let span = written.span;
-        let ast::ExprKind::Name(name, list) = &written.kind else {
-            return self.not_of_type(ty, false, span);
-        };
-        let Some((_, leaves)) = self
-            .whole_record(*name, list.is_some(), span)?
-            .filter(|found| found.0 == ty)
-        else {
-            return self.not_of_type(ty, false, span);
-        };
-        let mut subscripts = list
-            .as_ref()
-            .map(|list| self.subscripts(list, span))
-            .transpose()?;
-        let leaf = |symbol| {
-            self.reference_to(Place {
-                span,
-                symbol,
-                subscripts: subscripts.take().unwrap_or_default(),
-            })
-        };
-        Ok(leaves.into_iter().map(leaf).collect())
+        let mut leaves = self.record_like(ty, written)?;
+        for leaf in &mut leaves[1..] {
+            leaf.subscripts.clear();
+        }
+        Ok(leaves
+            .into_iter()
+            .map(|leaf| self.reference_to(leaf))
+            .collect())
     }
 
     fn array_argument(
@@ -546,7 +532,7 @@ impl Resolver<'_> {
 
     fn misfit<T>(&self, span: Span, expected: &str) -> Resolved<T> {
         fault(
-            "type-mismatch",
+            Cause::TypeMismatch,
             span,
             format!("`{}` is not {expected}", self.written(span)),
         )

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::program::*;
 use super::resolver::{Resolved, Resolver, fault};
 use super::symbols::{Declared, Key};
+use crate::diagnostic::Cause;
 use crate::syntax::ast::{self, DimWord, Kind as Written, RoutineWord};
 
 impl Resolver<'_> {
@@ -122,7 +123,7 @@ impl Resolver<'_> {
                 .owned(owner, Scope::Constant, place.name, key, place.span);
             if self.symbols.get(symbol).scope.owner().is_some() {
                 let message = format!("`{}` is a variable here already", self.written(place.span));
-                self.note_fault(fault("constant", place.span, message));
+                self.note_fault(fault(Cause::Constant, place.span, message));
                 continue;
             }
             self.symbols.get_mut(symbol).scope = Scope::Constant;
@@ -212,7 +213,7 @@ impl Resolver<'_> {
                 if self.symbols.records[old.0 as usize].ty == new => {}
             (Some(_), _) => {
                 let message = format!("`{}` has another type already", self.written(place.span));
-                return fault("type-mismatch", place.span, message);
+                return fault(Cause::TypeMismatch, place.span, message);
             }
         }
         Ok(())

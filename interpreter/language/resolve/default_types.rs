@@ -15,7 +15,7 @@
 use std::collections::HashSet;
 
 use super::written_flow::WrittenFlow;
-use crate::diagnostic::{Diagnostic, excerpt};
+use crate::diagnostic::{Cause, Diagnostic, excerpt};
 use crate::dialects::Rules;
 use crate::dialects::types::Type;
 use crate::syntax::Tree;
@@ -174,7 +174,7 @@ impl DefaultTypes {
                     let message = format!(
                         "`{name}` can be {taken} or {other} here, by the way that the run comes; it is taken as {taken}"
                     );
-                    let warning = Diagnostic::warning("default-type", lexeme.span, message);
+                    let warning = Diagnostic::warning(Cause::DefaultType, lexeme.span, message);
                     types.warnings.push(
                         warning.with_help("give it a suffix, or declare its type before any use"),
                     );

@@ -2,6 +2,7 @@
 
 use super::program::*;
 use super::resolver::{Resolved, Resolver, fault};
+use crate::diagnostic::Cause;
 use crate::dialects::builtin::Builtin;
 use crate::syntax::ast::{self, DimWord};
 use crate::syntax::keywords::strip_spelling;
@@ -33,7 +34,7 @@ impl Resolver<'_> {
             let is_global = first.scope == Scope::Global;
             let bounds = match &place.subscripts {
                 None if self.rules.syntax.standard_only => {
-                    return fault("syntax", place.span, "DIM needs bounds in brackets");
+                    return fault(Cause::Syntax, place.span, "DIM needs bounds in brackets");
                 }
                 // A plain variable needs no making, and `DIM a()` leaves that to REDIM.
                 Some(bounds) if first.is_array && !bounds.is_empty() && word != DimWord::Common => {
@@ -100,7 +101,7 @@ impl Resolver<'_> {
         let is_array = place.subscripts.is_some() && !self.is_slice(name);
         if self.function_named(name).is_some() {
             return fault(
-                "syntax",
+                Cause::Syntax,
                 span,
                 format!("`{}` is a function", self.written(span)),
             );
@@ -109,7 +110,7 @@ impl Resolver<'_> {
             && !self.symbols.is_constant(self.symbols.key(name, is_array));
         if is_outer && !is_array {
             return fault(
-                "structure",
+                Cause::Structure,
                 span,
                 format!(
                     "`{}` is SHARED, so a local needs another name",

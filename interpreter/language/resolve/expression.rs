@@ -4,6 +4,7 @@ use super::program::*;
 use super::resolver::{Resolved, Resolver, fault};
 use super::typed_arithmetic::{literal_type, unrounded, whole_type, widest};
 use super::unset::Meaning;
+use crate::diagnostic::Cause;
 use crate::dialects::builtin::Builtin;
 use crate::source::Span;
 use crate::syntax::ast;
@@ -26,9 +27,9 @@ impl Resolver<'_> {
             ast::ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right),
             ast::ExprKind::Compare(relation, left, right) => self.compare(*relation, left, right),
             ast::ExprKind::Range(_) => {
-                fault("syntax", span, "only an upper bound is expected here")
+                fault(Cause::Syntax, span, "only an upper bound is expected here")
             }
-            ast::ExprKind::Missing => fault("syntax", span, "a value is missing here"),
+            ast::ExprKind::Missing => fault(Cause::Syntax, span, "a value is missing here"),
         };
         resolved.map(|expr| Expr { span, ..expr })
     }
@@ -36,7 +37,11 @@ impl Resolver<'_> {
     pub fn value(&mut self, written: &ast::Expr) -> Resolved<Expr> {
         let value = self.expression(written)?;
         if value.is_layout() {
-            return fault("syntax", value.span, "this can only be an item of PRINT");
+            return fault(
+                Cause::Syntax,
+                value.span,
+                "this can only be an item of PRINT",
+            );
         }
         Ok(value)
     }
@@ -56,7 +61,7 @@ impl Resolver<'_> {
             "`{}` is a {is}, but a {due} is expected",
             self.written(value.span)
         );
-        fault("type-mismatch", value.span, message)
+        fault(Cause::TypeMismatch, value.span, message)
     }
 
     pub fn number(&mut self, written: &ast::Expr) -> Resolved<Expr> {
@@ -88,7 +93,7 @@ impl Resolver<'_> {
     pub fn subscripts(&mut self, written: &[ast::Expr], span: Span) -> Resolved<Vec<Expr>> {
         if written.is_empty() {
             return fault(
-                "syntax",
+                Cause::Syntax,
                 span,
                 "a single value is expected here, so the array needs a subscript",
             );
@@ -182,7 +187,7 @@ impl Resolver<'_> {
         if list.is_some() && self.routine_named(name).is_some() {
             let word = leading_word(self.listing.source.slice(span));
             return fault(
-                "type-mismatch",
+                Cause::TypeMismatch,
                 span,
                 format!("`{word}` is a SUB, and gives no value"),
             );
@@ -197,7 +202,7 @@ impl Resolver<'_> {
             Some(Meaning::Foreign) => {
                 let word = leading_word(self.listing.source.slice(span)).to_uppercase();
                 return fault(
-                    "syntax",
+                    Cause::Syntax,
                     span,
                     format!("`{word}` is not part of {}", self.rules.name),
                 );
@@ -243,7 +248,7 @@ impl Resolver<'_> {
     pub fn slice_positions(&mut self, written: &[ast::Expr], span: Span) -> Resolved<Vec<Expr>> {
         if written.len() > 2 {
             return fault(
-                "subscripts",
+                Cause::Subscripts,
                 span,
                 "a part of a string has one or two positions",
             );

@@ -80,6 +80,7 @@ impl Program {
             labels,
             default_types,
             record_types,
+            record_moves,
             ..
         } = resolver;
         let problems = symbols.problems(&listing.source);
@@ -98,6 +99,7 @@ impl Program {
             short_names,
             record_types: record_types.list,
             records,
+            record_moves,
             routines,
             bodies,
             declarations,

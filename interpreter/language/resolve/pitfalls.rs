@@ -1,7 +1,7 @@
 //! Warnings about what would work in QBasic, and here would do nothing.
 
 use super::program::*;
-use crate::diagnostic::{Diagnostic, excerpt};
+use crate::diagnostic::{Cause, Diagnostic, excerpt};
 use crate::dialects::builtin::Builtin;
 
 /// The letter that follows `CHR$(0)` on the PC for each key, and the key's name here.
@@ -46,7 +46,7 @@ fn pc_key(expr: &Expr) -> Option<Diagnostic> {
         .iter()
         .find(|&&(code, _)| character(second) == Some(code))?;
     let message = format!("no key gives this, as keys have names here; write \"{name}\"");
-    Some(Diagnostic::warning("pc-key", expr.span, message))
+    Some(Diagnostic::warning(Cause::PcKey, expr.span, message))
 }
 
 /// An assignment to a parameter from which no way leads to a use of it.
@@ -107,5 +107,5 @@ fn lost_change(program: &Program, routine: &Routine, parameter: SymbolId) -> Opt
         "`{name}` is set and then never read, and the caller's variable does not change; to change that, write `BYREF {name}` in the head of {}",
         routine.name
     );
-    Some(Diagnostic::warning("lost-change", place.span, message))
+    Some(Diagnostic::warning(Cause::LostChange, place.span, message))
 }

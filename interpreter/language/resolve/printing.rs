@@ -2,6 +2,7 @@
 
 use super::program::*;
 use super::resolver::{Resolved, Resolver, fault};
+use crate::diagnostic::Cause;
 use crate::dialects::builtin::Builtin;
 use crate::syntax::ast::{self, PrintEntry};
 use crate::syntax::vocabulary::spelt;
@@ -95,10 +96,10 @@ impl Resolver<'_> {
             Some(image) => Ok(Expr::text(image, written.span)),
             None if !spelt("IMAGE").any(|word| word.spelling.is_in(self.rules.dialect)) => {
                 let message = "a format is a string, such as \"##.##\", and not a number";
-                fault("type-mismatch", written.span, message)
+                fault(Cause::TypeMismatch, written.span, message)
             }
             None => fault(
-                "missing-target",
+                Cause::MissingTarget,
                 written.span,
                 format!("line {line} is no IMAGE"),
             ),
@@ -153,7 +154,7 @@ impl Resolver<'_> {
                 && let Some(number) = places.find(is_number)
             {
                 return fault(
-                    "type-mismatch",
+                    Cause::TypeMismatch,
                     number.span,
                     "a line needs a string variable",
                 );

@@ -3,7 +3,7 @@
 //! Jumps are indexes into that list, and an index equal to its length is the end of the program.
 //! Operands are evaluated from left to right, and a place's subscripts before its new value.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use crate::diagnostic::Diagnostic;
@@ -27,6 +27,8 @@ pub struct Program {
     pub short_names: Vec<String>,
     pub record_types: Vec<RecordType>,
     pub records: Vec<Record>,
+    /// The statements that copy or swap whole records, by their index.
+    pub record_moves: HashMap<usize, RecordMove>,
     pub routines: Vec<Routine>,
     /// The routines that have statements of their own, in order.
     pub bodies: Vec<RoutineId>,
@@ -106,6 +108,16 @@ pub struct Record {
     pub is_array: bool,
     pub scope: Scope,
     pub leaves: Vec<SymbolId>,
+}
+
+/// `a = b` or `SWAP a, b`, of whole records. Its [`Kind::Assign`] does the same, a leaf at a time.
+#[derive(Clone, Debug)]
+pub struct RecordMove {
+    pub is_swap: bool,
+    /// The first leaves of `a` and `b`, with their subscripts as they are written.
+    pub first_leaves: [Place; 2],
+    /// How many fields lead from each record down to that leaf.
+    pub depth: usize,
 }
 
 /// A variable or an array. `A`, `A$` and `A(1)` are three symbols.

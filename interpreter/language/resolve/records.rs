@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::program::*;
 use super::resolver::{Resolved, Resolver, fault};
-use crate::diagnostic::{Diagnostic, excerpt};
+use crate::diagnostic::{Cause, Diagnostic, excerpt};
 use crate::limits;
 use crate::source::Span;
 use crate::syntax::ast::{self, Kind as Written};
@@ -28,12 +28,6 @@ impl RecordTypes {
             FieldType::Record(id) => self.leaves[id.0 as usize].len(),
         }
     }
-}
-
-/// A record, an element that is one, or a field that is one.
-pub struct WholeRecord {
-    pub ty: RecordTypeId,
-    pub leaves: Vec<Place>,
 }
 
 impl Resolver<'_> {
@@ -135,11 +129,11 @@ impl Resolver<'_> {
                 "this is over the limit of {} numbers and strings in a record",
                 limits::RECORD_LEAVES
             );
-            return fault("limit", place.span, message);
+            return fault(Cause::Limit, place.span, message);
         }
         if record.fields.iter().any(|field| field.name == name) {
             return fault(
-                "syntax",
+                Cause::Syntax,
                 place.span,
                 format!("`{}` is a field already", self.written(place.span)),
             );
@@ -155,7 +149,7 @@ impl Resolver<'_> {
         }
         record.fields.push(Field { name, ty });
         if place.subscripts.is_some() {
-            let error = Diagnostic::error("syntax", place.span, "a field cannot be an array");
+            let error = Diagnostic::error(Cause::Syntax, place.span, "a field cannot be an array");
             return Err(Box::new(error.with_help(
                 "keep the array beside the record, or make an array of records",
             )));
@@ -168,7 +162,7 @@ impl Resolver<'_> {
         let (span, plain) = (written.span, Type::named(self.symbols.shown(written.name)));
         if self.symbols.has_suffix(of) && plain != Some(self.symbols.undeclared_key(of, false).ty) {
             return fault(
-                "type-mismatch",
+                Cause::TypeMismatch,
                 span,
                 "the suffix of the name gives it another type",
             );
@@ -187,18 +181,18 @@ impl Resolver<'_> {
                         Ok(FieldType::Plain(Type::Text, Some(value as u16)))
                     }
                     _ => fault(
-                        "constant",
+                        Cause::Constant,
                         length.span,
                         format!("a length is a number or a CONST, from 1 to {highest}"),
                     ),
                 }
             }
-            (_, Some(length), _) => fault("syntax", length.span, "only a STRING has a length"),
+            (_, Some(length), _) => fault(Cause::Syntax, length.span, "only a STRING has a length"),
             (Some(ty), ..) => Ok(FieldType::Plain(ty, None)),
             (None, None, Some(id)) => Ok(FieldType::Record(id)),
             (None, None, None) => {
                 let error = Diagnostic::error(
-                    "undefined-type",
+                    Cause::UndefinedType,
                     span,
                     format!("there is no type `{}`", self.written(span)),
                 );
@@ -216,7 +210,7 @@ impl Resolver<'_> {
     ) -> Resolved<()> {
         if self.symbols.shown(place.name).contains('.') {
             return fault(
-                "syntax",
+                Cause::Syntax,
                 place.span,
                 "the name of a record cannot hold a dot",
             );
@@ -233,7 +227,7 @@ impl Resolver<'_> {
         self.record_types.spelt_out += leaves;
         if self.record_types.spelt_out > limits::TOKENS {
             return fault(
-                "limit",
+                Cause::Limit,
                 span,
                 format!(
                     "this is over the limit of {} fields in the whole records that a program names",
@@ -269,7 +263,7 @@ impl Resolver<'_> {
             .is_some_and(|(before, _)| is_array && before.contains('.'))
         {
             return fault(
-                "syntax",
+                Cause::Syntax,
                 span,
                 "the subscripts come before the field, as in `a(1).x`",
             );
@@ -279,7 +273,7 @@ impl Resolver<'_> {
         for wanted in shown.split('.').skip(1) {
             let FieldType::Record(id) = ty else {
                 return fault(
-                    "type-mismatch",
+                    Cause::TypeMismatch,
                     span,
                     format!(
                         "what comes before `.{}` is not a record",
@@ -295,7 +289,7 @@ impl Resolver<'_> {
                     .map(|field| field.name.to_lowercase())
                     .collect();
                 return Err(Box::new(
-                    Diagnostic::error("undefined-field", span, message)
+                    Diagnostic::error(Cause::UndefinedField, span, message)
                         .with_help(format!("its fields are {}", names.join(", "))),
                 ));
             };
@@ -328,7 +322,7 @@ impl Resolver<'_> {
             }
             None => format!("`{root}` is not a record; declare it with DIM and AS"),
         };
-        fault("type-mismatch", span, message)
+        fault(Cause::TypeMismatch, span, message)
     }
 
     /// The number, the string or the array of them that a name means.
@@ -337,7 +331,7 @@ impl Resolver<'_> {
             None => Ok(self.symbols.find(name, is_array, span)),
             Some((FieldType::Plain(..), leaves)) => Ok(leaves[0]),
             Some(_) => fault(
-                "type-mismatch",
+                Cause::TypeMismatch,
                 span,
                 format!(
                     "`{}` is a record, but one of its fields is expected",
@@ -362,51 +356,76 @@ impl Resolver<'_> {
         Ok(Some((ty, leaves)))
     }
 
-    /// The record at a place. The steps evaluate its subscripts, once for all the leaves.
+    /// The record at a place, if it is one: its type and its leaves, each with the subscripts.
     pub fn record_at(
         &mut self,
         written: &ast::Place,
-        steps: &mut Vec<Assignment>,
-    ) -> Resolved<Option<WholeRecord>> {
-        let span = written.span;
-        let Some((ty, leaves)) =
-            self.whole_record(written.name, written.subscripts.is_some(), span)?
-        else {
+    ) -> Resolved<Option<(RecordTypeId, Vec<Place>)>> {
+        let (span, list) = (written.span, written.subscripts.as_deref());
+        let Some((ty, leaves)) = self.whole_record(written.name, list.is_some(), span)? else {
             return Ok(None);
         };
-        let mut subscripts = match &written.subscripts {
-            Some(list) => self.subscripts(list, span)?,
-            None => Vec::new(),
+        let subscripts = list.map_or(Ok(Vec::new()), |list| self.subscripts(list, span))?;
+        let leaf = |symbol| Place {
+            span,
+            symbol,
+            subscripts: subscripts.clone(),
         };
-        subscripts
-            .iter_mut()
-            .for_each(|subscript| self.pin(subscript, steps));
-        let leaves = leaves
-            .into_iter()
-            .map(|symbol| Place {
-                span,
-                symbol,
-                subscripts: subscripts.clone(),
-            })
-            .collect();
-        Ok(Some(WholeRecord { ty, leaves }))
+        Ok(Some((ty, leaves.into_iter().map(leaf).collect())))
+    }
+
+    /// Adds the steps that evaluate a record's subscripts, once for all its leaves.
+    pub fn pin_leaves(&mut self, leaves: &mut [Place], steps: &mut Vec<Assignment>) {
+        let mut subscripts = leaves[0].subscripts.clone();
+        for subscript in &mut subscripts {
+            self.pin(subscript, steps);
+        }
+        for leaf in leaves {
+            leaf.subscripts.clone_from(&subscripts);
+        }
     }
 
     /// The leaves of a value that must be a record of type `ty`.
-    pub fn record_like(
-        &mut self,
-        ty: RecordTypeId,
-        written: &ast::Expr,
-        steps: &mut Vec<Assignment>,
-    ) -> Resolved<Vec<Place>> {
+    pub fn record_like(&mut self, ty: RecordTypeId, written: &ast::Expr) -> Resolved<Vec<Place>> {
         match written
             .to_place()
-            .map(|place| self.record_at(&place, steps))
-            .transpose()?
+            .map_or(Ok(None), |place| self.record_at(&place))?
         {
-            Some(Some(record)) if record.ty == ty => Ok(record.leaves),
+            Some((own, leaves)) if own == ty => Ok(leaves),
             _ => self.not_of_type(ty, false, written.span),
         }
+    }
+
+    /// `a = b` or `SWAP a, b`, if `a` is a record.
+    pub fn move_record(
+        &mut self,
+        a: &ast::Place,
+        b: &ast::Expr,
+        is_swap: bool,
+    ) -> Resolved<Option<Vec<Assignment>>> {
+        let Some((ty, mut a)) = self.record_at(a)? else {
+            return Ok(None);
+        };
+        let (mut b, mut steps) = (self.record_like(ty, b)?, Vec::new());
+        let (path, ..) = &self.record_types.leaves[ty.0 as usize][0];
+        let whole = RecordMove {
+            is_swap,
+            first_leaves: [a[0].clone(), b[0].clone()],
+            depth: path.matches('.').count(),
+        };
+        self.record_moves
+            .insert(self.layout.statements.len(), whole);
+        self.pin_leaves(&mut a, &mut steps);
+        self.pin_leaves(&mut b, &mut steps);
+        for (place, other) in a.into_iter().zip(b) {
+            if is_swap {
+                self.exchange([place, other], &mut steps);
+            } else {
+                let value = self.read_of(&other);
+                steps.push(Assignment { place, value });
+            }
+        }
+        Ok(Some(steps))
     }
 
     pub fn not_of_type<T>(&self, ty: RecordTypeId, is_array: bool, span: Span) -> Resolved<T> {
@@ -415,7 +434,7 @@ impl Resolver<'_> {
             if is_array { "an array" } else { "a record" },
         );
         fault(
-            "type-mismatch",
+            Cause::TypeMismatch,
             span,
             format!("`{}` is not {what} of type {name}", self.written(span)),
         )

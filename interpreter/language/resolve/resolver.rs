@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::blocks::Layout;
 use super::default_types::DefaultTypes;
-use super::program::{Datum, Declaration, Kind, Routine, RoutineId, SymbolId, Type};
+use super::program::{Datum, Declaration, Kind, RecordMove, Routine, RoutineId, SymbolId, Type};
 use super::records::RecordTypes;
 use super::symbols::{Key, Symbols};
 use super::targets::Labels;
 use super::unset::{UnsetWords, unset_words};
-use crate::diagnostic::{Diagnostic, excerpt};
+use crate::diagnostic::{Cause, Diagnostic, excerpt};
 use crate::dialects::Rules;
 use crate::dialects::rules::Characters;
 use crate::source::{Span, blocks, petscii};
@@ -19,7 +19,7 @@ use crate::syntax::token::Token;
 
 pub type Resolved<T> = Result<T, Box<Diagnostic>>;
 
-pub fn fault<T>(code: &'static str, span: Span, message: impl Into<String>) -> Resolved<T> {
+pub fn fault<T>(code: Cause, span: Span, message: impl Into<String>) -> Resolved<T> {
     Err(Box::new(Diagnostic::error(code, span, message)))
 }
 
@@ -33,6 +33,7 @@ pub struct Resolver<'a> {
     pub symbols: Symbols,
     pub routines: Vec<Routine>,
     pub record_types: RecordTypes,
+    pub record_moves: HashMap<usize, RecordMove>,
     pub declarations: Vec<Declaration>,
     pub data: Vec<Datum>,
     pub data_folder: Option<String>,
@@ -92,6 +93,7 @@ impl<'a> Resolver<'a> {
             symbols,
             routines: Vec::new(),
             record_types: RecordTypes::default(),
+            record_moves: HashMap::new(),
             procedure_stems: HashMap::new(),
             early_faults: HashMap::new(),
             constants: HashMap::new(),

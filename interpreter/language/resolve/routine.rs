@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::program::*;
 use super::resolver::{Resolved, Resolver, fault};
 use super::symbols::{Declared, Key};
+use crate::diagnostic::Cause;
 use crate::syntax::ast::{self, RoutineWord};
 
 impl Resolver<'_> {
@@ -115,7 +116,7 @@ impl Resolver<'_> {
         let is_procedure = kind == RoutineKind::Procedure;
         if !is_procedure && (by_reference || is_record) {
             self.note_fault(fault(
-                "syntax",
+                Cause::Syntax,
                 place.span,
                 "a DEF takes only numbers and strings, by value",
             ));
@@ -202,7 +203,7 @@ impl Resolver<'_> {
         }
         if types(routine) != types(&self.routines[routine.first.0 as usize]) {
             return fault(
-                "arguments",
+                Cause::Arguments,
                 self.span,
                 "an earlier DEF gives this function other parameters",
             );
@@ -211,21 +212,21 @@ impl Resolver<'_> {
         for (at, ((_, place), symbol)) in written.parameters.iter().zip(&symbols).enumerate() {
             let (code, why) = match &place.subscripts {
                 Some(_) if routine.kind == RoutineKind::Def => {
-                    ("syntax", "is an array, which a DEF cannot take")
+                    (Cause::Syntax, "is an array, which a DEF cannot take")
                 }
                 // QuickBASIC gave the number of subscripts there.
                 Some(bounds) if bounds.len() > self.rules.resolving.passes_by_reference.into() => {
-                    ("syntax", "should have nothing in its brackets")
+                    (Cause::Syntax, "should have nothing in its brackets")
                 }
                 None if self
                     .symbols
                     .is_constant(self.symbols.key(place.name, false)) =>
                 {
-                    ("constant", "is a CONST")
+                    (Cause::Constant, "is a CONST")
                 }
                 _ if routine.kind == RoutineKind::Def => continue,
-                _ if symbols[..at].contains(symbol) => ("syntax", "is a parameter already"),
-                _ if self.function_named(place.name).is_some() => ("syntax", "is a function"),
+                _ if symbols[..at].contains(symbol) => (Cause::Syntax, "is a parameter already"),
+                _ if self.function_named(place.name).is_some() => (Cause::Syntax, "is a function"),
                 _ => continue,
             };
             return fault(
@@ -290,7 +291,11 @@ impl Resolver<'_> {
         let Some((id, symbol)) =
             function.and_then(|id| Some((id, self.routines[id.0 as usize].result?)))
         else {
-            return fault("syntax", written.span, "only a FUNCTION can RETURN a value");
+            return fault(
+                Cause::Syntax,
+                written.span,
+                "only a FUNCTION can RETURN a value",
+            );
         };
         let value = self.stored(written, self.symbols.get(symbol).ty)?;
         let place = Place {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Cause, Diagnostic};
 use crate::dialects::builtin::Builtin;
 use crate::resolve::program::*;
 use crate::source::Span;
@@ -61,7 +61,7 @@ impl Checker<'_> {
         if !holds {
             let message = format!("{rule} (ECMA-55 section {section})");
             self.breaches
-                .push(Diagnostic::error("nonstandard", span, message));
+                .push(Diagnostic::error(Cause::Nonstandard, span, message));
         }
     }
 
@@ -70,7 +70,7 @@ impl Checker<'_> {
         for skipped in listing
             .problems
             .iter()
-            .filter(|problem| problem.code == "skipped-text")
+            .filter(|problem| problem.code == Cause::SkippedText)
         {
             self.require(
                 false,

@@ -4,6 +4,7 @@ use super::blocks::{BlockKind, Fitted};
 use super::desugar::desugar;
 use super::program::*;
 use super::resolver::{Resolved, Resolver, fault};
+use crate::diagnostic::Cause;
 use crate::dialects::builtin::Builtin;
 use crate::dialects::errors;
 use crate::syntax::ast::{self, Kind as Written};
@@ -22,7 +23,7 @@ impl Resolver<'_> {
     }
 
     pub fn fitted(&self, fitted: Fitted) -> Resolved<()> {
-        fitted.or_else(|why| fault("structure", self.span, why))
+        fitted.or_else(|why| fault(Cause::Structure, self.span, why))
     }
 
     fn statement(&mut self, written: &Written) -> Resolved<()> {
@@ -56,7 +57,7 @@ impl Resolver<'_> {
             } => self.dim(*word, places, *shared)?,
             Written::Shared(_) if self.procedure().is_none() => {
                 return fault(
-                    "structure",
+                    Cause::Structure,
                     span,
                     "SHARED belongs in a SUB or a FUNCTION; here, use DIM SHARED",
                 );
@@ -65,7 +66,7 @@ impl Resolver<'_> {
 
             Written::Clear if self.procedure().is_some() => {
                 return fault(
-                    "structure",
+                    Cause::Structure,
                     span,
                     "CLEAR would forget the call of this SUB or FUNCTION",
                 );
@@ -157,7 +158,7 @@ impl Resolver<'_> {
                 Kind::End(Some(Box::new(self.number(status)?)))
             }
             Written::End(Some(status)) => {
-                return fault("syntax", status.span, "nothing may follow END");
+                return fault(Cause::Syntax, status.span, "nothing may follow END");
             }
             Written::Assert(condition) => self.assertion(condition)?,
 
@@ -317,7 +318,7 @@ impl Resolver<'_> {
             )
         {
             self.or_fault::<()>(fault(
-                "structure",
+                Cause::Structure,
                 next.span,
                 "only a CASE may follow SELECT CASE",
             ));
@@ -369,9 +370,11 @@ impl Resolver<'_> {
         let (symbol, ty) = (counter.symbol, self.symbols.get(counter.symbol).ty);
         self.symbols.usage(symbol).is_declared = true;
         let kind = match &header.limit {
-            _ if ty == Type::Text => {
-                fault("type-mismatch", counter.span, "FOR counts with a number")
-            }
+            _ if ty == Type::Text => fault(
+                Cause::TypeMismatch,
+                counter.span,
+                "FOR counts with a number",
+            ),
             ast::Limit::To(to) => self.counting(counter, header, to),
             ast::Limit::While(test) => return self.open_tested_for(counter, header, test),
         };

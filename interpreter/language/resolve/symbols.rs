@@ -6,7 +6,7 @@ use super::default_types::Letters;
 use super::program::{
     Record, RecordId, RecordTypeId, RoutineId, RoutineKind, Scope, Symbol, SymbolId, Type,
 };
-use crate::diagnostic::{Diagnostic, excerpt};
+use crate::diagnostic::{Cause, Diagnostic, excerpt};
 use crate::dialects::Rules;
 use crate::limits;
 use crate::source::{Source, Span};
@@ -419,7 +419,7 @@ impl Symbols {
     pub fn problems(&self, source: &Source) -> Vec<Diagnostic> {
         if let Some(span) = self.over_limit {
             let message = format!("this is over the limit of {} variables", limits::SYMBOLS);
-            return vec![Diagnostic::error("limit", span, message)];
+            return vec![Diagnostic::error(Cause::Limit, span, message)];
         }
         let globals: HashSet<(&str, bool)> = (self.list.iter().zip(&self.usage))
             .filter(|(symbol, usage)| {
@@ -455,7 +455,7 @@ impl Symbols {
             let brackets = if symbol.is_array { "()" } else { "" };
             let mut problem = if self.is_explicit {
                 let message = format!("`{name}{brackets}` is not declared");
-                Diagnostic::error("undeclared", span, message)
+                Diagnostic::error(Cause::Undeclared, span, message)
                     .with_help("declare it with DIM, or correct the name")
             } else {
                 let value = if symbol.ty == Type::Text {
@@ -464,7 +464,7 @@ impl Symbols {
                     "0"
                 };
                 let message = format!("`{name}{brackets}` is never set, so it is always {value}");
-                Diagnostic::warning("never-set", span, message)
+                Diagnostic::warning(Cause::NeverSet, span, message)
             };
             if symbol.scope != Scope::Global && globals.contains(&(&symbol.name, symbol.is_array)) {
                 // A warning before a run is one line, so this is part of the message.
@@ -477,7 +477,7 @@ impl Symbols {
                 .filter(|_| !usage.is_set && !symbol.is_array)
             {
                 let message = format!("`{name}` is a CONST of {routine}, and only that can use it");
-                problem = Diagnostic::error("constant", span, message)
+                problem = Diagnostic::error(Cause::Constant, span, message)
                     .with_help("move the CONST to the main program");
             }
             problems.push(problem);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::program::{Kind, Label, Program, RoutineId};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Cause, Diagnostic};
 
 /// The statement of each label. A procedure has labels of its own.
 pub type Labels = HashMap<(Option<RoutineId>, Label), usize>;
@@ -30,7 +30,7 @@ pub fn backpatch(program: &mut Program, mut labels: Labels) {
         {
             let statement = &mut program.statements[start];
             let fault = Diagnostic::error(
-                "structure",
+                Cause::Structure,
                 statement.span,
                 "this line number is already in use",
             );
@@ -88,7 +88,7 @@ fn kept_within(program: &Program, procedure: Option<RoutineId>, kind: Kind) -> K
         if !is_allowed {
             let message = "no jump may enter or leave a SUB or a FUNCTION";
             return Kind::Fault(Box::new(Diagnostic::error(
-                "structure",
+                Cause::Structure,
                 target.span,
                 message,
             )));

@@ -2,6 +2,7 @@
 
 use super::program::*;
 use super::resolver::{Resolved, Resolver, fault};
+use crate::diagnostic::Cause;
 use crate::dialects::builtin::{Builtin, LEFT_OUT};
 use crate::syntax::ast;
 
@@ -27,16 +28,21 @@ impl Resolver<'_> {
             _ => self.number(&arguments[1])?,
         };
         let Some(written) = arguments[2].to_place() else {
-            return fault("syntax", arguments[2].span, "a variable is expected here");
+            return fault(
+                Cause::Syntax,
+                arguments[2].span,
+                "a variable is expected here",
+            );
         };
-        let leaves = match self.record_at(&written, &mut steps)? {
-            Some(record) => record.leaves,
+        let mut leaves = match self.record_at(&written)? {
+            Some((_, leaves)) => leaves,
             None => vec![self.place(&written)?],
         };
+        self.pin_leaves(&mut leaves, &mut steps);
         let size = self.size_of(&Vec::from_iter(leaves.iter().map(|leaf| leaf.symbol)));
         if size.is_none() && leaves.len() > 1 {
             return fault(
-                "type-mismatch",
+                Cause::TypeMismatch,
                 written.span,
                 "each string in this record needs a length, as in `STRING * 20`",
             );

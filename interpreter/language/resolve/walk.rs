@@ -1,6 +1,7 @@
 //! The parts of a program, its statements and its expressions, for passes that treat them alike.
 
 use super::program::*;
+use crate::diagnostic::Cause;
 use crate::dialects::builtin::{Builtin, Gives};
 use crate::source::Span;
 
@@ -133,7 +134,7 @@ impl Kind {
 
     /// Whether it is a fault in its own text, and not in how it fits with other statements.
     pub fn is_unreadable(&self) -> bool {
-        matches!(self, Self::Fault(fault) if matches!(fault.code, "syntax" | "type-mismatch" | "arguments"))
+        matches!(self, Self::Fault(fault) if matches!(fault.code, Cause::Syntax | Cause::TypeMismatch | Cause::Arguments))
     }
 
     /// Visits every expression that the statement holds, at every depth. The body of a DEF of one

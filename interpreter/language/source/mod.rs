@@ -7,7 +7,7 @@ pub mod code_page;
 pub mod petscii;
 pub mod tokenised;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Cause, Diagnostic};
 use crate::dialects::Dialect;
 use crate::limits;
 pub use crate::span::Span;
@@ -73,12 +73,20 @@ impl Source {
         if damaged && let Some(at) = listing.find(char::REPLACEMENT_CHARACTER) {
             let message = "the bytes here are not UTF-8, so the file is in an older encoding \
                            such as Latin-1; save it as UTF-8";
-            warnings.push(Diagnostic::warning("not-utf8", Span::new(at, at), message));
+            warnings.push(Diagnostic::warning(
+                Cause::NotUtf8,
+                Span::new(at, at),
+                message,
+            ));
         }
         if is_from_pc && let Some(at) = listing.find(|c: char| !c.is_ascii()) {
             let message =
                 "the bytes here are not UTF-8, so they are read in the IBM PC's code page 437";
-            warnings.push(Diagnostic::warning("not-utf8", Span::new(at, at), message));
+            warnings.push(Diagnostic::warning(
+                Cause::NotUtf8,
+                Span::new(at, at),
+                message,
+            ));
         }
         // CP/M fills the rest of its last record with whatever was in memory.
         const RECORD_BYTES: usize = 128;
@@ -86,7 +94,7 @@ impl Source {
         if tail.contains(char::is_alphanumeric) && !is_padding {
             let end = Span::new(listing.len(), listing.len());
             let message = "Ctrl-Z ends the file here, so the text after it is skipped";
-            warnings.push(Diagnostic::warning("skipped-text", end, message));
+            warnings.push(Diagnostic::warning(Cause::SkippedText, end, message));
         }
         Ok(Self {
             name: name.into(),

@@ -12,7 +12,7 @@ use super::literal::{
 };
 use super::names::Names;
 use super::token::{Lexeme, Token};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Cause, Diagnostic};
 use crate::dialects::Rules;
 use crate::dialects::rules::Apostrophe;
 use crate::limits;
@@ -108,7 +108,7 @@ impl Lexer {
         let over_limit = |limit: usize, what: &str| {
             let message = format!("this is over the limit of {limit} {what}");
             Err(Box::new(Diagnostic::error(
-                "limit",
+                Cause::Limit,
                 Span::at(body.start),
                 message,
             )))

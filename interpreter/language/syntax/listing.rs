@@ -7,7 +7,7 @@ use super::continuation;
 use super::literal::is_space;
 use super::titles::is_title;
 use super::wrapped::{NumberedRow, Wrapped};
-use crate::diagnostic::{Diagnostic, excerpt, printable};
+use crate::diagnostic::{Cause, Diagnostic, excerpt, printable};
 use crate::dialects::Rules;
 use crate::dialects::rules::Unnumbered;
 use crate::limits;
@@ -202,7 +202,7 @@ impl Listing {
                         line.number.unwrap_or_default()
                     );
                     self.problems
-                        .push(Diagnostic::warning("wrapped-row", span, message));
+                        .push(Diagnostic::warning(Cause::WrappedRow, span, message));
                 }
             } else if self.written.is_empty()
                 && numbered.is_some_and(|row| {
@@ -229,14 +229,14 @@ impl Listing {
                 let limit = limits::HIGHEST_LINE_NUMBER;
                 let message = format!("this line number is over the limit of {limit}");
                 self.problems
-                    .push(Diagnostic::error("limit", span, message));
+                    .push(Diagnostic::error(Cause::Limit, span, message));
             }
             self.written.push(Line { number, span, body });
         }
         match strays.first() {
             Some(&first) if self.written.is_empty() => self.problems.push(
                 Diagnostic::error(
-                    "no-line-numbers",
+                    Cause::NoLineNumbers,
                     first,
                     "no line of this file has a number",
                 )
@@ -278,7 +278,7 @@ impl Listing {
         };
         let message = format!("skipped text {reason}: `{text}`{more}");
         self.problems
-            .push(Diagnostic::warning("skipped-text", rows[0], message));
+            .push(Diagnostic::warning(Cause::SkippedText, rows[0], message));
     }
 
     /// As when lines are typed: a later one replaces an earlier one, and a bare number deletes.
@@ -299,7 +299,7 @@ impl Listing {
                     end: last.body.start,
                 };
                 self.problems
-                    .push(Diagnostic::warning("repeated-line", number, message));
+                    .push(Diagnostic::warning(Cause::RepeatedLine, number, message));
                 if self.source.slice(last.body).chars().all(is_space) {
                     continue;
                 }

@@ -6,7 +6,7 @@ use lalrpop_util::ParseError;
 
 use super::advice::advice;
 use super::token::{Lexeme, Token};
-use crate::diagnostic::{Diagnostic, excerpt};
+use crate::diagnostic::{Cause, Diagnostic, excerpt};
 use crate::dialects::{Dialect, Rules, errors};
 use crate::source::{Source, Span};
 
@@ -87,7 +87,7 @@ fn describe(
                     excerpt(word)
                 )
             };
-            return Diagnostic::error("syntax", span, message);
+            return Diagnostic::error(Cause::Syntax, span, message);
         }
         (None, [jump, _, ..])
             if matches!(jump.token, Token::Goto | Token::Gosub)
@@ -99,7 +99,7 @@ fn describe(
         (None, _) if wanted == "the end of the statement" => "this statement is unfinished".into(),
         (None, _) => format!("the statement ends where {wanted} is expected"),
     };
-    let fault = Diagnostic::error("syntax", span, message);
+    let fault = Diagnostic::error(Cause::Syntax, span, message);
     if found.is_none() && wanted == "a value" {
         return fault.numbered(errors::MISSING_OPERAND);
     }

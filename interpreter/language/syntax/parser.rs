@@ -16,7 +16,7 @@ use super::names::Names;
 use super::parse_errors::parse_error;
 use super::reserved;
 use super::token::{Lexeme, Token};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Cause, Diagnostic};
 use crate::dialects::Rules;
 use crate::limits;
 use crate::source::{Source, Span};
@@ -62,7 +62,7 @@ pub fn parse(listing: &mut Listing, rules: &Rules) -> Tree {
             if listing
                 .problems
                 .last()
-                .is_none_or(|last| last.code != "limit")
+                .is_none_or(|last| last.code != Cause::Limit)
             {
                 listing.problems.push(*over_limit);
             }
@@ -116,7 +116,7 @@ pub fn parse(listing: &mut Listing, rules: &Rules) -> Tree {
         let message = format!("this is over the limit of {limit} {what} in a program");
         listing
             .problems
-            .push(Diagnostic::error("limit", *span, message));
+            .push(Diagnostic::error(Cause::Limit, *span, message));
         statements.clear();
         break;
     }

@@ -57,7 +57,7 @@ impl Diagnostic {
         };
         let group = level
             .primary_title(self.headline(listing))
-            .id(self.code)
+            .id(self.code.name())
             .element(snippet)
             .elements(
                 self.notes

@@ -2,7 +2,7 @@
 
 use super::names::Name;
 use super::token::{Lexeme, Token};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Cause, Diagnostic};
 use crate::source::{Source, Span};
 
 /// The words of a program's structure.
@@ -48,6 +48,6 @@ pub fn used_as_name(
 fn error(span: Span, source: &Source) -> Diagnostic {
     let word = source.slice(span);
     let message = format!("`{word}` is a reserved word, so it cannot be a name");
-    Diagnostic::error("reserved-word", span, message)
+    Diagnostic::error(Cause::ReservedWord, span, message)
         .with_help(format!("rename it wherever it is a name, say to `{word}_`"))
 }

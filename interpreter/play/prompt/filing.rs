@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use language::detect::with_declaration;
-use language::diagnostic::printable;
+use language::diagnostic::{Cause, printable};
 
 use super::state::{Done, Prompt};
 use super::workspace::{OnDisk, Workspace};
@@ -19,7 +19,7 @@ impl Prompt<'_> {
         let bytes = self.host.read_listing(found)?;
         let program = messages::parse(&found.to_string_lossy(), &bytes, self.dialect)?;
         let problems = &program.listing.problems;
-        if problems.iter().any(|problem| problem.code == "limit") {
+        if problems.iter().any(|problem| problem.code == Cause::Limit) {
             self.admit(&program)?;
         }
         if !self.may_discard()? {

@@ -3,7 +3,7 @@
 //! A float is its fraction, lowest byte first, with the sign in place of the leading 1, and then a
 //! byte of exponent, in which 129 means a number from 1 up to 2, and 0 means zero.
 
-use crate::step::{Step, fault};
+use crate::step::{Cause, Step, fault};
 
 const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
 /// What turns Microsoft's exponent into IEEE's.
@@ -13,7 +13,7 @@ const EXPONENT_SHIFT: u64 = 1023 - 129;
 fn word(text: &[u8], count: usize) -> Step<u64> {
     let Some(bytes) = text.get(..count) else {
         return fault(
-            "argument",
+            Cause::Argument,
             format!(
                 "this needs a string of {count} characters, not {}",
                 text.len()
@@ -42,7 +42,7 @@ pub fn of_float(value: f64, count: usize) -> Step<Vec<u8>> {
         }
         _ => {
             return fault(
-                "overflow",
+                Cause::Overflow,
                 "overflow: a number in a file must be below 1.7E+38",
             );
         }

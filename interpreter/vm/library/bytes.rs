@@ -9,7 +9,7 @@ use super::open_files::*;
 use crate::compile::code::{Operand, Slot};
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::{Step, fault};
+use crate::step::{Cause, Step, fault};
 
 const BAD_LENGTH: u32 = 59;
 const TOO_MANY_FILES: u32 = 67;
@@ -26,7 +26,7 @@ impl<N: Real> Vm<N> {
         bytes
             .first_chunk()
             .copied()
-            .map_or_else(|| fault("argument", message()), Ok)
+            .map_or_else(|| fault(Cause::Argument, message()), Ok)
     }
 
     /// Moves to a record, or stays before the next, and gives where it starts.

@@ -4,7 +4,7 @@ use crate::compile::code::Operand;
 use crate::event::{Answer, Effect, Event, Request};
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::{Step, fault, tell, unexpected};
+use crate::step::{Cause, Step, fault, tell, unexpected};
 
 pub const SECONDS_A_DAY: f64 = 86_400.0;
 /// What ENTER gives when no reply came in time.
@@ -68,7 +68,7 @@ impl<N: Real> Vm<N> {
     pub fn set_pet_clock(&mut self, time: Operand) -> Step {
         let text = self.string(time);
         let (6, Ok(digits)) = (text.len(), text.parse::<u32>()) else {
-            return fault("argument", "TI$ takes six digits, as HHMMSS");
+            return fault(Cause::Argument, "TI$ takes six digits, as HHMMSS");
         };
         let seconds = digits / 10_000 * 3600 + digits / 100 % 100 * 60 + digits % 100;
         self.devices.library.clock_offset = f64::from(seconds) - self.clock()?;

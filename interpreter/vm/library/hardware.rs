@@ -5,7 +5,7 @@ use language::syntax::keywords::{leading_word, strip_spelling};
 use crate::compile::code::Operand;
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::{Step, fault};
+use crate::step::{Cause, Step, fault};
 
 const BYTES: usize = 1 << 16;
 
@@ -22,7 +22,7 @@ impl<N: Real> Vm<N> {
             ""
         };
         fault(
-            "hardware",
+            Cause::Hardware,
             format!("{word} needs the original hardware{why}"),
         )
     }
@@ -32,7 +32,7 @@ impl<N: Real> Vm<N> {
         match self.whole(self.number(number)) {
             value if (-32_768.0..=65_535.0).contains(&value) => Ok(value as i32 as u16),
             value => fault(
-                "overflow",
+                Cause::Overflow,
                 format!(
                     "overflow: this takes -32768 to 65535, not {}",
                     self.shown(value)
@@ -53,7 +53,10 @@ impl<N: Real> Vm<N> {
     fn stand_in_for_machine(&mut self, result: &str) {
         if self.devices.library.bytes.is_empty() {
             self.devices.library.bytes.resize(BYTES, 0);
-            self.warn("hardware", format!("the machine is not there, so {result}"));
+            self.warn(
+                Cause::Hardware,
+                format!("the machine is not there, so {result}"),
+            );
         }
     }
 

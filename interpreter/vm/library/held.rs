@@ -1,6 +1,6 @@
 //! KEYDOWN, and the names of the keys that can be held.
 
-use language::diagnostic::excerpt;
+use language::diagnostic::{Cause, excerpt};
 
 use crate::compile::code::Operand;
 use crate::event::{Answer, Request};
@@ -33,7 +33,7 @@ pub fn key_called(written: &str) -> Result<String, String> {
 
 impl<N: Real> Vm<N> {
     pub fn key_down(&mut self, name: Operand) -> Step<f64> {
-        let key = key_called(&self.string(name)).or_else(|why| fault("argument", why))?;
+        let key = key_called(&self.string(name)).or_else(|why| fault(Cause::Argument, why))?;
         self.open_screen()?;
         self.held_key(&key).map(|held| self.truth(held.is_some()))
     }

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use language::diagnostic::{Diagnostic, counted, excerpt};
+use language::diagnostic::{Cause, Diagnostic, counted, excerpt};
 use language::dialects::machines::Make;
 use language::dialects::rules::{EmptyReply, Redo};
 use language::resolve::program::{Scope, Symbol, Type};
@@ -216,7 +216,10 @@ impl<N: Real> Vm<N> {
     fn redo(&mut self, reason: &str) -> bool {
         match self.rules.replies.redo {
             Redo::AsksForRest => return false,
-            Redo::Warns => self.warn("reply", format!("{reason}; type the whole reply again")),
+            Redo::Warns => self.warn(
+                Cause::Reply,
+                format!("{reason}; type the whole reply again"),
+            ),
             Redo::Says(message) => {
                 self.say(&message.replace('#', &self.current_line().to_string()))
             }
@@ -272,7 +275,7 @@ impl<N: Real> Vm<N> {
         let Some(datum) = program.data.get(self.next_datum) else {
             let count = counted(program.data.len(), "item");
             return fault(
-                "out-of-data",
+                Cause::OutOfData,
                 format!("READ is out of DATA, which has {count}"),
             );
         };
@@ -287,7 +290,7 @@ impl<N: Real> Vm<N> {
                     "`{text}` is not the {kind} that the READ at line {} needs",
                     self.current_line()
                 );
-                raise(Diagnostic::error("data", datum.span, message))
+                raise(Diagnostic::error(Cause::Data, datum.span, message))
             },
             Ok,
         )

@@ -2,7 +2,7 @@
 
 use language::limits;
 
-use crate::step::{Step, fault};
+use crate::step::{Cause, Step, fault};
 
 /// The numbers of an array, row by row. A list is one column.
 pub struct Matrix {
@@ -38,7 +38,7 @@ impl Matrix {
             return Ok(());
         }
         fault(
-            "limit",
+            Cause::Limit,
             format!("a product or an inverse is limited to {limit} rows and columns"),
         )
     }
@@ -78,7 +78,7 @@ impl Matrix {
         let (size, columns) = self.shape();
         if size != columns {
             return fault(
-                "matrix",
+                Cause::Matrix,
                 format!("a matrix of {size} by {columns} has no inverse"),
             );
         }
@@ -100,7 +100,10 @@ impl Matrix {
             rows.swap(k, largest);
             let pivot = rows[k][k];
             if pivot == 0.0 {
-                return fault("matrix", "the matrix is singular, so it has no inverse");
+                return fault(
+                    Cause::Matrix,
+                    "the matrix is singular, so it has no inverse",
+                );
             }
             determinant *= if largest == k { pivot } else { -pivot };
             let unit: Vec<f64> = rows[k].iter().map(|value| value / pivot).collect();
@@ -122,7 +125,7 @@ impl Matrix {
 pub fn mismatch<T>(a: &Matrix, b: &Matrix) -> Step<T> {
     let ((a_rows, a_columns), (b_rows, b_columns)) = (a.shape(), b.shape());
     fault(
-        "matrix",
+        Cause::Matrix,
         format!("matrices of {a_rows} by {a_columns} and {b_rows} by {b_columns} do not fit"),
     )
 }

@@ -9,7 +9,7 @@ use crate::compile::code::{InputSite, Op, Operand, Slot};
 use crate::memory::copy;
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::{Step, Value, fault};
+use crate::step::{Cause, Step, Value, fault};
 
 impl<N: Real> Vm<N> {
     /// The array that is the first argument, with the new bounds that follow it if any do.
@@ -122,7 +122,7 @@ impl<N: Real> Vm<N> {
         }
         if self.arrays[array].extents.len() > 2 {
             return fault(
-                "matrix",
+                Cause::Matrix,
                 format!("{} has more than two subscripts", self.name_of(array)),
             );
         }
@@ -216,7 +216,7 @@ impl<N: Real> Vm<N> {
         for (at, cell) in self.cells(array)?.enumerate() {
             if self.devices.printer.text.len() > limits::FILE_BYTES {
                 return fault(
-                    "limit",
+                    Cause::Limit,
                     format!("MAT PRINT is limited to {} MB", limits::FILE_BYTES >> 20),
                 );
             }
@@ -245,7 +245,7 @@ impl<N: Real> Vm<N> {
             return Ok(());
         }
         fault(
-            "subscript",
+            Cause::Subscript,
             format!("CHANGE needs DIM {}({length}) or more", self.name_of(array)),
         )
     }

@@ -1,6 +1,6 @@
 //! The builtins that belong with no others: ROUND, ASSERT, ERROR, and those about the user.
 
-use language::diagnostic::excerpt;
+use language::diagnostic::{Cause, excerpt};
 use language::dialects::errors;
 use language::resolve::program::Relation;
 
@@ -54,7 +54,7 @@ impl<N: Real> Vm<N> {
             return Ok(());
         }
         fault(
-            "assertion",
+            Cause::Assertion,
             format!("`{}` does not hold{values}", excerpt(&self.string(args[0]))),
         )
     }
@@ -65,7 +65,7 @@ impl<N: Real> Vm<N> {
         let meaning =
             errors::meaning(number).map_or(String::new(), |meaning| format!(" ({meaning})"));
         numbered_fault(
-            "raised",
+            Cause::Raised,
             number,
             format!("the program raised error {number}{meaning}"),
         )

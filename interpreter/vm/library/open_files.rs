@@ -13,7 +13,7 @@ use super::printer::Printer;
 use super::reader::Reader;
 use crate::compile::code::Slot;
 use crate::event::{Change, FileError};
-use crate::step::{Step, numbered_fault};
+use crate::step::{Cause, Step, numbered_fault};
 
 // Microsoft's numbers for the failures that the driver does not report.
 pub const FIELD_OVERFLOW: u32 = 50;
@@ -33,7 +33,7 @@ pub const LINE_PRINTER: f64 = -65_536.0;
 pub const BATCH_BYTES: usize = 32 << 10;
 
 pub fn failure<T>(number: u32, message: impl Into<String>) -> Step<T> {
-    numbered_fault("file", number as u8, message)
+    numbered_fault(Cause::File, number as u8, message)
 }
 
 #[derive(Default)]

@@ -3,7 +3,7 @@
 use crate::event::{Effect, Event};
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::{Step, tell};
+use crate::step::{Cause, Step, tell};
 
 /// Sleeps are no shorter, so that a late wake-up matters little.
 const SHORTEST_SLEEP: f64 = 0.02;
@@ -60,7 +60,7 @@ impl<N: Real> Vm<N> {
         let sleep = (pace.owed >= SHORTEST_SLEEP).then(|| std::mem::take(&mut pace.owed));
         if (paused..paused + seconds).contains(&LONGEST_PAUSE) {
             self.warn(
-                "pace",
+                Cause::Pace,
                 "an empty loop takes as long as it did on its machine; --speed max skips it",
             );
         }

@@ -10,7 +10,7 @@ use crate::compile::code::Operand;
 use crate::memory::cost;
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::{Step, fault};
+use crate::step::{Cause, Step, fault};
 
 /// What the codes below 32 show, where they do not move the cursor.
 const FACES: &str = " ☺☻♥♦♣♠•◘○◙♂♀♪♫☼►◄↕‼¶§▬↨↑↓→←∟↔▲▼";
@@ -96,7 +96,7 @@ impl<N: Real> Vm<N> {
     pub fn pc_screen(&self, args: &[Operand]) -> Step {
         match self.given(args, 0).map(|mode| self.number(mode)) {
             Some(mode) if mode != 0.0 => fault(
-                "hardware",
+                Cause::Hardware,
                 format!("SCREEN {mode} is the PC's pixel graphics, which retrobasic does not have"),
             ),
             _ => Ok(()),
@@ -112,7 +112,7 @@ impl<N: Real> Vm<N> {
         let size = (side(1, self.sides().0), side(0, self.sides().1));
         if !matches!(size, (25 | 43 | 50, 40 | 80)) {
             return fault(
-                "argument",
+                Cause::Argument,
                 "WIDTH takes 40 or 80 columns, and 25, 43 or 50 rows",
             );
         }
@@ -171,7 +171,7 @@ impl<N: Real> Vm<N> {
     pub fn key_trap(&mut self) -> f64 {
         if !std::mem::replace(&mut self.devices.library.has_key_trap, true) {
             self.warn(
-                "hardware",
+                Cause::Hardware,
                 "retrobasic does not trap keys, so ON KEY does nothing",
             );
         }

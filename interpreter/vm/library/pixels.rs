@@ -6,7 +6,7 @@ use super::screen::{Cell, Colour, Pen, RIGHT_HALF, Screen};
 use crate::compile::code::Operand;
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::{Step, fault, unexpected};
+use crate::step::{Cause, Step, fault, unexpected};
 
 const BLACK: Colour = Colour::Numbered(0);
 const WHITE: Colour = Colour::Numbered(7);
@@ -201,7 +201,7 @@ impl<N: Real> Vm<N> {
             if length != width {
                 let row = y + 1;
                 return fault(
-                    "argument",
+                    Cause::Argument,
                     format!(
                         "a sprite's rows must be equally long: row 1 has {width} and row {row} has {length}"
                     ),
@@ -214,7 +214,7 @@ impl<N: Real> Vm<N> {
                     (_, Some(digit)) => Some(Colour::Numbered(digit as u8)),
                     _ => {
                         return fault(
-                            "argument",
+                            Cause::Argument,
                             format!(
                                 "a sprite has 0 to 9 and A to F for colours, `#`, `.` for clear and `/` between rows, not {code:?}"
                             ),

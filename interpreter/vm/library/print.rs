@@ -14,7 +14,7 @@ use crate::compile::code::{Operand, Slot};
 use crate::memory::cost;
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::{Step, fault};
+use crate::step::{Cause, Step, fault};
 
 impl<N: Real> Vm<N> {
     /// Runs `action` on the printer of the terminal, or of the file that PRINT # has chosen.
@@ -221,7 +221,7 @@ impl<N: Real> Vm<N> {
             self.count(amount, "the column of TAB")?;
         } else if style.warns_of_low_tab && wanted < style.first_column as f64 {
             self.warn(
-                "argument",
+                Cause::Argument,
                 format!("TAB({}) is before column 1; using 1", self.shown(wanted)),
             );
         }

@@ -1,6 +1,6 @@
 //! RND. The numbers that a seed gives are a promise to users, and must never change.
 
-use language::diagnostic::counted;
+use language::diagnostic::{Cause, counted};
 use language::dialects::Rules;
 use language::resolve::program::Type;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -110,7 +110,7 @@ impl Random {
             Some(scripted) => {
                 let count = counted(scripted.len(), "random number");
                 return fault(
-                    "out-of-numbers",
+                    Cause::OutOfNumbers,
                     format!("RND has used all of the {count} that it was given"),
                 );
             }

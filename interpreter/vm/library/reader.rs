@@ -5,7 +5,7 @@ use language::syntax::literal::{Item, item_at};
 
 use super::encoding::{CTRL_Z, Encoding, VERBATIM};
 use crate::event::FileError;
-use crate::step::{Step, numbered_fault};
+use crate::step::{Cause, Step, numbered_fault};
 
 pub struct Reader {
     pub name: String,
@@ -77,7 +77,7 @@ impl Reader {
 
     fn past_end<T>(&self) -> Step<T> {
         let message = format!("there is no more to read in {}", self.name);
-        numbered_fault("file", FileError::PAST_END as u8, message)
+        numbered_fault(Cause::File, FileError::PAST_END as u8, message)
     }
 
     /// Where the line ends that holds `position`.

@@ -15,7 +15,7 @@ use crate::compile::code::{Operand, Slot};
 use crate::memory::{Text, copy};
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::{Step, fault};
+use crate::step::{Cause, Step, fault};
 
 impl<N: Real> Vm<N> {
     pub fn encoding(&self) -> Encoding {
@@ -24,7 +24,7 @@ impl<N: Real> Vm<N> {
 
     pub fn bytes_of(&self, text: &[char]) -> Step<Vec<u8>> {
         let bytes = self.encoding().bytes(text.iter().copied());
-        bytes.or_else(|why| fault("argument", why))
+        bytes.or_else(|why| fault(Cause::Argument, why))
     }
 
     pub fn set_bytes(&mut self, to: Slot, bytes: &[u8]) -> Step {

@@ -5,7 +5,7 @@
 
 use std::iter::Peekable;
 
-use language::diagnostic::excerpt;
+use language::diagnostic::{Cause, excerpt};
 
 use crate::compile::code::Operand;
 use crate::event::{Effect, Event};
@@ -204,7 +204,7 @@ impl<N: Real> Vm<N> {
             Ok(notes) if notes.is_empty() => Ok(()),
             Ok(notes) => self.emit(notes, is_queued),
             Err(why) => fault(
-                "argument",
+                Cause::Argument,
                 format!("cannot play \"{}\": {why}", excerpt(&tune)),
             ),
         }

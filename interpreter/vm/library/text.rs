@@ -7,7 +7,7 @@ use crate::compile::code::{Operand, Slot};
 use crate::memory::cost;
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::{Step, fault};
+use crate::step::{Cause, Step, fault};
 
 impl<N: Real> Vm<N> {
     pub fn character(&self, code: Operand) -> Step<char> {
@@ -26,7 +26,7 @@ impl<N: Real> Vm<N> {
             return Ok(code_page::glyph(code as u8));
         }
         char::from_u32(code as u32).map_or_else(
-            || fault("argument", format!("{code} is not a character")),
+            || fault(Cause::Argument, format!("{code} is not a character")),
             Ok,
         )
     }
@@ -36,7 +36,7 @@ impl<N: Real> Vm<N> {
         match self.text(text).first() {
             Some(&c) => Ok(u32::from(c).into()),
             None if self.rules.running.clamps_positions => Ok(0.0),
-            None => fault("argument", "ASC needs a string that is not empty"),
+            None => fault(Cause::Argument, "ASC needs a string that is not empty"),
         }
     }
 

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use language::diagnostic::excerpt;
+use language::diagnostic::{Cause, excerpt};
 use language::dialects::rules::Disk;
 use language::limits;
 
@@ -117,7 +117,7 @@ impl<N: Real> Vm<N> {
             }
             const IO_ERROR: u8 = FileError::OTHER as u8;
             return numbered_fault(
-                "hardware",
+                Cause::Hardware,
                 IO_ERROR,
                 format!(
                     "retrobasic has DOS's commands for text files, and not `{}`",
@@ -219,7 +219,10 @@ impl<N: Real> Vm<N> {
             .filter(|_| may_be_new))
         {
             Some(slot) if !name.is_empty() => Ok(slot),
-            Some(_) => fault("syntax", "this command of DOS's needs the name of a file"),
+            Some(_) => fault(
+                Cause::Syntax,
+                "this command of DOS's needs the name of a file",
+            ),
             None => failure(
                 BAD_NUMBER,
                 format!("only {} files can be open", limits::OPEN_FILES),

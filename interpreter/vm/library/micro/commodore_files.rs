@@ -2,7 +2,7 @@
 //!
 //! A failure of the disk is no error in BASIC. It leaves a status, which channel 15 reads.
 
-use language::diagnostic::excerpt;
+use language::diagnostic::{Cause, excerpt};
 use language::dialects::rules::Disk;
 use language::limits;
 
@@ -155,7 +155,7 @@ impl<N: Real> Vm<N> {
             1 | 2 | 8..=11 => (self.open_sequential(slot, &text, unit, channel)?, None),
             _ => {
                 return fault(
-                    "hardware",
+                    Cause::Hardware,
                     format!("device {unit} needs the original hardware"),
                 );
             }
@@ -190,7 +190,7 @@ impl<N: Real> Vm<N> {
                 "`{}` is no sequential file, and retrobasic has only those of Commodore's",
                 excerpt(text)
             );
-            return fault("hardware", message);
+            return fault(Cause::Hardware, message);
         }
         let mode = match (has('A'), has('W') || channel == 1) {
             (true, _) => 'A',
@@ -203,7 +203,7 @@ impl<N: Real> Vm<N> {
         if mode == 'O' && !text.starts_with('@') && !is_asked {
             if failure_in(self.request(FileAction::ReadBytes, &name))?.is_none() {
                 self.micro()?.bus.status = Some(status_of(FileError::EXISTS));
-                self.warn("file", format!("{} exists and its name has no `@0:`, so the disk keeps it and drops what is written", excerpt(&name)));
+                self.warn(Cause::File, format!("{} exists and its name has no `@0:`, so the disk keeps it and drops what is written", excerpt(&name)));
                 return Ok(Device::Refused);
             }
             self.micro()?.bus.is_name_free = true;
@@ -234,7 +234,7 @@ impl<N: Real> Vm<N> {
             }
             _ => {
                 return fault(
-                    "hardware",
+                    Cause::Hardware,
                     format!(
                         "retrobasic's disk has the commands S, R, I and V, and not `{}`",
                         excerpt(command)

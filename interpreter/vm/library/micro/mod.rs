@@ -21,7 +21,7 @@ use language::dialects::machines::Machine;
 use super::screen::Screen;
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::{Step, unexpected};
+use crate::step::{Cause, Step, unexpected};
 use video::{Mode, Video, Visibility};
 
 pub struct Micro {
@@ -118,7 +118,7 @@ impl<N: Real> Vm<N> {
         let named = &mut self.micro()?.named;
         if !named.contains(&what) {
             named.push(what);
-            self.warn("hardware", message());
+            self.warn(Cause::Hardware, message());
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ mod part;
 #[cfg(test)]
 mod tests;
 
+use language::diagnostic::Cause;
 use language::dialects::rules::Pictures;
 
 use number::Decimal;
@@ -32,16 +33,16 @@ pub fn format(
     values: &[Field],
     style: Pictures,
     ends_line: bool,
-) -> Result<String, (&'static str, String)> {
+) -> Result<String, (Cause, String)> {
     let format = match style {
         Pictures::Microsoft => hashes::parse(picture, &hashes::MICROSOFT),
         Pictures::Trs80 => hashes::parse(picture, &hashes::TRS80),
         Pictures::Dec => hashes::parse(picture, &hashes::DEC),
-        Pictures::Image => image::parse(picture).map_err(|why| ("format", why))?,
+        Pictures::Image => image::parse(picture).map_err(|why| (Cause::Format, why))?,
     };
     let is_literal = |part: &Part| matches!(part, Part::Literal(_));
     if !values.is_empty() && format.parts.iter().all(is_literal) {
-        return Err(("format", "the format has no field for a value".into()));
+        return Err((Cause::Format, "the format has no field for a value".into()));
     }
     let mut text = String::new();
     let mut values = values.iter();
@@ -50,14 +51,14 @@ pub fn format(
             if let Part::Literal(literal) = part {
                 text.push_str(literal);
             } else if let Some(&value) = values.next() {
-                text += &fill(part, value).map_err(|why| ("type-mismatch", why.into()))?;
+                text += &fill(part, value).map_err(|why| (Cause::TypeMismatch, why.into()))?;
             } else {
                 break;
             }
             if text.len() > MOST_BYTES {
                 let limit = MOST_BYTES >> 20;
                 return Err((
-                    "format",
+                    Cause::Format,
                     format!("the text is over the limit of {limit} MB"),
                 ));
             }

@@ -67,7 +67,7 @@ fn older_machines() {
 #[test]
 fn faults_have_their_codes() {
     let code = |picture: &str, values: &[Field], style| {
-        format(picture, values, style, true).unwrap_err().0
+        format(picture, values, style, true).unwrap_err().0.name()
     };
     assert_eq!(
         code("##", &[Text(&[])], Pictures::Microsoft),
