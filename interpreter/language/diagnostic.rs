@@ -107,18 +107,20 @@ impl Diagnostic {
         }
     }
 
-    pub fn numbered(self, number: u8) -> Self {
-        Self {
-            number: Some(number),
-            ..self
-        }
+    /// `what` is what the limit counts.
+    pub fn over_limit(span: Span, limit: usize, what: &str) -> Self {
+        let message = format!("this is over the limit of {limit} {what}");
+        Self::error(Cause::Limit, span, message)
     }
 
-    pub fn with_help(self, help: impl Into<String>) -> Self {
-        Self {
-            help: Some(help.into()),
-            ..self
-        }
+    pub fn numbered(mut self, number: u8) -> Self {
+        self.number = Some(number);
+        self
+    }
+
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
     }
 }
 

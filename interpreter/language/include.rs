@@ -14,7 +14,7 @@ use crate::source::{Source, Span};
 use crate::syntax::ast::{Kind, Setting};
 use crate::syntax::listing::{Included, Line, Listing};
 use crate::syntax::literal::string_value;
-use crate::syntax::token::Token;
+use crate::syntax::token::{Lexeme, Token};
 
 const MOST_FILES: usize = 100;
 
@@ -37,26 +37,18 @@ pub fn directives(program: &Program) -> Vec<(Line, Option<String>)> {
     }
     let directive = |line: &Line| {
         let tokens = program.tree.tokens_in(line.span);
-        let at = tokens
-            .windows(2)
-            .position(|pair| Some(pair[0].token) == word && pair[1].token == Token::Text)?;
+        let is_directive = |it: &[Lexeme]| Some(it[0].token) == word && it[1].token == Token::Text;
+        let at = tokens.windows(2).position(is_directive)?;
         if at > 0 && !tokens[at - 1].token.ends_clause() {
             return None;
         }
-        let is_alone = at == 0
-            && line.number.is_none()
-            && tokens
-                .get(2)
-                .is_none_or(|next| next.token == Token::Comment);
+        let ends_line = tokens.get(2).is_none_or(|it| it.token == Token::Comment);
+        let is_alone = at == 0 && line.number.is_none() && ends_line;
         let name = || file_name(&string_value(program.text(tokens[1].span), &program.rules));
         Some((*line, is_alone.then(name)))
     };
-    program
-        .listing
-        .written
-        .iter()
-        .filter_map(directive)
-        .collect()
+    let lines = program.listing.written.iter();
+    lines.filter_map(directive).collect()
 }
 
 /// The program with the lines of every file that it includes.
@@ -65,45 +57,33 @@ pub fn expand(program: Program, read: Reader) -> Program {
         return program;
     }
     let (source, rules) = (&program.listing.source, program.rules);
+    let own_name = source.name.rsplit(['/', '\\']).next().unwrap_or_default();
     let mut joined = Joined {
         rules,
         read,
         text: up_to_last_row(source).into(),
         rows: source.rows.clone(),
-        written: program.listing.written.clone(),
-        lines: Vec::new(),
-        included: Vec::new(),
-        problems: problems_of_loading(&program),
-        open: vec![file_name(
-            source.name.rsplit(['/', '\\']).next().unwrap_or_default(),
-        )],
+        listing: Listing {
+            lines: Vec::new(),
+            problems: problems_of_loading(&program),
+            ..program.listing.clone()
+        },
+        open: vec![file_name(own_name)],
         seen: Vec::new(),
     };
     joined.add_lines(&program, 0, None);
-    if joined
-        .problems
-        .iter()
-        .any(|problem| problem.code == Cause::Include)
-    {
+    let mut listing = joined.listing;
+    if listing.problems.iter().any(|it| it.code == Cause::Include) {
         // Any other error might only follow from what is missing.
-        joined.lines.clear();
+        listing.lines.clear();
     }
-    let Ok(empty) = Source::decode(&source.name, b"") else {
-        unreachable!("an empty file is text");
-    };
-    let listing = Listing {
-        source: Rc::new(Source {
-            text: joined.text,
-            rows: joined.rows,
-            ..empty
-        }),
-        lines: joined.lines,
-        written: joined.written,
-        skipped: Vec::new(),
-        problems: joined.problems,
-        included: joined.included,
-    };
-    Program::with_commands(listing, rules, &[])
+    listing.source = Rc::new(Source {
+        name: source.name.clone(),
+        text: joined.text,
+        rows: joined.rows,
+        ..Source::default()
+    });
+    Program::of_listing(listing, rules)
 }
 
 /// Leaves out what the resolver has said, as it had not seen the other files.
@@ -111,7 +91,7 @@ fn problems_of_loading(program: &Program) -> Vec<Diagnostic> {
     let (source, rules) = (&program.listing.source, program.rules);
     let fresh = Listing::new(Rc::clone(source), &rules);
     let of_rows = fresh.problems.len();
-    let resolved = Program::with_commands(fresh, rules, &[]).listing.problems;
+    let resolved = Program::of_listing(fresh, rules).listing.problems;
     let mut problems = program.listing.problems.clone();
     problems.retain(|problem| !resolved[of_rows..].contains(problem));
     problems
@@ -126,11 +106,7 @@ struct Joined<'a> {
     read: Reader<'a>,
     text: String,
     rows: Vec<Span>,
-    written: Vec<Line>,
-    /// In running order.
-    lines: Vec<Line>,
-    included: Vec<Included>,
-    problems: Vec<Diagnostic>,
+    listing: Listing,
     /// The files whose lines are being added, outermost first.
     open: Vec<String>,
     seen: Vec<String>,
@@ -153,15 +129,12 @@ impl Joined<'_> {
                 }
                 None if heading.is_some_and(|heading| heading.start == line.span.start) => Ok(()),
                 None => {
-                    self.lines.push(moved_line(line, offset));
+                    self.listing.lines.push(moved_line(line, offset));
                     Ok(())
                 }
             };
-            self.problems.extend(
-                outcome
-                    .err()
-                    .map(|why| Diagnostic::error(Cause::Include, span, why)),
-            );
+            let error = |why| Diagnostic::error(Cause::Include, span, why);
+            self.listing.problems.extend(outcome.err().map(error));
         }
     }
 
@@ -188,10 +161,8 @@ impl Joined<'_> {
         }
         let (name, bytes) = (self.read)(&wanted)?;
         let source = Source::decode(&name, &bytes).map_err(|why| format!("{name}: {why}"))?;
-        let (offset, rows) = (
-            self.text.len() + 2,
-            self.rows.len()..self.rows.len() + source.rows.len(),
-        );
+        let offset = self.text.len() + 2;
+        let rows = self.rows.len()..self.rows.len() + source.rows.len();
         if offset + source.text.len() > limits::FILE_BYTES || rows.end > limits::ROWS {
             return Err(format!(
                 "with {name}, the program is over the limits of a listing"
@@ -204,24 +175,16 @@ impl Joined<'_> {
         let offset = offset as u32;
         self.rows
             .extend(source.rows.iter().map(|&row| moved(row, offset)));
-        self.included.push(Included { name, rows, origin });
+        self.listing.included.push(Included { name, rows, origin });
+        for mut warning in source.warnings.clone() {
+            warning.span = moved(warning.span, offset);
+            self.listing.problems.push(warning);
+        }
         let part = Program::new(Rc::new(source), self.rules);
-        self.written.extend(
-            part.listing
-                .written
-                .iter()
-                .map(|line| moved_line(line, offset)),
-        );
-        self.problems.extend(
-            part.listing
-                .source
-                .warnings
-                .iter()
-                .map(|warning| Diagnostic {
-                    span: moved(warning.span, offset),
-                    ..warning.clone()
-                }),
-        );
+        let lines = part.listing.written.iter();
+        self.listing
+            .written
+            .extend(lines.map(|line| moved_line(line, offset)));
         self.open.push(wanted);
         self.add_lines(&part, offset, Some(origin));
         self.open.pop();
@@ -230,10 +193,7 @@ impl Joined<'_> {
 }
 
 fn moved(span: Span, offset: u32) -> Span {
-    Span {
-        start: span.start + offset,
-        end: span.end + offset,
-    }
+    Span::of(span.start + offset, span.end + offset)
 }
 
 fn moved_line(line: &Line, offset: u32) -> Line {

@@ -11,18 +11,16 @@ pub struct Span {
 
 impl Span {
     pub fn new(start: usize, end: usize) -> Self {
-        Self {
-            start: start as u32,
-            end: end as u32,
-        }
+        Self::of(start as u32, end as u32)
+    }
+
+    pub fn of(start: u32, end: u32) -> Self {
+        Self { start, end }
     }
 
     /// The empty span at a position.
     pub fn at(position: u32) -> Self {
-        Self {
-            start: position,
-            end: position,
-        }
+        Self::of(position, position)
     }
 
     pub fn range(self) -> Range<usize> {
@@ -31,9 +29,11 @@ impl Span {
 
     /// From the start of this span to the end of `other`.
     pub fn to(self, other: Self) -> Self {
-        Self {
-            start: self.start,
-            end: other.end,
-        }
+        Self::of(self.start, other.end)
+    }
+
+    /// Its first `length` bytes.
+    pub fn first(self, length: usize) -> Self {
+        Self::of(self.start, self.start + length as u32)
     }
 }

@@ -9,7 +9,7 @@ use language::diagnostic::{Cause, is_unprintable};
 use language::dialects::Dialect;
 use language::limits;
 use language::resolve::Program;
-use language::syntax::reserved;
+use language::syntax::{ast::Kind, reserved};
 use serde_json::{Value, json};
 use vm::Settings;
 use vm::event::{Answer, FileError, Request};
@@ -60,6 +60,34 @@ fn renamed(program: &Program) -> Option<String> {
     (copied > 0).then(|| renamed + &text[copied..])
 }
 
+/// Migrates a listing that uses a procedure's CONST elsewhere, as it once could. Every CONST moves
+/// to the end, and leaves a statement that does nothing, so that no line changes its number.
+fn with_constants_moved(program: &Program) -> Option<String> {
+    program
+        .refusals()
+        .iter()
+        .find(|it| it.code == Cause::Constant)?;
+    let (source, lines) = (&program.listing.source, &program.listing.lines);
+    let mut text = source.text[..source.rows.last()?.range().end].to_string();
+    let mut number = lines.iter().try_fold(0, |_, line| line.number);
+    let statements = program.tree.statements.iter();
+    let mut constants = Vec::from_iter(
+        statements
+            .filter(|it| matches!(it.kind, Kind::Const(_)))
+            .map(|it| it.span),
+    );
+    for &span in &constants {
+        number = number.map(|last| last + 1);
+        let label = number.map_or(String::new(), |it| it.to_string());
+        text += &format!("\n{label} {}", program.text(span));
+    }
+    constants.sort();
+    for span in constants.iter().rev() {
+        text.replace_range(span.range(), "ASSERT 1");
+    }
+    Some(text)
+}
+
 impl Kept {
     pub fn parse(&self, dialect: Option<Dialect>) -> Result<Program, String> {
         let parse = |dialect| {
@@ -71,15 +99,8 @@ impl Kept {
                 };
                 program = messages::parse(&self.name, text.as_bytes(), dialect)?;
             }
-            // It may use a procedure's CONST elsewhere, which was allowed when it was recorded.
-            if program
-                .refusals()
-                .iter()
-                .any(|fault| fault.code == Cause::Constant)
-            {
-                let mut rules = program.rules;
-                rules.resolving.constants_are_global = true;
-                program = Program::new(program.listing.source, rules);
+            if let Some(text) = with_constants_moved(&program) {
+                program = messages::parse(&self.name, text.as_bytes(), dialect)?;
             }
             Ok(program)
         };

@@ -156,7 +156,7 @@ fn a_play_is_saved_when_a_signal_ends_it() {
 fn a_recording_from_when_every_constant_was_global_replays() {
     let recording = r#"retrobasic recording 2
 arg "k.bas"
-listing ["k.bas","extended","OPTION EXTENDED\nSUB A\n CONST M = 5\nEND SUB\nPRINT M * 2\n"]
+listing ["k.bas","extended","OPTION EXTENDED\nSUB A\n IF 1 THEN CONST M = 5\nEND SUB\nCONST N = M * 2\nPRINT N\n"]
 "#;
     let run = Folder::new()
         .write("k.play", recording)

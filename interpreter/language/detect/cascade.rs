@@ -89,17 +89,14 @@ impl Damage {
 
     fn explains(&self, fault: &Diagnostic, program: &Program) -> bool {
         let text = program.text(fault.span);
+        use Cause::*;
         let is_about_name = match fault.code {
-            Cause::Structure | Cause::NextWithoutFor => {
+            Structure | NextWithoutFor => {
                 let block = block_of(&block_word(text), false);
                 return block.is_some_and(|block| self.blocks.contains(&block));
             }
-            Cause::Syntax => fault.message.contains("is not a statement"),
-            Cause::Arguments
-            | Cause::UndefinedFunction
-            | Cause::Undeclared
-            | Cause::Constant
-            | Cause::Subscripts => true,
+            Syntax => fault.message.contains("is not a statement"),
+            Arguments | UndefinedFunction | Undeclared | Constant | Subscripts => true,
             _ => false,
         };
         let name = leading_word(text.strip_prefix("CALL ").unwrap_or(text)).to_ascii_uppercase();
@@ -115,13 +112,11 @@ fn unpaired_by_inner_block(faults: &[Diagnostic], program: &Program) -> Vec<bool
     let mut follows = vec![false; faults.len()];
     // The latest unclosed block of each kind.
     let mut unclosed = [None; BLOCKS.len()];
-    for (at, fault) in faults
-        .iter()
-        .enumerate()
-        .filter(|(_, fault)| fault.code == Cause::Structure)
-    {
+    for (at, fault) in faults.iter().enumerate() {
         let text = program.text(fault.span);
-        let Some(block) = block_of(&block_word(text), false) else {
+        let Some(block) =
+            block_of(&block_word(text), false).filter(|_| fault.code == Cause::Structure)
+        else {
             continue;
         };
         let innermost = unclosed.into_iter().max().flatten();
@@ -157,11 +152,7 @@ fn block_word(statement: &str) -> String {
 }
 
 fn block_of(word: &str, allows_typo: bool) -> Option<usize> {
-    let find = |allows_typo| {
-        BLOCKS
-            .iter()
-            .position(|words| is_among(word, words, allows_typo))
-    };
+    let find = |typo: bool| BLOCKS.iter().position(|words| is_among(word, words, typo));
     find(false).or_else(|| find(allows_typo))
 }
 

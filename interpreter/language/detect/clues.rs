@@ -5,15 +5,18 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::evidence::*;
-use super::reading::{foreign_word, unread_lines};
+use super::reading::{clause_before, foreign_word, unread_lines};
 use crate::dialects::Dialect;
 use crate::dialects::builtin::Builtin;
+
 use crate::dialects::spelling::{Found, bit};
 use crate::resolve::Program;
 use crate::source::{Source, Span};
-use crate::syntax::ast::{Kind, Statement};
+
+use crate::syntax::ast::Kind;
 use crate::syntax::keywords::leading_word;
 use crate::syntax::listing::Line;
+use crate::syntax::literal::whole_number;
 use crate::syntax::token::{Lexeme, Token};
 use crate::syntax::vocabulary::{spelt, words};
 
@@ -55,14 +58,10 @@ pub fn clues(ms: &Program, unread: &BTreeSet<u32>, dialects: &[Dialect]) -> Vec<
             }
         }
         // The line counts once for each dialect that reads it.
-        for clue in found {
-            let (span, dialects) = (original.span, clue.dialects & readers);
-            readers &= !dialects;
-            clues.push(Clue {
-                span,
-                dialects,
-                ..clue
-            });
+        for mut clue in found {
+            (clue.span, clue.dialects) = (original.span, clue.dialects & readers);
+            readers &= !clue.dialects;
+            clues.push(clue);
         }
     }
     clues
@@ -73,12 +72,7 @@ fn best_clue(line: &Line, program: &Program) -> Option<Clue> {
     let found = (0..tokens.len()).filter_map(|at| clue(tokens, at, program));
     let mut best = found.min_by_key(|clue| Reverse(clue.weight))?;
     // A lost quote lays bare any words at all.
-    if !program
-        .text(line.body)
-        .matches('"')
-        .count()
-        .is_multiple_of(2)
-    {
+    if program.text(line.body).matches('"').count() % 2 == 1 {
         best.weight = WEAK;
     }
     Some(best)
@@ -88,13 +82,9 @@ fn best_clue(line: &Line, program: &Program) -> Option<Clue> {
 fn clue(line: &[Lexeme], at: usize, program: &Program) -> Option<Clue> {
     let Lexeme { token, span } = line[at];
     let text = program.text(span);
-    let statement = || {
-        line[..at]
-            .iter()
-            .rev()
-            .take_while(|l| !l.token.ends_clause())
-    };
-    let head = statement().last().map(|lexeme| lexeme.token);
+    let before = clause_before(line, at);
+    let head = before.first().map(|lexeme| lexeme.token);
+    let next = line.get(at + 1).map(|lexeme| lexeme.token);
     // A lost colon or a misspelt THEN can put one statement after another.
     let weaker = |sign: Sign| (sign.0, sign.1, WEAK);
     let sign = match token {
@@ -104,14 +94,8 @@ fn clue(line: &[Lexeme], at: usize, program: &Program) -> Option<Clue> {
         Token::At | Token::PrintAt => PRINT_AT,
         Token::Then if head == Some(Token::On) => ON_THEN,
         Token::If if head.is_some() => MODIFIER,
-        Token::For if head.is_some() => {
-            let counter = line.get(at + 1)?.token;
-            if statement().any(|l| l.token == counter) {
-                MODIFIER
-            } else {
-                weaker(MODIFIER)
-            }
-        }
+        Token::For if before.iter().any(|it| Some(it.token) == next) => MODIFIER,
+        Token::For if head.is_some() => weaker(MODIFIER),
         Token::Print | Token::End | Token::Stop | Token::Gosub | Token::Return
             if head == Some(Token::If) && !text.ends_with('.') =>
         {
@@ -121,7 +105,8 @@ fn clue(line: &[Lexeme], at: usize, program: &Program) -> Option<Clue> {
             }
         }
         Token::Field if outgrows_sector(&line[at..], program) => LONG_RECORD,
-        Token::Get if is_polled(&line[at..], program) => POLLED_GET,
+        // `GET A$:IF A$=""`
+        Token::Get if line[at..].iter().any(|it| program.text(it.span) == "\"\"") => POLLED_GET,
         Token::Text if !text.starts_with(['"', '“']) => QUOTED_BY_APOSTROPHE,
         Token::Text | Token::Remark | Token::Number | Token::LineNumber => return None,
         _ => return word(line[at], program),
@@ -131,25 +116,11 @@ fn clue(line: &[Lexeme], at: usize, program: &Program) -> Option<Clue> {
 
 /// Whether a FIELD needs more than the 128 bytes that CP/M and DOS give where OPEN names no length.
 fn outgrows_sector(field: &[Lexeme], program: &Program) -> bool {
-    let statement = field
-        .split(|lexeme| lexeme.token.ends_clause())
-        .next()
-        .unwrap_or(field);
-    let widths = statement
-        .windows(2)
-        .filter(|pair| pair[1].token == Token::As);
-    let total: f64 = widths
-        .filter_map(|pair| program.text(pair[0].span).parse::<f64>().ok())
-        .sum();
-    let names_length = |statement: &Statement| matches!(&statement.kind, Kind::Command(Builtin::Open, values) if values.len() == 4);
-    total > 128.0 && !program.tree.statements.iter().any(names_length)
-}
-
-/// `GET A$:IF A$=""`
-fn is_polled(tokens: &[Lexeme], program: &Program) -> bool {
-    tokens
-        .iter()
-        .any(|lexeme| program.text(lexeme.span) == "\"\"")
+    let pairs = field.windows(2).take_while(|it| !it[1].token.ends_clause());
+    let widths = pairs.filter(|pair| pair[1].token == Token::As);
+    let widths = widths.filter_map(|pair| whole_number(program.text(pair[0].span)));
+    let names_length = |it: &Kind| matches!(it, Kind::Command(Builtin::Open, all) if all.len() > 3);
+    widths.sum::<f64>() > 128.0 && !program.tree.kinds().any(names_length)
 }
 
 /// A word or a symbol of the dialect's own. A short one may be a typo.
@@ -179,20 +150,13 @@ fn word(Lexeme { token, span }: Lexeme, program: &Program) -> Option<Clue> {
                 && full.spelling.is_in(Dialect::Ms)
                 && full.spelling.text.starts_with(word.spelling.text)
         });
-    Some(Clue {
-        span,
-        what: if is_symbol {
-            format!("`{text}`")
-        } else {
-            word.spelling.text.into()
-        },
-        dialects: word.spelling.dialects,
-        weight: if is_symbol || (is_abbreviation && !text.ends_with('.')) {
-            WEAK
-        } else {
-            STRONG
-        },
-    })
+    let is_weak = is_symbol || (is_abbreviation && !text.ends_with('.'));
+    let weight = if is_weak { WEAK } else { STRONG };
+    let mut clue = Clue::new(span, (word.spelling.text, word.spelling.dialects, weight));
+    if is_symbol {
+        clue.what = format!("`{text}`");
+    }
+    Some(clue)
 }
 
 /// Whether a keyword is part of the name, as OR is of SCORE.

@@ -15,17 +15,13 @@ pub fn dialect_of(source: &Source, warnings: &mut Vec<Diagnostic>) -> Option<Dia
     let mut declared = None;
     for span in names(source) {
         let name = source.slice(span);
-        let message = match (Dialect::named(name), declared) {
-            (Some(dialect), None) => {
-                declared = Some(dialect);
-                continue;
-            }
-            (Some(dialect), Some(first)) if dialect == first => continue,
-            (Some(_), Some(first)) => format!(
+        let message = match Dialect::named(name).map(|it| (it, *declared.get_or_insert(it))) {
+            Some((dialect, first)) if dialect == first => continue,
+            Some((_, first)) => format!(
                 "an earlier remark says {}, so this one is ignored",
                 first.name()
             ),
-            (None, _) => format!(
+            None => format!(
                 "there is no dialect `{}`, so this remark is ignored; there are {}",
                 excerpt(name),
                 Dialect::ALL.map(Dialect::name).join(", ")
@@ -40,11 +36,13 @@ pub fn dialect_of(source: &Source, warnings: &mut Vec<Diagnostic>) -> Option<Dia
 fn names(source: &Source) -> impl Iterator<Item = Span> {
     source.rows.iter().filter_map(|&row| {
         let text = body(source, row);
-        let code = &text[..text.find('"').unwrap_or(text.len())];
-        let mut starts = [0]
-            .into_iter()
-            .chain(code.match_indices(':').map(|(at, _)| at + 1));
-        let remark = starts.find_map(|at| remark_in(&text[at..]))?;
+        let code = text
+            .bytes()
+            .enumerate()
+            .take_while(|&(_, byte)| byte != b'"');
+        let mut colons = code.filter(|&(_, byte)| byte == b':');
+        let remark =
+            remark_in(text).or_else(|| colons.find_map(|it| remark_in(&text[it.0 + 1..])))?;
         let rest = strip_spelling(remark, " DIALECT", false)?;
         let words = rest.trim_start_matches(|c| is_space(c) || ":=\"".contains(c));
         let name = words
@@ -107,31 +105,23 @@ pub fn with_declaration(text: &str, dialect: Dialect) -> String {
 /// no line has and no jump names.
 fn place_for_remark(program: &Program) -> (usize, String, &'static str) {
     let (source, lines) = (&program.listing.source, &program.listing.written);
-    let line_end = if source.text.contains("\r\n") {
-        "\r\n"
-    } else {
-        "\n"
+    let line_end = match source.text.contains("\r\n") {
+        true => "\r\n",
+        false => "\n",
     };
     let row_start = |span: Span| source.rows[source.row_of(span)].range().start;
-    let Some(last) = lines
-        .last()
-        .filter(|_| lines.iter().all(|line| line.number.is_some()))
-    else {
-        return (
-            lines.first().map_or(0, |first| row_start(first.span)),
-            String::new(),
-            line_end,
-        );
+    let numbers: Option<HashSet<u32>> = lines.iter().map(|line| line.number).collect();
+    let (Some(last), Some(mut taken)) = (lines.last(), numbers) else {
+        let start = lines.first().map_or(0, |first| row_start(first.span));
+        return (start, String::new(), line_end);
     };
     let targets = program
         .tree
         .tokens
         .iter()
-        .filter(|lexeme| lexeme.token == Token::LineNumber);
-    let mut taken: HashSet<u32> = targets
-        .filter_map(|target| program.text(target.span).parse().ok())
-        .collect();
-    taken.extend(lines.iter().filter_map(|line| line.number));
+        .filter(|it| it.token == Token::LineNumber);
+    taken.extend(targets.filter_map(|it| program.text(it.span).parse::<u32>().ok()));
+
     let number = (1..).find(|number| !taken.contains(number));
     let label = format!("{} ", number.unwrap_or_default());
     match lines.iter().find(|line| line.number > number) {

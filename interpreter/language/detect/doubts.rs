@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use super::hints::reads_alone;
 use super::reading::{lines, own_names, parts_statements, unread_lines};
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::diagnostic::Cause;
 use crate::dialects::Dialect;
 use crate::resolve::Program;
 use crate::source::Span;
-use crate::syntax::keywords::strip_spelling;
+use crate::syntax::keywords::begins_with_any;
 use crate::syntax::token::Token;
 
 /// The first row of a program that numbers only a few of its lines, as labels. It has more
@@ -20,24 +20,11 @@ pub fn unnumbered_start(program: &Program) -> Option<Span> {
     let is_statement = |row: &&Span| {
         let text = program.text(**row);
         // RUN is part of a printed session, and a remark may be a title.
-        let is_aside = ["RUN", "REM", "'"]
-            .iter()
-            .any(|word| strip_spelling(text, word, false).is_some());
-        !is_aside
-            && [Dialect::Extended, Dialect::Basic80]
-                .iter()
-                .any(|&dialect| reads_alone(text, dialect))
+        !begins_with_any(text, &["RUN", "REM", "'"])
+            && (reads_alone(text, Dialect::Extended) || reads_alone(text, Dialect::Basic80))
     };
-    let rows: Vec<&Span> = listing
-        .skipped
-        .iter()
-        .take(MOST_ROWS)
-        .filter(is_statement)
-        .collect();
-    let above = rows
-        .iter()
-        .filter(|row| row.start < first_line.start)
-        .count();
+    let rows = Vec::from_iter(listing.skipped.iter().take(MOST_ROWS).filter(is_statement));
+    let above = rows.partition_point(|row| row.start < first_line.start);
     let numbered = listing.written.len();
     (rows.len() > numbered || above >= numbered.min(SEVERAL)).then(|| *rows[0])
 }
@@ -56,21 +43,17 @@ pub fn shared_names(program: &Program) -> Option<(Span, &str, &str)> {
     let mut first_spelling = HashMap::new();
     let tokens = &program.tree.tokens;
     tokens.iter().enumerate().find_map(|(at, lexeme)| {
-        let Token::Name(name) = lexeme.token else {
-            return None;
+        let name = match lexeme.token {
+            Token::Name(name) if own.contains(&name) => name,
+            _ => return None,
         };
-        let spelling = names.spelling(name);
-        let letters = spelling.trim_end_matches(['$', '%', '!', '#']);
-        let is_array = tokens
-            .get(at + 1)
-            .is_some_and(|next| next.token == Token::Open);
-        if !own.contains(&name) {
-            return None;
-        }
+        let (spelling, short) = (
+            names.spelling(name),
+            &program.short_names[usize::from(name.0)],
+        );
         let key = (
-            &letters[..letters.len().min(2)],
-            &spelling[letters.len()..],
-            is_array,
+            short,
+            tokens.get(at + 1).is_some_and(|it| it.token == Token::Open),
         );
         let first = *first_spelling.entry(key).or_insert(spelling);
         (first != spelling).then_some((lexeme.span, first, spelling))
@@ -88,10 +71,7 @@ pub fn warn_of_shared_names(program: &mut Program) {
     );
     let long = super::read(&program.listing.source, Dialect::Basic80);
     if unread_lines(&long).len() <= unread_lines(program).len() {
-        program
-            .listing
-            .problems
-            .push(Diagnostic::warning(Cause::Dialect, span, message));
+        program.listing.warn(Cause::Dialect, span, message);
     }
 }
 
@@ -112,9 +92,6 @@ pub fn warn_of_backslash(program: &mut Program) {
             "`\\` divides in {}; if it should part two statements, use `:` or --dialect dec",
             program.rules.name
         );
-        program
-            .listing
-            .problems
-            .push(Diagnostic::warning(Cause::Dialect, span, message));
+        program.listing.warn(Cause::Dialect, span, message);
     }
 }

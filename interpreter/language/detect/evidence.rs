@@ -1,8 +1,8 @@
 //! The table of what points to each dialect, and how much it weighs.
 
-use crate::diagnostic::excerpt;
-use crate::dialects::spelling::{APPLE, B80, DEC, Dialects, HP, PET, TRS};
-use crate::resolve::Program;
+use crate::dialects::Dialect;
+use crate::dialects::spelling::*;
+
 use crate::source::Span;
 
 /// The weight that changes the dialect. What one wrong character could make weighs less.
@@ -18,24 +18,17 @@ pub struct Clue {
     pub weight: usize,
 }
 
-/// Why a dialect was chosen.
-pub struct Reason {
-    pub span: Span,
-    /// Finishes the sentence "line 10 uses ...".
-    pub what: String,
-}
-
-impl Reason {
-    pub fn quoting(span: Span, program: &Program) -> Self {
-        let what = excerpt(program.text(span));
-        Self { span, what }
-    }
-}
+/// Why a dialect was chosen: a place, and the end of the sentence "line 10 uses ...".
+pub type Reason = (Span, String);
 
 /// What a clue is called, the dialects that it points to, and its weight.
 pub type Sign = (&'static str, Dialects, usize);
 
 impl Clue {
+    pub fn is_for(&self, dialect: Dialect) -> bool {
+        self.dialects & bit(dialect) != 0
+    }
+
     pub fn new(span: Span, (what, dialects, weight): Sign) -> Self {
         Self {
             span,
@@ -46,7 +39,7 @@ impl Clue {
     }
 }
 
-/// Text that `ms` can read. Blanks do not matter. A word that the
+/// Text that `ms` can read. Spaces do not matter. A word that the
 /// program uses as a name of its own does not count.
 #[rustfmt::skip]
 pub const PHRASES: &[Sign] = &[
@@ -120,7 +113,6 @@ pub const BACKSLASH_BETWEEN: Sign = ("`\\` between statements", DEC, WEAK);
 pub const KEYWORD_IN_NAME: Sign = ("a name that holds a keyword", B80, WEAK);
 pub const BRACKET_POWER: Sign = ("`[` for a power", TRS, STRONG);
 pub const PRINT_AT: Sign = ("PRINT@", TRS, STRONG);
-pub const TRSDOS_NAME: Sign = ("a TRSDOS file name", TRS, WEAK);
 pub const DIE: Sign = ("RND(n) as a die", TRS, STRONG);
 pub const RND_ZERO: Sign = ("RND(0) for a new number", TRS, WEAK);
 pub const CLS_WITH_RND_ZERO: Sign = ("RND(0), with CLS", TRS, STRONG);
@@ -128,7 +120,6 @@ pub const CLS_WITH_CLEAR: Sign = ("CLEAR for its strings, with CLS", TRS, STRONG
 pub const POLLED_GET: Sign = ("a GET that does not wait", PET, STRONG);
 pub const COMMODORE_CHIP: Sign = ("an address of Commodore's", PET, STRONG);
 pub const DOS_COMMAND: Sign = ("CHR$(4) for a command to DOS", APPLE, STRONG);
-pub const CLOCK_SETTING: Sign = ("TI$ as a clock", PET, STRONG);
 pub const CURSOR_CODE: Sign = ("Commodore's cursor codes", PET, STRONG);
 pub const SQUARE_SUBSCRIPTS: Sign = ("[ ] subscripts", HP, STRONG);
 pub const GOTO_OF: Sign = ("GOTO..OF", HP, STRONG);

@@ -25,11 +25,8 @@ impl Program {
                     faults.push((**fault).clone());
                 }
             }
-            let missing = statement
-                .kind
-                .targets()
-                .iter()
-                .filter(|t| t.statement.is_none());
+            let targets = statement.kind.targets().iter();
+            let missing = targets.filter(|target| target.statement.is_none());
             faults.extend(missing.map(|target| self.missing_target(target)));
         }
         faults.sort_by_key(|fault| fault.span.start);
@@ -47,10 +44,8 @@ impl Program {
     }
 
     fn listing_errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.listing
-            .problems
-            .iter()
-            .filter(|problem| problem.severity == Severity::Error)
+        let problems = self.listing.problems.iter();
+        problems.filter(|problem| problem.severity == Severity::Error)
     }
 
     pub fn missing_target(&self, target: &Target) -> Diagnostic {

@@ -6,12 +6,12 @@ use std::rc::Rc;
 use crate::detect::reading::{foreign_word, unread_lines};
 use crate::diagnostic::{Cause, Diagnostic, excerpt};
 use crate::dialects::Dialect;
-use crate::dialects::spelling::B80;
+use crate::dialects::spelling::{B80, QB};
 use crate::resolve::Program;
 use crate::source::{Source, Span};
-use crate::syntax::keywords::{leading_word, strip_spelling};
+use crate::syntax::keywords::{begins_with_any, leading_word};
 use crate::syntax::listing::Listing;
-use crate::syntax::token::{Lexeme, Token};
+use crate::syntax::token::{Lexeme, Token, extent};
 use crate::syntax::vocabulary::spelt;
 
 /// The dialects that a hint may offer, and what a message calls each one's machine.
@@ -26,79 +26,59 @@ const MACHINES: [(Dialect, &str); 6] = [
 
 /// The fault, with a better message or with advice if there is any that would help.
 pub fn explained(fault: &Diagnostic, program: &Program) -> Diagnostic {
-    let mut fault = fault.clone();
-    let about_form = matches!(
-        fault.code,
-        Cause::Syntax | Cause::Structure | Cause::TypeMismatch
-    );
+    let (mut fault, rules) = (fault.clone(), &program.rules);
     let Some(line) = program.listing.line_at(fault.span) else {
         return fault;
     };
-    if program.rules.dialect == Dialect::Qbasic
-        && let Some(lacking) = lacking_word(&fault, line.body, program)
-    {
-        return lacking;
-    }
-    if !about_form || fault.help.is_some() {
+    let statement = statement_at(program.tree.tokens_in(line.body), fault.span);
+    if statement.is_empty() {
         return fault;
     }
-    if program.rules.syntax.standard_only {
+    let whole = extent(statement);
+    if rules.dialect == Dialect::Qbasic
+        && let Some((span, message)) = lacking_word(whole, program)
+    {
+        return Diagnostic::error(Cause::Syntax, span, message);
+    }
+    let is_of_form = matches!(
+        fault.code,
+        Cause::Syntax | Cause::Structure | Cause::TypeMismatch
+    );
+    if !is_of_form || fault.help.is_some() {
+        return fault;
+    }
+    if rules.syntax.standard_only {
         return fault.with_help("ECMA-55 defines no such statement (sections 6 to 20)");
     }
-    let statement = statement_at(program.tree.tokens_in(line.body), fault.span);
-    let (Some(first), Some(last)) = (statement.first(), statement.last()) else {
-        return fault;
-    };
-    let whole = first.span.to(last.span);
-    if let Some(cure) = cure(statement, &fault, program) {
-        return fault.with_help(cure);
-    }
-    if !program.rules.resolving.suggests_dialects {
+    fault.help = cure(statement, &fault, program);
+    if fault.help.is_some() || !rules.resolving.suggests_dialects {
         return fault;
     }
-    if fault.code != Cause::Structure {
-        if let Some((span, word)) = foreign_word(program, whole) {
-            fault.message = format!(
-                "{} is {}, which retrobasic does not have",
-                word.text, word.what
-            );
-            return Diagnostic { span, ..fault };
-        }
-        if fault.code == Cause::Syntax
-            && let Some((span, message)) = other_machines_word(whole, program)
-        {
-            (fault.span, fault.message) = (span, message);
-        }
+    if fault.code != Cause::Structure
+        && let Some(lacking) = lacking_word(whole, program)
+    {
+        (fault.span, fault.message) = lacking;
+        return fault;
+    }
+    if fault.code == Cause::Syntax
+        && let Some(others) = other_machines_word(whole, program)
+    {
+        (fault.span, fault.message) = others;
     }
     fault.help = better_dialect(program.text(line.body), program);
     fault
 }
 
-/// The fault of a statement that QBasic has and retrobasic lacks, by its name.
-fn lacking_word(fault: &Diagnostic, line: Span, program: &Program) -> Option<Diagnostic> {
-    let statement = statement_at(program.tree.tokens_in(line), fault.span);
-    let whole = statement.first()?.span.to(statement.last()?.span);
-    let (span, text, what) = match foreign_word(program, whole)? {
-        (span, word) if word.dialects & B80 != 0 => {
-            (span, word.text, word.what.replace("GW-BASIC", "QBasic"))
-        }
-        _ => {
-            let rest = strip_spelling(program.text(whole), "CALL ABSOLUTE", false)?;
-            (
-                Span {
-                    end: whole.end - rest.len() as u32,
-                    ..whole
-                },
-                "CALL ABSOLUTE",
-                "for machine code".into(),
-            )
-        }
+/// A statement that an old machine had and retrobasic lacks. QBasic had those of GW-BASIC.
+fn lacking_word(statement: Span, program: &Program) -> Option<(Span, String)> {
+    let (span, word) = foreign_word(program, statement)?;
+    let what = match program.rules.dialect {
+        Dialect::Qbasic if word.dialects & (B80 | QB) == 0 => return None,
+        Dialect::Qbasic => word.what.replace("GW-BASIC", "QBasic"),
+        _ => word.what.into(),
     };
-    Some(Diagnostic::error(
-        Cause::Syntax,
-        span,
-        format!("{text} is {what}, which retrobasic does not have"),
-    ))
+    let message = format!("{} is {what}, which retrobasic does not have", word.text);
+    Some((span, message))
 }
 
 /// The tokens of the clause in which `span` starts.
@@ -125,10 +105,9 @@ fn cure(statement: &[Lexeme], fault: &Diagnostic, program: &Program) -> Option<S
             if !is_computed || reads_alone(program.text(jump.span.to(last.span)), Dialect::Hp) {
                 return None;
             }
-            let word = if jump.token == Token::Goto {
-                "GOTO"
-            } else {
-                "GOSUB"
+            let word = match jump.token {
+                Token::Goto => "GOTO",
+                _ => "GOSUB",
             };
             let help = format!(
                 "{word} takes a line number, not a value; to choose a line, write ON N {word} 100, 200, 300 with N as 1, 2 or 3"
@@ -143,11 +122,7 @@ fn cure(statement: &[Lexeme], fault: &Diagnostic, program: &Program) -> Option<S
                 is_text && matches!(three[1].token, Token::Minus | Token::Plus) && is_number
             };
             let three = statement.windows(3).find(is_sign_after_text)?;
-            let sign = if three[1].token == Token::Minus {
-                "-"
-            } else {
-                ""
-            };
+            let sign = text(&three[1]).trim_start_matches('+');
             let (string, number) = (excerpt(text(&three[0])), excerpt(text(&three[2])));
             Some(format!(
                 "to print one after the other, put a semicolon between them: {string};{sign}{number}"
@@ -168,35 +143,20 @@ fn other_machines_word(statement: Span, program: &Program) -> Option<(Span, Stri
         })
     };
     // A short word is more likely a typo than an abbreviation.
-    let is_typo = word.len() <= 3
-        && !["GET", "SET", "POP", "SYS", "CLR", "MAT"]
-            .iter()
-            .any(|w| w.eq_ignore_ascii_case(word));
+    let is_typo =
+        word.len() <= 3 && !begins_with_any(word, &["GET", "SET", "POP", "SYS", "CLR", "MAT"]);
     if is_typo || !text.starts_with(word) || knows(program.rules.dialect) {
         return None;
     }
-    let machines: Vec<&str> = MACHINES
-        .iter()
-        .filter(|(dialect, _)| knows(*dialect))
-        .map(|(_, name)| *name)
-        .collect();
+    let machines = Vec::from_iter(MACHINES.iter().filter(|it| knows(it.0)).map(|it| it.1));
     let owners = match &machines[..] {
         [] => return None,
         [only] => only.to_string(),
         [others @ .., last] => format!("{} and {last}", others.join(", ")),
     };
-    let span = Span {
-        end: statement.start + word.len() as u32,
-        ..statement
-    };
-    Some((
-        span,
-        format!(
-            "{} is a word of {owners}, and not of {}",
-            word.to_uppercase(),
-            program.rules.name
-        ),
-    ))
+    let (word, dialect) = (word.to_uppercase(), program.rules.name);
+    let message = format!("{word} is a word of {owners}, and not of {dialect}");
+    Some((statement.first(word.len()), message))
 }
 
 /// Offers a dialect only if it reads this line, and more of the whole listing than this one does.

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Cause, Diagnostic, excerpt};
 use crate::resolve::Program;
 use crate::source::Span;
-use crate::syntax::token::Token;
+use crate::syntax::token::{Lexeme, Token, extent};
 
 /// How a statement of each machine's starts, without its spaces. `0` is any digit, `_` a value with
 /// no comma, and `.` the end. After `*` it may be anywhere. A sign with `&` needs two statements.
@@ -20,26 +20,13 @@ const SIGNS: [(&str, &str); 6] = [
 /// A warning that names the machine, if the text shows one.
 pub fn warning(ms: &Program) -> Option<Diagnostic> {
     let statements = statements(ms);
-    let find = |pattern: &str| {
-        statements
-            .iter()
-            .find(|(_, code)| has_sign(code, pattern))
-            .map(|&(span, _)| span)
-    };
-    let shown = |&(machine, signs): &(&'static str, &str)| {
-        let found = signs.split(' ').filter_map(|sign| {
-            sign.split('&')
-                .map(find)
-                .collect::<Option<Vec<Span>>>()?
-                .pop()
-        });
-        let found: Vec<Span> = found.collect();
+    let find = |pattern: &str| Some(statements.iter().find(|it| has_sign(&it.1, pattern))?.0);
+    let find_all = |sign: &str| sign.split('&').try_fold(Span::default(), |_, it| find(it));
+    let shown = |(machine, signs): (&'static str, &str)| {
+        let found: Vec<Span> = signs.split(' ').filter_map(find_all).collect();
         Some((found.len(), machine, *found.first()?))
     };
-    let (_, machine, span) = SIGNS
-        .iter()
-        .filter_map(shown)
-        .max_by_key(|&(count, ..)| count)?;
+    let (_, machine, span) = SIGNS.into_iter().filter_map(shown).max_by_key(|it| it.0)?;
     let message = format!(
         "`{}` shows that this listing is for {machine}, which retrobasic does not have, so it may run wrongly",
         excerpt(ms.text(span))
@@ -51,23 +38,15 @@ pub fn warning(ms: &Program) -> Option<Diagnostic> {
 fn statements(ms: &Program) -> Vec<(Span, String)> {
     /// A machine shows early if it shows at all, and a long listing must load quickly.
     const MOST: usize = 2000;
-    let clauses =
-        super::reading::lines(ms).flat_map(|line| line.split(|lexeme| lexeme.token.ends_clause()));
-    let coded = clauses
-        .filter(|clause| !clause.is_empty())
-        .take(MOST)
-        .map(|clause| {
-            let pieces = clause.iter().map(|lexeme| match lexeme.token {
-                Token::Text => "\"\"",
-                Token::Remark | Token::Comment | Token::Data => "",
-                _ => ms.text(lexeme.span),
-            });
-            let code = pieces
-                .collect::<String>()
-                .replace(' ', "")
-                .to_ascii_uppercase();
-            (clause[0].span.to(clause[clause.len() - 1].span), code)
-        });
+    let piece = |lexeme: &Lexeme| match lexeme.token {
+        Token::Text => "\"\"",
+        Token::Remark | Token::Comment | Token::Data => "",
+        _ => ms.text(lexeme.span),
+    };
+    let coded = super::reading::clauses(ms).take(MOST).map(|clause| {
+        let code = String::from_iter(clause.iter().map(piece));
+        (extent(clause), code.replace(' ', "").to_ascii_uppercase())
+    });
     coded.collect()
 }
 
@@ -81,19 +60,13 @@ fn has_sign(code: &str, pattern: &str) -> bool {
     }
 }
 
-fn starts_with(mut code: &str, pattern: &str) -> bool {
-    pattern.chars().all(|wanted| {
-        let rest =
-            match wanted {
-                '0' => code.strip_prefix(|c: char| c.is_ascii_digit()),
-                '.' => code.is_empty().then_some(code),
-                '_' => Some(code.trim_start_matches(|c: char| {
-                    c.is_ascii_alphanumeric() || "+-*/%$".contains(c)
-                }))
-                .filter(|rest| rest.len() < code.len()),
-                _ => code.strip_prefix(wanted),
-            };
-        code = rest.unwrap_or(code);
-        rest.is_some()
-    })
+fn starts_with(code: &str, pattern: &str) -> bool {
+    let in_value = |c: char| c.is_ascii_alphanumeric() || "+-*/%$".contains(c);
+    let rest = pattern.chars().try_fold(code, |code, wanted| match wanted {
+        '0' => code.strip_prefix(|c: char| c.is_ascii_digit()),
+        '.' => code.is_empty().then_some(code),
+        '_' => Some(code.strip_prefix(in_value)?.trim_start_matches(in_value)),
+        _ => code.strip_prefix(wanted),
+    });
+    rest.is_some()
 }

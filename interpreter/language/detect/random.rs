@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::reading::{brackets, lines, places_set};
+use super::reading::{clause_before, lines};
 use crate::diagnostic::excerpt;
 use crate::dialects::Dialect;
 use crate::dialects::builtin::Builtin;
@@ -10,15 +10,15 @@ use crate::resolve::Program;
 use crate::resolve::dead_code::DeadCode;
 use crate::source::Span;
 use crate::syntax::ast::{ExprKind, Kind};
+use crate::syntax::literal::whole_number;
 use crate::syntax::names::Name;
-use crate::syntax::token::{Lexeme, Token};
+use crate::syntax::token::{Lexeme, Token, brackets, extent};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Argument {
     None,
+    /// A variable that is never anything but 0 counts as one.
     Constant(f64),
-    /// A variable that is never anything but 0.
-    AlwaysZero,
     Other,
 }
 
@@ -42,10 +42,7 @@ pub struct Call {
 
 impl Call {
     pub fn is_zero(&self) -> bool {
-        matches!(
-            self.argument,
-            Argument::Constant(0.0) | Argument::AlwaysZero
-        )
+        self.argument == Argument::Constant(0.0)
     }
 
     fn has_sides(&self) -> bool {
@@ -61,7 +58,7 @@ impl Call {
         match self.argument {
             Argument::Constant(x) => x == 1.0 || (x > 0.0 && self.usage > Usage::AsItComes),
             Argument::Other => self.usage > Usage::AsItComes,
-            Argument::None | Argument::AlwaysZero => false,
+            Argument::None => false,
         }
     }
 }
@@ -73,17 +70,19 @@ pub fn rolls_dice(calls: &[Call]) -> Option<&Call> {
     first.filter(|_| count(Call::is_die) > count(Call::is_fraction))
 }
 
-pub fn only_zero(calls: &[Call]) -> bool {
-    !calls.is_empty() && calls.iter().all(Call::is_zero)
+/// The first call, if each is RND(0).
+pub fn only_zero(calls: &[Call]) -> Option<Span> {
+    calls
+        .iter()
+        .all(Call::is_zero)
+        .then_some(calls.first()?.span)
 }
 
 /// The first call, if Microsoft's RND would give the same number for all of them: each is RND(0),
 /// or each is RND(-1).
 pub fn never_draws(calls: &[Call]) -> Option<&Call> {
-    let only_reseeds = calls
-        .iter()
-        .all(|call| call.argument == Argument::Constant(-1.0));
-    calls.first().filter(|_| only_zero(calls) || only_reseeds)
+    let all_have = |x: f64| calls.iter().all(|it| it.argument == Argument::Constant(x));
+    calls.first().filter(|_| all_have(0.0) || all_have(-1.0))
 }
 
 /// Where the text leaves the meaning of RND open: what was assumed, and how to say otherwise.
@@ -92,10 +91,10 @@ pub fn assumption(program: &Program, calls: &[Call], is_settled: bool) -> Option
     let (rules, dialect) = (&program.rules.running, program.rules.dialect);
     let find = |test: &dyn Fn(&Call) -> bool| calls.iter().find(|call| test(call));
     let say = |other: Dialect| {
+        let name = other.name();
         format!(
-            "use --dialect {} or REM DIALECT {}",
-            other.name(),
-            other.name().to_uppercase()
+            "use --dialect {name} or REM DIALECT {}",
+            name.to_uppercase()
         )
     };
     let always_new = || dialect.with_new_rnd().map_or("write RND(1)".into(), say);
@@ -109,12 +108,8 @@ pub fn assumption(program: &Program, calls: &[Call], is_settled: bool) -> Option
         let fraction =
             find(&|call| is_one(call) || (call.has_sides() && call.usage == Usage::AsFraction));
         let call = fraction.or(find(&Call::is_die).filter(|_| !is_settled))?;
-        (
-            call,
-            "a whole number from 1 up",
-            "a fraction",
-            say(Dialect::Ms),
-        )
+        let taken = "a whole number from 1 up";
+        (call, taken, "a fraction", say(Dialect::Ms))
     } else if let Some(call) = find(&Call::is_zero).filter(|_| rules.rnd_zero_repeats) {
         (call, "the last number again", "a new one", always_new())
     } else if let Some(call) =
@@ -122,27 +117,22 @@ pub fn assumption(program: &Program, calls: &[Call], is_settled: bool) -> Option
     {
         (call, "the same number each time", "a new one", always_new())
     } else {
-        (
-            find(&could_be_die)?,
-            "a fraction",
-            "a die",
-            say(Dialect::Trs80),
-        )
+        let call = find(&could_be_die)?;
+        (call, "a fraction", "a die", say(Dialect::Trs80))
     };
     let line = program.listing.label(program.listing.line_at(call.span)?);
     let written = excerpt(program.text(call.span));
-    Some((
-        call.span,
-        format!("{written} in line {line} gives {taken}; for {other}, {how}"),
-    ))
+    let message = format!("{written} in line {line} gives {taken}; for {other}, {how}");
+    Some((call.span, message))
 }
 
 pub fn calls(program: &Program, dead: &DeadCode) -> Vec<Call> {
     let is_rnd = |lexeme: &Lexeme| lexeme.token == Token::Function(Builtin::Rnd);
-    if !program.tree.tokens.iter().any(is_rnd) {
+    if !program.tree.has(Token::Function(Builtin::Rnd)) {
         return Vec::new();
     }
     let names = Names::new(program);
+    let value = |it: &Lexeme| whole_number(program.text(it.span));
     let mut calls = Vec::new();
     for line in lines(program) {
         for at in (0..line.len()).filter(|&at| is_rnd(&line[at]) && !dead.contains(line[at].span)) {
@@ -151,9 +141,13 @@ pub fn calls(program: &Program, dead: &DeadCode) -> Vec<Call> {
             let argument = match inside {
                 [] => Argument::None,
                 [only] if name_of(only).is_some_and(|name| !names.nonzero.contains(&name)) => {
-                    Argument::AlwaysZero
+                    Argument::Constant(0.0)
                 }
-                _ => constant(inside, program).map_or(Argument::Other, Argument::Constant),
+                [number] => value(number).map_or(Argument::Other, Argument::Constant),
+                [sign, number] if sign.token == Token::Minus => {
+                    value(number).map_or(Argument::Other, |x| Argument::Constant(-x))
+                }
+                _ => Argument::Other,
             };
             let through_variable = match before {
                 [.., variable, equals] if equals.token == Token::Equals => {
@@ -163,7 +157,7 @@ pub fn calls(program: &Program, dead: &DeadCode) -> Vec<Call> {
             };
             let usage = names.usage_between(before, after, program);
             calls.push(Call {
-                span: line[at].span.to(line[line.len() - after.len() - 1].span),
+                span: extent(&line[at..line.len() - after.len()]),
                 argument,
                 usage: through_variable.map_or(usage, |&later| later.max(usage)),
             });
@@ -175,21 +169,6 @@ pub fn calls(program: &Program, dead: &DeadCode) -> Vec<Call> {
 fn name_of(lexeme: &Lexeme) -> Option<Name> {
     match lexeme.token {
         Token::Name(name) => Some(name),
-        _ => None,
-    }
-}
-
-fn constant(tokens: &[Lexeme], program: &Program) -> Option<f64> {
-    let value = |number: &Lexeme| {
-        program
-            .text(number.span)
-            .parse::<f64>()
-            .ok()
-            .filter(|_| number.token == Token::Number)
-    };
-    match tokens {
-        [sign, number] if sign.token == Token::Minus => value(number).map(|x| -x),
-        [number] => value(number),
         _ => None,
     }
 }
@@ -206,28 +185,23 @@ struct Names {
 impl Names {
     fn new(program: &Program) -> Self {
         let mut names = Self::default();
-        for statement in &program.tree.statements {
-            let set = places_set(&statement.kind)
-                .into_iter()
-                .map(|place| place.name);
-            match &statement.kind {
+        for kind in program.tree.kinds() {
+            let set = kind.places().into_iter().map(|place| place.name);
+            match kind {
                 Kind::Let(_, value) if matches!(value.kind, ExprKind::Number(0.0, _)) => {}
                 Kind::Let(_, value) if matches!(value.kind, ExprKind::Number(..1.0, _)) => {
                     names.fractions.extend(set)
                 }
-                Kind::Routine(routine) => names
-                    .nonzero
-                    .extend(routine.parameters.iter().map(|(_, place)| place.name)),
+                Kind::Dim { .. } => {}
                 _ => names.nonzero.extend(set),
             }
         }
         names.nonzero.extend(&names.fractions);
         for line in lines(program) {
-            for (at, name) in line
-                .iter()
-                .enumerate()
-                .filter_map(|(at, lexeme)| Some((at, name_of(lexeme)?)))
-            {
+            for (at, lexeme) in line.iter().enumerate() {
+                let Some(name) = name_of(lexeme) else {
+                    continue;
+                };
                 let usage = names.usage_between(&line[..at], &line[at + 1..], program);
                 let known = names.usage.entry(name).or_insert(usage);
                 *known = usage.max(*known);
@@ -271,18 +245,9 @@ impl Names {
 
 /// Whether one of the brackets that are open after these tokens is an INT's.
 fn is_inside_int(before: &[Lexeme]) -> bool {
-    let mut closed = 0;
-    before
-        .windows(2)
-        .rev()
-        .take_while(|pair| !pair[1].token.ends_clause())
-        .any(|pair| {
-            match pair[1].token {
-                Token::Close => closed += 1,
-                Token::Open if closed > 0 => closed -= 1,
-                Token::Open => return pair[0].token == Token::Function(Builtin::Int),
-                _ => {}
-            }
-            false
-        })
+    let clause = clause_before(before, before.len());
+    let is_int = |at: &usize| clause[*at].token == Token::Function(Builtin::Int);
+    (0..clause.len())
+        .filter(is_int)
+        .any(|at| brackets(&clause[at + 1..]).is_none())
 }

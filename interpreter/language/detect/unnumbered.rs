@@ -11,10 +11,9 @@ use crate::source::Span;
 pub fn as_qbasic(ms: &Program, start: Option<Span>) -> Option<Program> {
     let listing = &ms.listing;
     let mut problems = listing.problems.iter();
+    let unnumbered = problems.find(|it| it.code == Cause::NoLineNumbers);
     let start = start
-        .or(problems
-            .find(|problem| problem.code == Cause::NoLineNumbers)
-            .map(|problem| problem.span))
+        .or(unnumbered.map(|it| it.span))
         .or_else(|| among_numbered_lines(ms))?;
     let mut program = read(&listing.source, Dialect::Qbasic);
     // A text that is no program gets one error, and not one for each row.
@@ -23,21 +22,14 @@ pub fn as_qbasic(ms: &Program, start: Option<Span>) -> Option<Program> {
     }
     let message = "running as qbasic, as the lines are not all numbered (--dialect overrides this); \
                    a new program should begin with OPTION EXTENDED";
-    if listing.source.is_from_pc {
-        program
-            .listing
-            .problems
-            .retain(|problem| problem.code != Cause::NotUtf8);
-    }
-    program
-        .listing
-        .problems
-        .push(Diagnostic::note(Cause::Dialect, start, message));
+    let problems = &mut program.listing.problems;
+    problems.retain(|it| it.code != Cause::NotUtf8 || !listing.source.is_from_pc);
+    problems.push(Diagnostic::note(Cause::Dialect, start, message));
     Some(program)
 }
 
 /// The first of the rows that were added between numbered lines, if the whole is sound QBasic.
-/// One such row may be a typist's slip, unless the listing cannot be read without it.
+/// One such row may be a typo, unless the listing cannot be read without it.
 fn among_numbered_lines(ms: &Program) -> Option<Span> {
     let lines = &ms.listing.written;
     let inside = lines.first()?.span.start..lines.last()?.span.start;
@@ -45,10 +37,6 @@ fn among_numbered_lines(ms: &Program) -> Option<Span> {
     let mut rows = skipped.filter(|row| inside.contains(&row.start));
     let first = *rows.next()?;
     let is_added = rows.next().is_some() || !unread_lines(ms).is_empty();
-    let is_sound = || {
-        read(&ms.listing.source, Dialect::Qbasic)
-            .faults()
-            .is_empty()
-    };
-    (is_added && is_sound()).then_some(first)
+    let qbasic = || read(&ms.listing.source, Dialect::Qbasic);
+    (is_added && qbasic().faults().is_empty()).then_some(first)
 }

@@ -154,7 +154,7 @@ builtins! {
     TuneAt("s") -> Text, PURE, "tune_at", "VARPTR$" BeforeBracket B80 | QB;
     /// From one position to another.
     Segment("sii") -> Text, FAILS, "segment", "SEG$" Unset DEC;
-    /// `A$[I]` and `A$[I,J]`, which are padded with blanks.
+    /// `A$[I]` and `A$[I,J]`, which are padded with spaces.
     Slice("si|sii") -> Text, FAILS, "part";
     /// `s$[i,j]=new$`, as `s$`, `new$`, `i` and `j`.
     Splice("ssi|ssii") -> Text, FAILS, "with_part";

@@ -43,10 +43,8 @@ pub fn microsoft_number(fault: &Diagnostic) -> Option<u8> {
 }
 
 pub fn meaning(microsoft: u8) -> Option<&'static str> {
-    ERRORS
-        .iter()
-        .find(|row| row.0 == microsoft)
-        .map(|row| row.2)
+    let row = ERRORS.iter().find(|row| row.0 == microsoft)?;
+    Some(row.2)
 }
 
 /// What ERR gives for the error that has this number of Microsoft's.

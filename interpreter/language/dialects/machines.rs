@@ -10,7 +10,8 @@ use Address::*;
 #[derive(Debug)]
 pub struct Machine {
     pub make: Make,
-    pub addresses: &'static [(RangeInclusive<u16>, Address)],
+    /// In parts, so that machines can share one.
+    addresses: &'static [&'static [(RangeInclusive<u16>, Address)]],
     pub routines: &'static [(u16, Routine)],
     /// The bytes that are not 0 when it is switched on.
     pub initial: &'static [(u16, u8)],
@@ -107,12 +108,13 @@ pub enum Routine {
 }
 
 impl Machine {
+    pub fn rows(&self) -> impl Iterator<Item = &(RangeInclusive<u16>, Address)> {
+        self.addresses.iter().copied().flatten()
+    }
+
     /// What an address is, and how far it is into its row of the table.
     pub fn address(&self, address: u16) -> Option<(Address, usize)> {
-        let (range, kind) = self
-            .addresses
-            .iter()
-            .find(|(range, _)| range.contains(&address))?;
+        let (range, kind) = self.rows().find(|(range, _)| range.contains(&address))?;
         Some((*kind, usize::from(address - range.start())))
     }
 
@@ -154,7 +156,7 @@ const INTERRUPT: &str = "a routine in machine code for each interrupt";
 #[rustfmt::skip]
 pub const APPLE_II: Machine = Machine {
     make: Make::Apple,
-    addresses: &[
+    addresses: &[&[
         (32..=35, Window),
         (at(36), CursorColumn),
         (at(37), CursorRow),
@@ -175,7 +177,7 @@ pub const APPLE_II: Machine = Machine {
         (minus(16287)..=minus(16286), Joystick("_ _ _ _ _ _ _ SPACE", 0)),
         (0..=255, System),
         (0xC000..=0xFFFF, System),
-    ],
+    ]],
     routines: &[
         (minus(936), Routine::ClearScreen),
         (minus(958), Routine::ClearToBottom),
@@ -207,21 +209,25 @@ pub const APPLE_II: Machine = Machine {
     scrolling_cost: 14.0,
 };
 
+/// The variables that the C64's system took over from the VIC-20's.
+const KERNAL: &[(RangeInclusive<u16>, Address)] = &[
+    (160..=162, Clock),
+    (at(197), HeldKey(64)),
+    (at(203), HeldKey(64)),
+    (at(198), KeysWaiting(631)),
+    (at(199), ReverseFlag),
+    (at(211), CursorColumn),
+    (at(214), CursorRow),
+    (at(646), TextColour),
+    (at(653), Harmless),
+    (788..=789, Lacks(INTERRUPT, 0)),
+];
+
 #[rustfmt::skip]
 pub const C64: Machine = Machine {
     make: Make::Commodore,
-    addresses: &[
-        (160..=162, Clock),
-        (at(197), HeldKey(64)),
-        (at(203), HeldKey(64)),
-        (at(198), KeysWaiting(631)),
-        (at(199), ReverseFlag),
-        (at(211), CursorColumn),
-        (at(214), CursorRow),
-        (at(646), TextColour),
+    addresses: &[KERNAL, &[
         (at(648), Lacks("a screen at another address", !4)),
-        (at(653), Harmless),
-        (788..=789, Lacks(INTERRUPT, 0)),
         (1024..=2023, Screen),
         (at(53265), Lacks(HIGH_RESOLUTION, 32)),
         (at(53266), Raster(255)),
@@ -237,7 +243,7 @@ pub const C64: Machine = Machine {
         (0..=827, System),
         (0xA000..=0xBFFF, System),
         (0xE000..=0xFFFF, System),
-    ],
+    ]],
     routines: &[
         (65520, Routine::PlaceCursor),
         (58634, Routine::PlaceCursor),
@@ -265,17 +271,7 @@ pub const C64: Machine = Machine {
 /// With more memory it has its screen at 4096, so both places reach it.
 #[rustfmt::skip]
 pub const VIC_20: Machine = Machine {
-    addresses: &[
-        (160..=162, Clock),
-        (at(197), HeldKey(64)),
-        (at(203), HeldKey(64)),
-        (at(198), KeysWaiting(631)),
-        (at(199), ReverseFlag),
-        (at(211), CursorColumn),
-        (at(214), CursorRow),
-        (at(646), TextColour),
-        (at(653), Harmless),
-        (788..=789, Lacks(INTERRUPT, 0)),
+    addresses: &[KERNAL, &[
         (4096..=4601, Screen),
         (7680..=8185, Screen),
         (36866..=36867, Lacks("a screen of another size", 0)),
@@ -290,7 +286,7 @@ pub const VIC_20: Machine = Machine {
         (38400..=38905, CellColours),
         (0..=827, System),
         (0x8000..=0xFFFF, System),
-    ],
+    ]],
     routines: &[(65520, Routine::PlaceCursor), (58719, Routine::ClearScreen), (64802, Routine::Reset)],
     initial: &[(43, 1), (44, 16), (56, 30), (648, 30), (36864, 5), (36865, 25), (36866, 150), (36867, 46), (36869, 240), (36879, 27)],
     palette: &[
@@ -307,7 +303,7 @@ pub const VIC_20: Machine = Machine {
 /// With the second ROM, and the keyboard that has graphics on it.
 #[rustfmt::skip]
 pub const PET_2001: Machine = Machine {
-    addresses: &[
+    addresses: &[&[
         (141..=143, Clock),
         (at(151), HeldKey(255)),
         (at(152), Harmless),
@@ -324,7 +320,7 @@ pub const PET_2001: Machine = Machine {
         (59408..=59471, Harmless),
         (0..=633, System),
         (0xB000..=0xFFFF, System),
-    ],
+    ]],
     routines: &[],
     initial: &[(59468, 12)],
     palette: &[],
@@ -336,14 +332,14 @@ pub const PET_2001: Machine = Machine {
 #[rustfmt::skip]
 pub const TRS_80: Machine = Machine {
     make: Make::Tandy,
-    addresses: &[
+    addresses: &[&[
         (14336..=14591, KeyRows),
         (15360..=16383, Screen),
         (16416..=16417, CursorCell),
         (16554..=16556, Noise),
         (0..=14335, System),
         (16384..=17128, System),
-    ],
+    ]],
     routines: &[],
     initial: &[],
     palette: &[],

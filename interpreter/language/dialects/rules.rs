@@ -76,10 +76,8 @@ pub struct Syntax {
     pub refuses_c_inequality: bool,
     /// `IF A=1 PRINT "ONE"`. Every dialect may leave THEN out before GOTO.
     pub then_is_optional: bool,
-    /// `GOSUB 100 SHOW TOTAL`
-    pub skips_text_after_target: bool,
-    /// `IF A=1, THEN` and `ON A GOTO 10,20,`
-    pub allows_spare_commas: bool,
+    /// `GOSUB 100 SHOW TOTAL`, `IF A=1, THEN` and `ON A GOTO 10,20,`
+    pub skips_spare_text: bool,
     /// `RETURN 100`
     pub return_takes_line: bool,
     /// `-2^2` is 4.
@@ -94,12 +92,8 @@ pub struct Resolving {
     pub refuses_faults: bool,
     /// A fault may come with the advice to try another dialect.
     pub suggests_dialects: bool,
-    /// A name that is read but never set gets a warning before the run.
-    pub warns_of_unset_names: bool,
-    /// So does what would work in QBasic, and here does nothing.
-    pub warns_of_qbasic_habits: bool,
-    /// A CONST in a procedure holds everywhere. Only the replay of an older recording sets this.
-    pub constants_are_global: bool,
+    /// A run first warns of what would do nothing, such as a name that is read but never set.
+    pub warns_of_pitfalls: bool,
     /// Another dialect's function is a fault. If not, it is a variable that nothing sets.
     pub refuses_foreign_words: bool,
     /// Another dialect's function, such as `CINT(x)`, is a fault. If not, it is an array.

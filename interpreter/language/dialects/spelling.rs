@@ -4,7 +4,7 @@ use super::dialect::Dialect;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Spelling {
-    /// A space in it stands for any number of blanks, or none.
+    /// A space in it stands for any number of spaces, or none.
     pub text: &'static str,
     pub found: Found,
     pub dialects: Dialects,
@@ -27,12 +27,12 @@ pub enum Found {
     Head,
     /// As `Head`, but only as a whole word.
     WholeHead,
-    /// At the start of a statement, with a quote, or a blank and a value, after it.
+    /// At the start of a statement, with a quote, or a space and a value, after it.
     SpacedHead,
     BeforeBracket,
     /// Between two values.
     Infix,
-    /// Between two values, with blanks around it.
+    /// Between two values, with spaces around it.
     SpacedInfix,
     /// In a statement that begins with this word.
     Within(&'static str),

@@ -69,8 +69,7 @@ const MS: Rules = Rules {
         brackets_hold_arguments: false,
         refuses_c_inequality: false,
         then_is_optional: false,
-        skips_text_after_target: true,
-        allows_spare_commas: true,
+        skips_spare_text: true,
         return_takes_line: false,
         sign_binds_first: false,
     },
@@ -78,9 +77,7 @@ const MS: Rules = Rules {
         significant_letters: 2,
         refuses_faults: false,
         suggests_dialects: true,
-        warns_of_unset_names: false,
-        warns_of_qbasic_habits: false,
-        constants_are_global: false,
+        warns_of_pitfalls: false,
         refuses_foreign_functions: false,
         refuses_foreign_words: true,
         block_if: false,
@@ -195,518 +192,357 @@ const MS: Rules = Rules {
     },
 };
 
-const BASIC80: Rules = Rules {
-    syntax: Syntax {
-        whole_words: true,
-        splits_first_word: true,
-        spaces_inside_names: false,
-        name_marks: &['_', '.'],
-        long_numerals_are_double: true,
-        items_keep_spaces: false,
-        return_takes_line: true,
-        ..MS.syntax
-    },
-    resolving: Resolving {
-        next_needs_for: true,
-        significant_letters: 40,
-        for_tests_first: true,
-        for_needs_next: true,
-        def_has_dynamic_scope: false,
-        for_has_one_next: true,
-        randomize_question: Some("Random number seed (-32768 to 32767)? "),
-        ..MS.resolving
-    },
-    running: Running {
-        seconds_per_turn: Some(0.0012),
-        disk: Disk::Cpm,
-        to_integer: Rounding::Nearest,
-        rounds_indexes: true,
-        survives_overflow: true,
-        ..MS.running
-    },
-    printing: Printing {
-        numbers: NumberStyle::LongFractions,
-        margin: Some(80),
-        strings_at_margin: Wrap::MovesDown,
-        first_column: 1,
-        first_position: 1,
-        expands_tabs: true,
-        rounds_tab: true,
-        tab_goes_to_next_line: true,
-        tab_past_margin: TabPastMargin::WrapsRound,
-        ..MS.printing
-    },
-    replies: Replies {
-        keeps_leading_digits: false,
-        more: None,
-        extra: None,
-        redo: Redo::Says("?Redo from start"),
-        empty: EmptyReply::IsZeroOrEmptyString,
-        colon_ends_reply: false,
-        folds_case: false,
-        ..MS.replies
-    },
-    display: Display {
-        arrows: ["\0H", "\0P", "\0K", "\0M"],
-        ..MS.display
-    },
-    ..MS
+const BASIC80: Rules = {
+    let mut rules = MS;
+    rules.syntax.whole_words = true;
+    rules.syntax.splits_first_word = true;
+    rules.syntax.spaces_inside_names = false;
+    rules.syntax.name_marks = &['_', '.'];
+    rules.syntax.long_numerals_are_double = true;
+    rules.syntax.items_keep_spaces = false;
+    rules.syntax.return_takes_line = true;
+    rules.resolving.next_needs_for = true;
+    rules.resolving.significant_letters = 40;
+    rules.resolving.for_tests_first = true;
+    rules.resolving.for_needs_next = true;
+    rules.resolving.def_has_dynamic_scope = false;
+    rules.resolving.for_has_one_next = true;
+    rules.resolving.randomize_question = Some("Random number seed (-32768 to 32767)? ");
+    rules.running.seconds_per_turn = Some(0.0012);
+    rules.running.disk = Disk::Cpm;
+    rules.running.to_integer = Rounding::Nearest;
+    rules.running.rounds_indexes = true;
+    rules.running.survives_overflow = true;
+    rules.printing.numbers = NumberStyle::LongFractions;
+    rules.printing.margin = Some(80);
+    rules.printing.strings_at_margin = Wrap::MovesDown;
+    rules.printing.first_column = 1;
+    rules.printing.first_position = 1;
+    rules.printing.expands_tabs = true;
+    rules.printing.rounds_tab = true;
+    rules.printing.tab_goes_to_next_line = true;
+    rules.printing.tab_past_margin = TabPastMargin::WrapsRound;
+    rules.replies.keeps_leading_digits = false;
+    rules.replies.more = None;
+    rules.replies.extra = None;
+    rules.replies.redo = Redo::Says("?Redo from start");
+    rules.replies.empty = EmptyReply::IsZeroOrEmptyString;
+    rules.replies.colon_ends_reply = false;
+    rules.replies.folds_case = false;
+    rules.display.arrows = ["\0H", "\0P", "\0K", "\0M"];
+    rules
 };
 
-const TRS80: Rules = Rules {
-    syntax: Syntax {
-        long_numerals_are_double: true,
-        then_is_optional: true,
-        ..MS.syntax
-    },
-    running: Running {
-        seconds_per_turn: Some(0.002),
-        error_numbers: ErrorNumbers::Trs80,
-        lists_grow: true,
-        disk: Disk::Trsdos,
-        rnd_zero_repeats: false,
-        rnd_negative_reseeds: false,
-        rnd_rolls_dice: true,
-        ..MS.running
-    },
-    printing: Printing {
-        zone_width: 16,
-        narrowest_zone: 16,
-        margin: Some(64),
-        line_feed_returns: true,
-        pictures: Pictures::Trs80,
-        ..MS.printing
-    },
-    replies: Replies {
-        redo: Redo::Says("?REDO"),
-        ..MS.replies
-    },
-    display: Display {
-        size: Some((16, 64)),
-        machine: Some(&TRS_80),
-        characters: Characters::Trs80,
-        arrows: ["[", "\n", "\x08", "\t"],
-        ..MS.display
-    },
-    ..MS
+const TRS80: Rules = {
+    let mut rules = MS;
+    rules.syntax.long_numerals_are_double = true;
+    rules.syntax.then_is_optional = true;
+    rules.running.seconds_per_turn = Some(0.002);
+    rules.running.error_numbers = ErrorNumbers::Trs80;
+    rules.running.lists_grow = true;
+    rules.running.disk = Disk::Trsdos;
+    rules.running.rnd_zero_repeats = false;
+    rules.running.rnd_negative_reseeds = false;
+    rules.running.rnd_rolls_dice = true;
+    rules.printing.zone_width = 16;
+    rules.printing.narrowest_zone = 16;
+    rules.printing.margin = Some(64);
+    rules.printing.line_feed_returns = true;
+    rules.printing.pictures = Pictures::Trs80;
+    rules.replies.redo = Redo::Says("?REDO");
+    rules.display.size = Some((16, 64));
+    rules.display.machine = Some(&TRS_80);
+    rules.display.characters = Characters::Trs80;
+    rules.display.arrows = ["[", "\n", "\x08", "\t"];
+    rules
 };
 
 /// Microsoft's BASIC for the 6502 has 40-bit floats. Doubles hold them, and nine digits print.
-const PET: Rules = Rules {
-    syntax: Syntax {
-        skips_escaped_spaces: false,
-        suffixes: &['$', '%'],
-        microsoft_numerals: false,
-        apostrophe: Apostrophe::Nothing,
-        ..MS.syntax
-    },
-    resolving: Resolving {
-        real: Type::Double,
-        ..MS.resolving
-    },
-    running: Running {
-        seconds_per_turn: Some(0.001),
-        disk: Disk::Commodore,
-        rnd_zero_repeats: false,
-        ..MS.running
-    },
-    printing: Printing {
-        digits: 9,
-        zone_width: 10,
-        narrowest_zone: 10,
-        margin: Some(40),
-        ..MS.printing
-    },
-    display: Display {
-        machine: Some(&C64),
-        size: Some((25, 40)),
-        characters: Characters::Pet,
-        arrows: ["\u{91}", "\x11", "\u{9d}", "\x1d"],
-        ..MS.display
-    },
-    ..MS
+const PET: Rules = {
+    let mut rules = MS;
+    rules.syntax.skips_escaped_spaces = false;
+    rules.syntax.suffixes = &['$', '%'];
+    rules.syntax.microsoft_numerals = false;
+    rules.syntax.apostrophe = Apostrophe::Nothing;
+    rules.resolving.real = Type::Double;
+    rules.running.seconds_per_turn = Some(0.001);
+    rules.running.disk = Disk::Commodore;
+    rules.running.rnd_zero_repeats = false;
+    rules.printing.digits = 9;
+    rules.printing.zone_width = 10;
+    rules.printing.narrowest_zone = 10;
+    rules.printing.margin = Some(40);
+    rules.display.machine = Some(&C64);
+    rules.display.size = Some((25, 40));
+    rules.display.characters = Characters::Pet;
+    rules.display.arrows = ["\u{91}", "\x11", "\u{9d}", "\x1d"];
+    rules
 };
 
-const APPLE: Rules = Rules {
-    syntax: Syntax {
-        spaces_inside_all_keywords: true,
-        sign_binds_first: true,
-        ..PET.syntax
-    },
-    resolving: Resolving {
-        truth: 1.0,
-        ..PET.resolving
-    },
-    running: Running {
-        handler_must_resume: false,
-        error_numbers: ErrorNumbers::Apple,
-        disk: Disk::AppleDos,
-        logic_bits: None,
-        rnd_zero_repeats: true,
-        ..PET.running
-    },
-    printing: Printing {
-        pads_numbers: false,
-        zone_width: 16,
-        narrowest_zone: 8,
-        first_column: 1,
-        ..PET.printing
-    },
-    replies: Replies {
-        keeps_leading_digits: false,
-        prompt: "?",
-        prompt_replaces_mark: true,
-        more: Some("??"),
-        redo: Redo::Says("?REENTER"),
-        empty: EmptyReply::IsEmptyString,
-        ..MS.replies
-    },
-    display: Display {
-        machine: Some(&APPLE_II),
-        size: Some((24, 40)),
-        arrows: ["\x0b", "\n", "\x08", "\x15"],
-        get_waits: true,
-        ..MS.display
-    },
-    ..PET
+const APPLE: Rules = {
+    let mut rules = PET;
+    rules.syntax.spaces_inside_all_keywords = true;
+    rules.syntax.sign_binds_first = true;
+    rules.resolving.truth = 1.0;
+    rules.running.handler_must_resume = false;
+    rules.running.error_numbers = ErrorNumbers::Apple;
+    rules.running.disk = Disk::AppleDos;
+    rules.running.logic_bits = None;
+    rules.running.rnd_zero_repeats = true;
+    rules.printing.pads_numbers = false;
+    rules.printing.zone_width = 16;
+    rules.printing.narrowest_zone = 8;
+    rules.printing.first_column = 1;
+    rules.replies.keeps_leading_digits = false;
+    rules.replies.prompt = "?";
+    rules.replies.prompt_replaces_mark = true;
+    rules.replies.more = Some("??");
+    rules.replies.redo = Redo::Says("?REENTER");
+    rules.replies.empty = EmptyReply::IsEmptyString;
+    rules.display.characters = Characters::Unicode;
+    rules.display.machine = Some(&APPLE_II);
+    rules.display.size = Some((24, 40));
+    rules.display.arrows = ["\x0b", "\n", "\x08", "\x15"];
+    rules.display.get_waits = true;
+    rules
 };
 
 /// What the dialects that are not Microsoft's have in common.
-const DARTMOUTH: Rules = Rules {
-    syntax: Syntax {
-        skips_escaped_spaces: false,
-        spaces_inside_names: false,
-        suffixes: &['$'],
-        microsoft_numerals: false,
-        doubled_quotes: true,
-        lenient_numbers: false,
-        items_keep_spaces: false,
-        skips_text_after_target: false,
-        allows_spare_commas: false,
-        ..MS.syntax
-    },
-    resolving: Resolving {
-        next_needs_for: true,
-        significant_letters: usize::MAX,
-        dim_declares: true,
-        def_declares: true,
-        for_tests_first: true,
-        stacks_loops: false,
-        real: Type::Double,
-        ..MS.resolving
-    },
-    running: Running {
-        handler_must_resume: false,
-        survives_overflow: true,
-        repeats_one_character: false,
-        instr_stops_at_end: false,
-        rnd_zero_repeats: false,
-        has_memory: false,
-        ..MS.running
-    },
-    printing: Printing {
-        numbers: NumberStyle::Shortest,
-        narrowest_zone: 7,
-        margin: Some(72),
-        tab_holds_line: false,
-        ..MS.printing
-    },
-    replies: Replies {
-        keeps_leading_digits: false,
-        empty: EmptyReply::IsEmptyString,
-        colon_ends_reply: false,
-        ..MS.replies
-    },
-    ..MS
+const DARTMOUTH: Rules = {
+    let mut rules = MS;
+    rules.syntax.skips_escaped_spaces = false;
+    rules.syntax.spaces_inside_names = false;
+    rules.syntax.suffixes = &['$'];
+    rules.syntax.microsoft_numerals = false;
+    rules.syntax.doubled_quotes = true;
+    rules.syntax.lenient_numbers = false;
+    rules.syntax.items_keep_spaces = false;
+    rules.syntax.skips_spare_text = false;
+    rules.resolving.next_needs_for = true;
+    rules.resolving.significant_letters = usize::MAX;
+    rules.resolving.dim_declares = true;
+    rules.resolving.def_declares = true;
+    rules.resolving.for_tests_first = true;
+    rules.resolving.stacks_loops = false;
+    rules.resolving.real = Type::Double;
+    rules.running.handler_must_resume = false;
+    rules.running.survives_overflow = true;
+    rules.running.repeats_one_character = false;
+    rules.running.instr_stops_at_end = false;
+    rules.running.rnd_zero_repeats = false;
+    rules.running.has_memory = false;
+    rules.printing.numbers = NumberStyle::Shortest;
+    rules.printing.narrowest_zone = 7;
+    rules.printing.margin = Some(72);
+    rules.printing.tab_holds_line = false;
+    rules.replies.keeps_leading_digits = false;
+    rules.replies.empty = EmptyReply::IsEmptyString;
+    rules.replies.colon_ends_reply = false;
+    rules
 };
 
-const EXTENDED: Rules = Rules {
-    syntax: Syntax {
-        unnumbered_lines: Unnumbered::Line,
-        underscore_continues: true,
-        whole_words: true,
-        strings_must_close: true,
-        data_stops: &[':', '\''],
-        labels: true,
-        advises_newcomers: true,
-        declarations: true,
-        brackets_hold_arguments: true,
-        refuses_c_inequality: true,
-        name_marks: &['_', '.'],
-        suffixes: &['$', '%', '&', '!', '#'],
-        ..DARTMOUTH.syntax
-    },
-    resolving: Resolving {
-        suggests_dialects: false,
-        refuses_foreign_functions: true,
-        refuses_faults: true,
-        warns_of_unset_names: true,
-        warns_of_qbasic_habits: true,
-        block_if: true,
-        end_takes_status: true,
-        dim_declares: false,
-        for_needs_next: true,
-        def_has_dynamic_scope: false,
-        resumes_at_colon: false,
-        dots_in_names: false,
-        divides_integers: false,
-        loops_must_nest: true,
-        ..DARTMOUTH.resolving
-    },
-    running: Running {
-        seconds_per_turn: None,
-        on_out_of_range: OutOfRange::FallsThrough,
-        to_integer: Rounding::Even,
-        traps_all_errors: false,
-        error_numbers: ErrorNumbers::Few,
-        logic_bits: Some(32),
-        survives_overflow: false,
-        longest_string: 1 << 20,
-        highest_character: char::MAX as u32,
-        rnd_zero_repeats: true,
-        ..DARTMOUTH.running
-    },
-    printing: Printing {
-        digits: 15,
-        numbers: NumberStyle::Shortest,
-        line_feed_returns: true,
-        ..MS.printing
-    },
-    replies: Replies {
-        folds_case: false,
-        redoes_overflow: true,
-        ..DARTMOUTH.replies
-    },
-    display: Display {
-        wraps: false,
-        ..MS.display
-    },
-    ..DARTMOUTH
+const EXTENDED: Rules = {
+    let mut rules = DARTMOUTH;
+    rules.syntax.unnumbered_lines = Unnumbered::Line;
+    rules.syntax.underscore_continues = true;
+    rules.syntax.whole_words = true;
+    rules.syntax.strings_must_close = true;
+    rules.syntax.data_stops = &[':', '\''];
+    rules.syntax.labels = true;
+    rules.syntax.advises_newcomers = true;
+    rules.syntax.declarations = true;
+    rules.syntax.brackets_hold_arguments = true;
+    rules.syntax.refuses_c_inequality = true;
+    rules.syntax.name_marks = &['_', '.'];
+    rules.syntax.suffixes = &['$', '%', '&', '!', '#'];
+    rules.resolving.suggests_dialects = false;
+    rules.resolving.refuses_foreign_functions = true;
+    rules.resolving.refuses_faults = true;
+    rules.resolving.warns_of_pitfalls = true;
+    rules.resolving.block_if = true;
+    rules.resolving.end_takes_status = true;
+    rules.resolving.dim_declares = false;
+    rules.resolving.for_needs_next = true;
+    rules.resolving.def_has_dynamic_scope = false;
+    rules.resolving.resumes_at_colon = false;
+    rules.resolving.dots_in_names = false;
+    rules.resolving.divides_integers = false;
+    rules.resolving.loops_must_nest = true;
+    rules.running.seconds_per_turn = None;
+    rules.running.on_out_of_range = OutOfRange::FallsThrough;
+    rules.running.to_integer = Rounding::Even;
+    rules.running.traps_all_errors = false;
+    rules.running.error_numbers = ErrorNumbers::Few;
+    rules.running.logic_bits = Some(32);
+    rules.running.survives_overflow = false;
+    rules.running.longest_string = 1 << 20;
+    rules.running.highest_character = char::MAX as u32;
+    rules.running.rnd_zero_repeats = true;
+    rules.printing = MS.printing;
+    rules.printing.digits = 15;
+    rules.printing.numbers = NumberStyle::Shortest;
+    rules.printing.line_feed_returns = true;
+    rules.replies.folds_case = false;
+    rules.replies.redoes_overflow = true;
+    rules.display.wraps = false;
+    rules
 };
 
 /// The structure of `extended`, with the numbers, errors and files of the PC's BASIC.
-const QBASIC: Rules = Rules {
-    syntax: Syntax {
-        unnumbered_lines: Unnumbered::Line,
-        underscore_continues: true,
-        splits_first_word: false,
-        suffixes: EXTENDED.syntax.suffixes,
-        labels: true,
-        declarations: true,
-        skips_text_after_target: false,
-        allows_spare_commas: false,
-        ..BASIC80.syntax
-    },
-    resolving: Resolving {
-        warns_of_unset_names: false,
-        warns_of_qbasic_habits: false,
-        end_takes_status: false,
-        dim_declares: true,
-        deftype_declares: true,
-        passes_by_reference: true,
-        procedures_own_names: true,
-        refuses_foreign_words: false,
-        dots_in_names: true,
-        typed_arithmetic: true,
-        unset_character: '\0',
-        real: Type::Single,
-        randomize_question: Some("Random-number seed (-32768 to 32767)? "),
-        ..EXTENDED.resolving
-    },
-    running: Running {
-        seconds_per_turn: Some(0.00005),
-        to_integer: Rounding::Even,
-        logic_bits: Some(32),
-        survives_overflow: false,
-        longest_string: 32_767,
-        long_files: true,
-        copies_elements: true,
-        ascii_case: true,
-        ..BASIC80.running
-    },
-    printing: Printing {
-        digits: 7,
-        numbers: NumberStyle::Shortest,
-        strings_at_margin: Wrap::MovesDownWhole,
-        line_feed_returns: true,
-        ..BASIC80.printing
-    },
-    replies: Replies {
-        redo: Redo::Says("\nRedo from start"),
-        redoes_overflow: true,
-        ..BASIC80.replies
-    },
-    display: Display {
-        size: Some((25, 80)),
-        is_pc_console: true,
-        characters: Characters::Pc,
-        ..BASIC80.display
-    },
-    ..BASIC80
+const QBASIC: Rules = {
+    let mut rules = BASIC80;
+    rules.syntax.unnumbered_lines = Unnumbered::Line;
+    rules.syntax.underscore_continues = true;
+    rules.syntax.splits_first_word = false;
+    rules.syntax.suffixes = EXTENDED.syntax.suffixes;
+    rules.syntax.labels = true;
+    rules.syntax.declarations = true;
+    rules.syntax.skips_spare_text = false;
+    rules.resolving = EXTENDED.resolving;
+    rules.resolving.warns_of_pitfalls = false;
+    rules.resolving.end_takes_status = false;
+    rules.resolving.dim_declares = true;
+    rules.resolving.deftype_declares = true;
+    rules.resolving.passes_by_reference = true;
+    rules.resolving.procedures_own_names = true;
+    rules.resolving.refuses_foreign_words = false;
+    rules.resolving.dots_in_names = true;
+    rules.resolving.typed_arithmetic = true;
+    rules.resolving.unset_character = '\0';
+    rules.resolving.real = Type::Single;
+    rules.resolving.randomize_question = Some("Random-number seed (-32768 to 32767)? ");
+    rules.running.seconds_per_turn = Some(0.00005);
+    rules.running.to_integer = Rounding::Even;
+    rules.running.logic_bits = Some(32);
+    rules.running.survives_overflow = false;
+    rules.running.longest_string = 32_767;
+    rules.running.long_files = true;
+    rules.running.copies_elements = true;
+    rules.running.ascii_case = true;
+    rules.printing.digits = 7;
+    rules.printing.numbers = NumberStyle::Shortest;
+    rules.printing.strings_at_margin = Wrap::MovesDownWhole;
+    rules.printing.line_feed_returns = true;
+    rules.replies.redo = Redo::Says("\nRedo from start");
+    rules.replies.redoes_overflow = true;
+    rules.display.size = Some((25, 80));
+    rules.display.is_pc_console = true;
+    rules.display.characters = Characters::Pc;
+    rules
 };
 
-const HP: Rules = Rules {
-    syntax: Syntax {
-        spaces_inside_keywords: true,
-        apostrophe: Apostrophe::CharacterCode,
-        chained_assignment: true,
-        ..DARTMOUTH.syntax
-    },
-    resolving: Resolving {
-        slices: true,
-        real: Type::Single,
-        truth: 1.0,
-        lowest_subscript: 1,
-        ..DARTMOUTH.resolving
-    },
-    running: Running {
-        on_out_of_range: OutOfRange::FallsThrough,
-        logic_bits: None,
-        rounds_indexes: true,
-        clamps_positions: true,
-        ..DARTMOUTH.running
-    },
-    printing: Printing {
-        tab_takes_any_column: true,
-        numbers: NumberStyle::Fields,
-        zone_width: 15,
-        narrowest_zone: 0,
-        comma_always_moves: false,
-        comma_joins_after_tab: true,
-        strings_at_margin: Wrap::MovesDown,
-        tab_past_margin: TabPastMargin::EndsLine,
-        lists_print_down: true,
-        pictures: Pictures::Image,
-        ..DARTMOUTH.printing
-    },
-    replies: Replies {
-        prompt: "?",
-        more: Some("??"),
-        extra: Some("EXTRA INPUT - WARNING ONLY"),
-        redo: Redo::AsksForRest,
-        lone_string_takes_line: true,
-        ..DARTMOUTH.replies
-    },
-    ..DARTMOUTH
+const HP: Rules = {
+    let mut rules = DARTMOUTH;
+    rules.syntax.spaces_inside_keywords = true;
+    rules.syntax.apostrophe = Apostrophe::CharacterCode;
+    rules.syntax.chained_assignment = true;
+    rules.resolving.slices = true;
+    rules.resolving.real = Type::Single;
+    rules.resolving.truth = 1.0;
+    rules.resolving.lowest_subscript = 1;
+    rules.running.on_out_of_range = OutOfRange::FallsThrough;
+    rules.running.logic_bits = None;
+    rules.running.rounds_indexes = true;
+    rules.running.clamps_positions = true;
+    rules.printing.tab_takes_any_column = true;
+    rules.printing.numbers = NumberStyle::Fields;
+    rules.printing.zone_width = 15;
+    rules.printing.narrowest_zone = 0;
+    rules.printing.comma_always_moves = false;
+    rules.printing.comma_joins_after_tab = true;
+    rules.printing.strings_at_margin = Wrap::MovesDown;
+    rules.printing.tab_past_margin = TabPastMargin::EndsLine;
+    rules.printing.lists_print_down = true;
+    rules.printing.pictures = Pictures::Image;
+    rules.replies.prompt = "?";
+    rules.replies.more = Some("??");
+    rules.replies.extra = Some("EXTRA INPUT - WARNING ONLY");
+    rules.replies.redo = Redo::AsksForRest;
+    rules.replies.lone_string_takes_line = true;
+    rules
 };
 
-const DEC: Rules = Rules {
-    syntax: Syntax {
-        unnumbered_lines: Unnumbered::Continuation,
-        spaces_inside_keywords: true,
-        suffixes: &['$', '%'],
-        character_literals: true,
-        apostrophe: Apostrophe::CommentOrString,
-        data_stops: &[':', '\\', '\''],
-        chained_assignment: true,
-        modifiers: true,
-        then_is_optional: true,
-        ..DARTMOUTH.syntax
-    },
-    resolving: Resolving {
-        jump_ends_if: true,
-        next_closes_while: true,
-        integer_arithmetic: true,
-        ..DARTMOUTH.resolving
-    },
-    running: Running {
-        on_out_of_range: OutOfRange::Fails,
-        error_numbers: ErrorNumbers::Dec,
-        to_integer: Rounding::TowardsZero,
-        short_integers: false,
-        lists_grow: true,
-        longest_string: 32_767,
-        wraps_character_codes: true,
-        clamps_positions: true,
-        ignores_trailing_spaces: true,
-        rnd_negative_reseeds: false,
-        ..DARTMOUTH.running
-    },
-    printing: Printing {
-        tab_takes_any_column: true,
-        pictures: Pictures::Dec,
-        ..DARTMOUTH.printing
-    },
-    replies: Replies {
-        line_prompt: "? ",
-        comma_is_zone: true,
-        more: Some("? "),
-        extra: Some(""),
-        redo: Redo::Says("%Data format error at line # "),
-        empty: EmptyReply::IsZeroOrEmptyString,
-        mat_input_is_one_line: true,
-        ..DARTMOUTH.replies
-    },
-    ..DARTMOUTH
+const DEC: Rules = {
+    let mut rules = DARTMOUTH;
+    rules.syntax.unnumbered_lines = Unnumbered::Continuation;
+    rules.syntax.spaces_inside_keywords = true;
+    rules.syntax.suffixes = &['$', '%'];
+    rules.syntax.character_literals = true;
+    rules.syntax.apostrophe = Apostrophe::CommentOrString;
+    rules.syntax.data_stops = &[':', '\\', '\''];
+    rules.syntax.chained_assignment = true;
+    rules.syntax.modifiers = true;
+    rules.syntax.then_is_optional = true;
+    rules.resolving.jump_ends_if = true;
+    rules.resolving.next_closes_while = true;
+    rules.resolving.integer_arithmetic = true;
+    rules.running.on_out_of_range = OutOfRange::Fails;
+    rules.running.error_numbers = ErrorNumbers::Dec;
+    rules.running.to_integer = Rounding::TowardsZero;
+    rules.running.short_integers = false;
+    rules.running.lists_grow = true;
+    rules.running.longest_string = 32_767;
+    rules.running.wraps_character_codes = true;
+    rules.running.clamps_positions = true;
+    rules.running.ignores_trailing_spaces = true;
+    rules.running.rnd_negative_reseeds = false;
+    rules.printing.tab_takes_any_column = true;
+    rules.printing.pictures = Pictures::Dec;
+    rules.replies.line_prompt = "? ";
+    rules.replies.comma_is_zone = true;
+    rules.replies.more = Some("? ");
+    rules.replies.extra = Some("");
+    rules.replies.redo = Redo::Says("%Data format error at line # ");
+    rules.replies.empty = EmptyReply::IsZeroOrEmptyString;
+    rules.replies.mat_input_is_one_line = true;
+    rules
 };
 
-const ECMA55: Rules = Rules {
-    syntax: Syntax {
-        whole_words: true,
-        doubled_quotes: false,
-        strings_must_close: true,
-        apostrophe: Apostrophe::Nothing,
-        data_stops: &[],
-        standard_only: true,
-        ..DARTMOUTH.syntax
-    },
-    resolving: Resolving {
-        suggests_dialects: false,
-        refuses_faults: true,
-        for_needs_next: true,
-        def_has_dynamic_scope: false,
-        announces_stop: false,
-        ..DARTMOUTH.resolving
-    },
-    running: Running {
-        seconds_per_turn: None,
-        on_out_of_range: OutOfRange::Fails,
-        rounds_indexes: true,
-        rnd_negative_reseeds: false,
-        rnd_needs_randomize: true,
-        ..DARTMOUTH.running
-    },
-    printing: Printing {
-        tab_takes_any_column: true,
-        digits: 7,
-        numbers: NumberStyle::Standard,
-        zone_width: 16,
-        narrowest_zone: 8,
-        margin: Some(80),
-        strings_at_margin: Wrap::MovesDown,
-        first_column: 1,
-        rounds_tab: true,
-        tab_goes_to_next_line: true,
-        tab_past_margin: TabPastMargin::WrapsRound,
-        warns_of_low_tab: true,
-        ..DARTMOUTH.printing
-    },
-    replies: Replies {
-        more: None,
-        extra: None,
-        redo: Redo::Warns,
-        plain_strings_only: true,
-        folds_case: false,
-        ..DARTMOUTH.replies
-    },
-    ..DARTMOUTH
+const ECMA55: Rules = {
+    let mut rules = DARTMOUTH;
+    rules.syntax.whole_words = true;
+    rules.syntax.doubled_quotes = false;
+    rules.syntax.strings_must_close = true;
+    rules.syntax.apostrophe = Apostrophe::Nothing;
+    rules.syntax.data_stops = &[];
+    rules.syntax.standard_only = true;
+    rules.resolving.suggests_dialects = false;
+    rules.resolving.refuses_faults = true;
+    rules.resolving.for_needs_next = true;
+    rules.resolving.def_has_dynamic_scope = false;
+    rules.resolving.announces_stop = false;
+    rules.running.seconds_per_turn = None;
+    rules.running.on_out_of_range = OutOfRange::Fails;
+    rules.running.rounds_indexes = true;
+    rules.running.rnd_negative_reseeds = false;
+    rules.running.rnd_needs_randomize = true;
+    rules.printing.tab_takes_any_column = true;
+    rules.printing.digits = 7;
+    rules.printing.numbers = NumberStyle::Standard;
+    rules.printing.zone_width = 16;
+    rules.printing.narrowest_zone = 8;
+    rules.printing.margin = Some(80);
+    rules.printing.strings_at_margin = Wrap::MovesDown;
+    rules.printing.first_column = 1;
+    rules.printing.rounds_tab = true;
+    rules.printing.tab_goes_to_next_line = true;
+    rules.printing.tab_past_margin = TabPastMargin::WrapsRound;
+    rules.printing.warns_of_low_tab = true;
+    rules.replies.more = None;
+    rules.replies.extra = None;
+    rules.replies.redo = Redo::Warns;
+    rules.replies.plain_strings_only = true;
+    rules.replies.folds_case = false;
+    rules
 };
 
 /// MBASIC before version 5, whose keywords run together as those of `ms` do.
-const VERSION_4: Rules = Rules {
-    syntax: Syntax {
-        long_numerals_are_double: true,
-        ..MS.syntax
-    },
-    running: Running {
-        disk: Disk::Cpm,
-        ..MS.running
-    },
-    printing: Printing {
-        expands_tabs: true,
-        ..MS.printing
-    },
-    ..MS
+const VERSION_4: Rules = {
+    let mut rules = MS;
+    rules.syntax.long_numerals_are_double = true;
+    rules.running.disk = Disk::Cpm;
+    rules.printing.expands_tabs = true;
+    rules
 };
 
 const BASIC80_CAPS: Rules = {

@@ -1,11 +1,12 @@
 //! The types of values, and the suffixes that name them.
 
 /// Of two numbers, the greater type has the greater range.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Type {
     Integer,
     /// A whole number of 32 bits.
     Long,
+    #[default]
     Single,
     Double,
     Text,

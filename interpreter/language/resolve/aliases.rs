@@ -8,7 +8,7 @@
 //! both n, n       SUB both (a, b): a = 1: PRINT b: END SUB  a is set, and so is b's argument
 //! ```
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::program::*;
 
@@ -20,20 +20,15 @@ pub fn needless_references(program: &Program, commands: usize) -> HashSet<Symbol
     let lines = program.listing.lines.len() - commands;
     let statements =
         &program.statements[..program.statements.partition_point(|one| one.line < lines)];
-    if !program.rules.resolving.passes_by_reference
-        || statements
-            .iter()
-            .any(|one| matches!(one.kind, Kind::Fault(_)))
-    {
-        return HashSet::new();
+    let has = |test: fn(&Kind) -> bool| statements.iter().any(|one| test(&one.kind));
+    if !program.rules.resolving.passes_by_reference || has(|it| matches!(it, Kind::Fault(_))) {
+        return HashSet::default();
     }
     // An error handler of the main program runs while calls are open.
-    let has_handler = statements
-        .iter()
-        .any(|one| matches!(one.kind, Kind::OnError(_)));
+    let has_handler = has(|kind| matches!(kind, Kind::OnError(_)));
     let is_in_call = |at: usize| has_handler || program.routine_at(at).is_some();
     // What may change, or be seen to change, while a call is open.
-    let (mut changing, mut calls) = (HashSet::new(), Vec::new());
+    let (mut changing, mut calls) = (HashSet::default(), Vec::new());
     for (at, Statement { kind, .. }) in statements.iter().enumerate() {
         let mut set = Vec::from_iter(kind.places().map(|place| place.symbol));
         match kind {
@@ -64,16 +59,11 @@ pub fn needless_references(program: &Program, commands: usize) -> HashSet<Symbol
                 argument.has_call() && argument.contains(|part| referent(part).is_some())
             });
             for (parameter, symbol) in passed() {
-                let Symbol {
-                    scope,
-                    is_array,
-                    by_reference,
-                    ..
-                } = *program.symbol(symbol);
-                let can_be_reached = scope == Scope::Global || by_reference;
+                let argument = program.symbol(symbol);
+                let can_be_reached = argument.scope == Scope::Global || argument.by_reference;
                 if has_inner_reference
                     || set_here.contains(&symbol)
-                    || (is_array && any_array)
+                    || (argument.is_array && any_array)
                     || (can_be_reached && changing.contains(&symbol))
                 {
                     changing.insert(parameter);
@@ -82,21 +72,15 @@ pub fn needless_references(program: &Program, commands: usize) -> HashSet<Symbol
             changing.extend(set_here);
         }
         if changing.len() == known {
-            let parameters = program
-                .routines
-                .iter()
-                .flat_map(|routine| &routine.parameters)
-                .copied();
-            let is_plain = |&id: &SymbolId| {
-                program.symbol(id).by_reference && program.symbol(id).record.is_none()
+            let parameters = program.routines.iter().flat_map(|it| &it.parameters);
+            let is_needless = |id: &SymbolId| {
+                let symbol = program.symbol(*id);
+                symbol.by_reference && symbol.record.is_none() && !changing.contains(id)
             };
-            return parameters
-                .filter(is_plain)
-                .filter(|id| !changing.contains(id))
-                .collect();
+            return parameters.copied().filter(is_needless).collect();
         }
     }
-    HashSet::new()
+    HashSet::default()
 }
 
 fn referent(argument: &Expr) -> Option<SymbolId> {

@@ -1,46 +1,27 @@
 //! Resolves the statements that set variables.
 
 use super::program::*;
-use super::resolver::{Resolved, Resolver, fault};
+use super::{Resolved, Resolver, fault};
 use crate::diagnostic::Cause;
-use crate::dialects::builtin::{ACTS, Builtin};
+use crate::dialects::builtin::Builtin;
 use crate::syntax::ast;
 
 impl Resolver<'_> {
     /// A variable or an element that is to be set. For a slice, it is the whole string.
     pub fn place(&mut self, written: &ast::Place) -> Resolved<Place> {
-        let (name, span) = (written.name, written.span);
-        let is_array = written.subscripts.is_some() && !self.is_slice(name);
-        let symbol = match self.function_named(name) {
-            Some(routine) => match self.own_result(routine) {
-                Some(result) if !is_array => result,
-                _ => {
-                    return fault(
-                        Cause::Syntax,
-                        span,
-                        format!("`{}` is a function", self.written(span)),
-                    );
-                }
-            },
-            None => self.variable(name, is_array, span)?,
+        let (name, list, span) = (written.name, written.subscripts.as_deref(), written.span);
+        let place = match self.function_named(name).map(|id| self.own_result(id)) {
+            Some(Some(result)) if list.is_none() || self.is_slice(name) => {
+                Place::whole(result, span)
+            }
+            Some(_) => return self.wrong(Cause::Syntax, span, "is a function"),
+            None => self.element(name, list, span)?,
         };
-        if self.symbols.get(symbol).scope == Scope::Constant {
-            return fault(
-                Cause::Constant,
-                span,
-                format!("`{}` is a CONST", self.written(span)),
-            );
+        if self.symbols.get(place.symbol).scope == Scope::Constant {
+            return self.wrong(Cause::Constant, span, "is a CONST");
         }
-        self.symbols.usage(symbol).is_set = true;
-        let subscripts = match &written.subscripts {
-            Some(list) if is_array => self.subscripts(list, span)?,
-            _ => Vec::new(),
-        };
-        Ok(Place {
-            span,
-            symbol,
-            subscripts,
-        })
+        self.symbols.usage(place.symbol).is_set = true;
+        Ok(place)
     }
 
     /// The value that is in a place.
@@ -49,26 +30,15 @@ impl Resolver<'_> {
             [] => ExprKind::Variable(place.symbol),
             subscripts => ExprKind::Element(place.symbol, subscripts.to_vec()),
         };
-        Expr {
-            span: place.span,
-            ty: self.symbols.get(place.symbol).ty,
-            kind,
-        }
+        Expr::new(kind, self.ty(place.symbol), place.span)
     }
 
     pub fn in_temporary(&mut self, value: Expr) -> Assignment {
         let symbol = self.symbols.temporary(value.ty, value.span);
-        Assignment {
-            place: Place {
-                span: value.span,
-                symbol,
-                subscripts: Vec::new(),
-            },
-            value,
-        }
+        Place::whole(symbol, value.span).set_to(value)
     }
 
-    /// Works `value` out now, and leaves it reading the result.
+    /// Evaluates `value` now, and leaves it reading the result.
     pub fn pin(&mut self, value: &mut Expr, steps: &mut Vec<Assignment>) {
         if !value.is_literal() {
             let step = self.in_temporary(value.clone());
@@ -79,17 +49,16 @@ impl Resolver<'_> {
 
     /// Pins the subscripts that would give another result if `value` came before them.
     fn order(&mut self, place: &mut Place, value: &Expr, steps: &mut Vec<Assignment>) {
-        let writes = |expr: &Expr| self.calls_can_write && expr.has_call();
+        let writes = |expr: &Expr| self.ahead.calls_can_write && expr.has_call();
         let clashes = |subscript: &Expr| {
             writes(value)
                 || (subscript.acts() && value.acts())
                 || (writes(subscript) && !value.is_literal())
         };
         if place.subscripts.iter().any(clashes) {
-            place
-                .subscripts
-                .iter_mut()
-                .for_each(|subscript| self.pin(subscript, steps));
+            for subscript in &mut place.subscripts {
+                self.pin(subscript, steps);
+            }
         }
     }
 
@@ -108,13 +77,11 @@ impl Resolver<'_> {
             arguments.extend(self.slice_positions(positions, written.span)?);
             value = Expr::text_builtin(Builtin::Splice, arguments, written.span);
         }
-        if let Some(&length) = self.lengths.get(&place.symbol)
+        if let Some(&length) = self.ahead.lengths.get(&place.symbol)
             && !matches!(&value.kind, ExprKind::Text(text) if text.chars().count() <= length)
         {
-            let (span, length) = (
-                value.span,
-                Expr::number(length as f64, self.rules.resolving.real, value.span),
-            );
+            let span = value.span;
+            let length = Expr::number(length as f64, self.real(), span);
             value = Expr::text_builtin(Builtin::Left, vec![value, length], span);
         }
         let value = self.fitted_to(place.symbol, value, ' ');
@@ -129,17 +96,14 @@ impl Resolver<'_> {
         };
         let span = value.span;
         let [length, filler] = [length.into(), u32::from(filler)]
-            .map(|number| Expr::number(number.into(), self.rules.resolving.real, span));
+            .map(|number| Expr::number(number.into(), self.real(), span));
         Expr::text_builtin(Builtin::Fit, vec![value, length, filler], span)
     }
 
     /// The value of a variable or an element, as an expression sees it.
     pub fn value_of(&self, place: &Place) -> Expr {
-        self.fitted_to(
-            place.symbol,
-            self.read_of(place),
-            self.rules.resolving.unset_character,
-        )
+        let filler = self.rules.resolving.unset_character;
+        self.fitted_to(place.symbol, self.read_of(place), filler)
     }
 
     pub fn assignment(
@@ -155,7 +119,7 @@ impl Resolver<'_> {
             return Ok(steps);
         }
         let mut place = self.place(only)?;
-        let value = self.stored(value, self.symbols.get(place.symbol).ty)?;
+        let value = self.stored(value, self.ty(place.symbol))?;
         self.order(&mut place, &value, &mut steps);
         self.store(only, place, value, &mut steps)?;
         Ok(steps)
@@ -164,11 +128,8 @@ impl Resolver<'_> {
     /// `A=B=0`
     fn chain(&mut self, written: &[ast::Place], value: &ast::Expr) -> Resolved<Vec<Assignment>> {
         if !self.rules.syntax.chained_assignment {
-            return fault(
-                Cause::Syntax,
-                written[0].span,
-                "expected `=` after this, but found `,`",
-            );
+            let message = "expected `=` after this, but found `,`";
+            return fault(Cause::Syntax, written[0].span, message);
         }
         let mut places = Vec::new();
         for each in written {
@@ -201,19 +162,16 @@ impl Resolver<'_> {
         }
     }
 
-    fn one_type<'p>(&self, places: impl Iterator<Item = &'p Place>) -> Resolved<Type> {
-        let mut common = None;
-        for place in places {
-            let ty = self.symbols.get(place.symbol).ty;
-            if *common.get_or_insert(ty) != ty {
-                return fault(
-                    Cause::TypeMismatch,
-                    place.span,
-                    "these variables differ in type",
-                );
-            }
+    fn one_type<'p>(&self, mut places: impl Iterator<Item = &'p Place>) -> Resolved<Type> {
+        let ty = places.next().map_or(self.real(), |it| self.ty(it.symbol));
+        match places.find(|other| self.ty(other.symbol) != ty) {
+            Some(other) => fault(
+                Cause::TypeMismatch,
+                other.span,
+                "these variables differ in type",
+            ),
+            None => Ok(ty),
         }
-        Ok(common.unwrap_or(self.rules.resolving.real))
     }
 
     pub fn swap(&mut self, [a, b]: &[ast::Place; 2]) -> Resolved<Vec<Assignment>> {
@@ -240,14 +198,7 @@ impl Resolver<'_> {
         };
         let (mut old_first, old_second) = (moved(&first, &second), moved(&second, &first));
         self.pin(&mut old_first, steps);
-        steps.push(Assignment {
-            place: first,
-            value: old_second,
-        });
-        steps.push(Assignment {
-            place: second,
-            value: old_first,
-        });
+        steps.extend([first.set_to(old_second), second.set_to(old_first)]);
     }
 
     /// `MID$(a$, start, length) = value$`
@@ -260,20 +211,15 @@ impl Resolver<'_> {
         let (Builtin::Mid, Some(written)) =
             (builtin, arguments.first().and_then(ast::Expr::to_place))
         else {
-            return fault(
-                Cause::Syntax,
-                self.span,
-                "a function cannot be set, apart from MID$ of a string variable",
-            );
+            let message = "a function cannot be set, apart from MID$ of a string variable";
+            return fault(Cause::Syntax, self.span, message);
         };
         let (mut place, mut steps) = (self.place(&written)?, Vec::new());
         let mut arguments = self.builtin_arguments(builtin, arguments, self.span)?;
         let value = self.typed(value, true)?;
         // LSET names the place twice, so its subscripts must be safe to evaluate twice.
-        let symbol = self.symbols.get(place.symbol);
-        let may_be_field = self.has_fields
-            && !symbol.by_reference
-            && symbol.length.is_none()
+        let may_be_field = self.ahead.has_field
+            && self.could_be_field(&place)
             && !place.subscripts.iter().any(Expr::acts);
         if !may_be_field {
             self.order(&mut place, &value, &mut steps);
@@ -287,56 +233,43 @@ impl Resolver<'_> {
             return Ok(Kind::Assign(steps));
         }
         // A string that FIELD has placed changes in the file's buffer, so it is set as LSET sets it.
-        let kind = ExprKind::Reference(Box::new(place));
-        let place = Expr {
-            span: written.span,
-            ty: Type::Text,
-            kind,
-        };
+        let place = self.reference_to(place);
         Ok(Kind::Command(Builtin::Lset, vec![value, place]))
     }
 
-    /// LSET, RSET and FIELD. A `STRING * n` or a parameter that is passed by reference is no field
-    /// of a buffer, so LSET and RSET simply assign it.
-    pub fn justify(&mut self, builtin: Builtin, written: &[ast::Expr]) -> Resolved<Kind> {
-        let (span, mut arguments) = (
-            self.span,
-            self.builtin_arguments(builtin, written, self.span)?,
-        );
-        let is_plain = |place: &Place| {
-            let symbol = self.symbols.get(place.symbol);
-            symbol.by_reference || symbol.length.is_some()
+    /// A `STRING * n` or a parameter that is passed by reference is no field of a file's buffer.
+    fn could_be_field(&self, place: &Place) -> bool {
+        let symbol = self.symbols.get(place.symbol);
+        !symbol.by_reference && symbol.length.is_none()
+    }
+
+    /// LSET, RSET and FIELD. The first two simply assign a string that could not be a field.
+    pub fn justify(&mut self, builtin: Builtin, written: &[ast::Expr]) -> Resolved<()> {
+        use Builtin::{Field, Left, Len, Lset, Right, Spaces};
+        let (span, mut steps) = (self.span, Vec::new());
+        let mut arguments = self.builtin_arguments(builtin, written, span)?;
+        let mut place = match &arguments[arguments.len() - 1].kind {
+            ExprKind::Reference(place) if !self.could_be_field(place) => (**place).clone(),
+            _ => {
+                self.push(Kind::Command(builtin, arguments));
+                return Ok(());
+            }
         };
-        let mut place = match arguments.last().map(|last| &last.kind) {
-            Some(ExprKind::Reference(place)) if is_plain(place) => (**place).clone(),
-            _ => return Ok(Kind::Command(builtin, arguments)),
-        };
-        if builtin == Builtin::Field {
-            return fault(
-                Cause::TypeMismatch,
-                place.span,
-                "FIELD needs a string of any length, and not a parameter",
-            );
+        if builtin == Field {
+            let message = "FIELD needs a string of any length, and not a parameter";
+            return fault(Cause::TypeMismatch, place.span, message);
         }
-        let mut steps = Vec::new();
         self.pin_unsteady(&mut place, &mut steps);
-        let length = Expr {
-            span,
-            ty: self.rules.resolving.real,
-            kind: ExprKind::Builtin(Builtin::Len, vec![self.value_of(&place)]),
-        };
-        let cut =
-            |side: Builtin, text: Expr| Expr::text_builtin(side, vec![text, length.clone()], span);
-        let (text, spaces) = (
-            cut(Builtin::Left, arguments.remove(0)),
-            Expr::text_builtin(Builtin::Spaces, vec![length.clone()], span),
-        );
-        let value = match builtin {
-            Builtin::Lset => cut(Builtin::Left, Expr::joined(Operator::Add, text, spaces)),
-            _ => cut(Builtin::Right, Expr::joined(Operator::Add, spaces, text)),
-        };
-        steps.push(Assignment { place, value });
-        Ok(Kind::Assign(steps))
+        let length = Expr::builtin(Len, vec![self.value_of(&place)], self.real(), span);
+        let cut = |side, text| Expr::text_builtin(side, vec![text, length.clone()], span);
+        let text = cut(Left, arguments.remove(0));
+        let spaces = Expr::text_builtin(Spaces, vec![length.clone()], span);
+        steps.push(place.set_to(match builtin {
+            Lset => cut(Left, Expr::joined(Operator::Add, text, spaces)),
+            _ => cut(Right, Expr::joined(Operator::Add, spaces, text)),
+        }));
+        self.push(Kind::Assign(steps));
+        Ok(())
     }
 
     /// Sets each place to the next value from DATA or a reply.
@@ -348,20 +281,13 @@ impl Resolver<'_> {
         let mut steps = Vec::new();
         for each in written {
             let mut place = self.place(each)?;
-            let ty = self.symbols.get(place.symbol).ty;
+            let ty = self.ty(place.symbol);
             let fetched = match ty {
-                Type::Integer => self.rules.resolving.real,
+                Type::Integer => self.real(),
                 Type::Long => Type::Double,
                 _ => ty,
             };
-            let value = self.converted(
-                Expr {
-                    span: each.span,
-                    ty: fetched,
-                    kind: next.clone(),
-                },
-                ty,
-            );
+            let value = self.converted(Expr::new(next.clone(), fetched, each.span), ty);
             self.order(&mut place, &value, &mut steps);
             self.store(each, place, value, &mut steps)?;
         }
@@ -373,51 +299,29 @@ impl Resolver<'_> {
             let span = written.span;
             let symbol = self.symbols.find(written.name, false, span);
             if self.symbols.usage(symbol).is_set {
-                return fault(
-                    Cause::Constant,
-                    span,
-                    format!("`{}` is a CONST already", self.written(span)),
-                );
+                return self.wrong(Cause::Constant, span, "is a CONST already");
             }
-            let value = self.stored(value, self.symbols.get(symbol).ty);
-            let mut varies = false;
-            value.iter().for_each(|value| {
-                value.walk(&mut |part| match part.kind {
-                    ExprKind::Variable(other) => {
-                        varies |= self.symbols.get(other).scope != Scope::Constant
-                            || !self.symbols.usage(other).is_set;
-                    }
-                    ExprKind::Element(..) | ExprKind::Call(..) => varies = true,
-                    _ => {}
-                })
+            let value = self.stored(value, self.ty(symbol));
+            let mut reads = Vec::new();
+            value
+                .iter()
+                .for_each(|it| it.walk(&mut |part| reads.push(part)));
+            let varies = reads.iter().any(|part| match part.kind {
+                ExprKind::Variable(other) => {
+                    self.symbols.get(other).scope != Scope::Constant
+                        || !self.symbols.usage(other).is_set
+                }
+                ExprKind::Element(..) | ExprKind::Call(..) => true,
+                _ => false,
             });
             self.symbols.usage(symbol).is_set = true;
             let value = value?;
             if varies {
-                return fault(
-                    Cause::Constant,
-                    value.span,
-                    "a CONST can only use literals and earlier CONSTs",
-                );
+                let message = "a CONST can only use literals and earlier CONSTs";
+                return fault(Cause::Constant, value.span, message);
             }
-            let place = Place {
-                span,
-                symbol,
-                subscripts: Vec::new(),
-            };
-            self.declare(Kind::Assign(vec![Assignment { place, value }]));
+            self.declare(Kind::Assign(vec![Place::whole(symbol, span).set_to(value)]));
         }
         Ok(Kind::Nothing)
-    }
-}
-
-impl Expr {
-    /// Whether working it out may change something.
-    pub fn acts(&self) -> bool {
-        self.contains(|part| match part.kind {
-            ExprKind::Builtin(builtin, _) => builtin.has(ACTS),
-            ExprKind::Call(..) | ExprKind::Datum | ExprKind::Reply => true,
-            _ => false,
-        })
     }
 }

@@ -1,10 +1,19 @@
 //! Lays statements out in one list, and pairs IF with ELSE, FOR with NEXT and so on.
 //!
-//! A jump forward is pushed with no target, and is backpatched when the end of its block comes.
+//! A jump forward is pushed with no target, and is backpatched when the end of its block comes:
+//!
+//! ```text
+//! IF c THEN    0  If c, otherwise -> 3    backpatched by ELSE
+//!   a          1  a
+//! ELSE         2  Jump -> 4               backpatched by END IF
+//!   b          3  b
+//! END IF
+//! ```
 
 use std::collections::HashMap;
 
 use super::program::{Expr, Kind, Place, Select, Statement, SymbolId};
+use super::{Resolved, fault};
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::dialects::{Rules, errors};
 use crate::source::Span;
@@ -17,11 +26,6 @@ struct Open {
     test: Option<usize>,
     /// The statements that jump to its end.
     exits: Vec<usize>,
-}
-
-/// A loop that NEXT closes.
-struct OpenLoop {
-    block: Open,
     counter: Option<SymbolId>,
     /// For `FOR I=1 WHILE …`, what NEXT does before it goes back to the test.
     step: Option<Kind>,
@@ -31,20 +35,19 @@ pub struct Layout {
     rules: Rules,
     pub statements: Vec<Statement>,
     pub line_starts: Vec<usize>,
+    /// Where the statement being resolved is written.
+    pub span: Span,
     /// IFs that end with the current line.
     inline: Vec<Open>,
     open: Vec<Open>,
-    /// These are kept apart, because old listings let them overlap with other blocks.
-    loops: Vec<OpenLoop>,
+    /// Those that NEXT closes are kept apart, because old listings let them overlap with the others.
+    loops: Vec<Open>,
     /// The latest FOR of each counter, open or not.
     latest_loops: HashMap<SymbolId, usize>,
 }
 
 /// Blocks that were never closed would make a search slow, so it looks only so far.
 const DEEPEST_SEARCH: usize = 100;
-
-/// Why a statement does not fit where it stands.
-pub type Fitted = Result<(), &'static str>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum BlockKind {
@@ -61,6 +64,7 @@ impl Layout {
             rules: *rules,
             statements: Vec::new(),
             line_starts: Vec::new(),
+            span: Span::default(),
             inline: Vec::new(),
             open: Vec::new(),
             loops: Vec::new(),
@@ -84,46 +88,38 @@ impl Layout {
             self.close(block);
         }
         if self.line_starts.last() == Some(&self.statements.len()) {
-            self.push(Kind::Nothing, span);
+            self.span = span;
+            self.push(Kind::Nothing);
         }
     }
 
-    pub fn push(&mut self, kind: Kind, span: Span) -> usize {
-        let line = self.line_starts.len() - 1;
+    pub fn push(&mut self, kind: Kind) -> usize {
+        let (line, span) = (self.line_starts.len() - 1, self.span);
         self.statements.push(Statement { line, span, kind });
         self.statements.len() - 1
     }
 
-    /// Starts a block with the next statement, which is `test` if it has one.
-    fn begin(&mut self, kind: BlockKind, test: Option<Expr>, span: Span) -> Open {
-        let start = self.statements.len();
-        let test = test.map(|condition| self.push_test(condition, span));
+    fn misplaced<T>(&self, why: &str) -> Resolved<T> {
+        fault(Cause::Structure, self.span, why)
+    }
+
+    fn begin(&mut self, kind: BlockKind, head: Kind) -> Open {
+        let start = self.push(head);
         Open {
             kind,
             start,
-            test,
+            test: Some(start),
             exits: Vec::new(),
+            counter: None,
+            step: None,
         }
-    }
-
-    fn push_test(&mut self, condition: Expr, span: Span) -> usize {
-        self.push(
-            Kind::If {
-                condition: Box::new(condition),
-                otherwise: 0,
-            },
-            span,
-        )
     }
 
     /// Makes an earlier statement jump to whatever is pushed next.
     fn backpatch(&mut self, statement: usize) {
         let here = self.statements.len();
         match &mut self.statements[statement].kind {
-            Kind::If {
-                otherwise: target, ..
-            }
-            | Kind::Jump(target) => *target = here,
+            Kind::If { otherwise, .. } | Kind::Jump(otherwise) => *otherwise = here,
             Kind::Select(select) => select.otherwise = here,
             Kind::For(header) => header.exit = Some(here),
             _ => {}
@@ -136,12 +132,14 @@ impl Layout {
         }
     }
 
-    fn pop(&mut self, kind: BlockKind) -> Option<Open> {
-        self.open.pop_if(|block| block.kind == kind)
+    /// Takes the innermost block, which must be of this kind.
+    fn pop(&mut self, kind: BlockKind, otherwise: &str) -> Resolved<Open> {
+        let block = self.open.pop_if(|block| block.kind == kind);
+        block.map_or_else(|| self.misplaced(otherwise), Ok)
     }
 
-    pub fn open_if(&mut self, condition: Expr, span: Span) {
-        let block = self.begin(BlockKind::If, Some(condition), span);
+    pub fn open_if(&mut self, condition: Expr) {
+        let block = self.begin(BlockKind::If, test(condition, 0));
         self.inline.push(block);
     }
 
@@ -154,282 +152,201 @@ impl Layout {
 
     /// Whether the last statements are `IF .. THEN 100`.
     pub fn ends_in_if_goto(&self) -> bool {
-        let branch = self
-            .inline
-            .last()
-            .and_then(|block| self.statements.get(block.test? + 1..));
-        matches!(
-            branch,
-            Some([Statement {
-                kind: Kind::Goto(_),
-                ..
-            }])
-        )
+        let test = self.inline.last().and_then(|block| block.test);
+        test.is_some_and(|test| test + 2 == self.statements.len())
     }
 
     /// ELSE, or ELSEIF when there is a condition.
-    pub fn add_else(&mut self, condition: Option<Expr>, span: Span) -> Fitted {
+    pub fn add_else(&mut self, condition: Option<Expr>) -> Resolved<()> {
         while self.inline.last().is_some_and(|block| block.test.is_none()) {
             self.close_inline_if();
         }
         let here = self.statements.len();
         let block = self.inline.last_mut().or(self.open.last_mut());
-        let Some(
-            block @ Open {
-                kind: BlockKind::If,
-                test: Some(_),
-                ..
-            },
-        ) = block
+        let Some((Some(skipped_from), block)) = block
+            .filter(|it| it.kind == BlockKind::If)
+            .map(|it| (it.test, it))
         else {
-            return Err("ELSE has no IF to belong to");
+            return self.misplaced("ELSE has no IF to belong to");
         };
         block.exits.push(here);
-        let skipped_from = std::mem::replace(&mut block.test, condition.as_ref().map(|_| here + 1));
-        self.push(Kind::Jump(0), span);
-        skipped_from
-            .into_iter()
-            .for_each(|test| self.backpatch(test));
+        block.test = condition.is_some().then_some(here + 1);
+        self.push(Kind::Jump(0));
+        self.backpatch(skipped_from);
         if let Some(condition) = condition {
-            self.push_test(condition, span);
+            self.push(test(condition, 0));
         }
         Ok(())
     }
 
-    pub fn end_if(&mut self) -> Fitted {
-        let block = self
-            .pop(BlockKind::If)
-            .ok_or("END IF has no block IF to close")?;
+    /// END IF or END SELECT.
+    pub fn end(&mut self, kind: BlockKind, otherwise: &str) -> Resolved<()> {
+        let block = self.pop(kind, otherwise)?;
+        // An empty last branch needs a statement that only it runs, or a breakpoint there has no place.
+        if let Some(&jump) = block.exits.last()
+            && jump + 1 == self.statements.len()
+        {
+            let (Statement { line, span, .. }, kind) =
+                (self.statements[jump].clone(), Kind::Nothing);
+            self.statements.push(Statement { line, span, kind });
+            self.line_starts[line + 1..].fill(jump + 2);
+        }
         self.close(block);
         Ok(())
     }
 
-    pub fn open_select(&mut self, select: Select, span: Span) {
-        let start = self.push(Kind::Select(Box::new(select)), span);
-        self.open.push(Open {
-            kind: BlockKind::Select,
-            start,
-            test: Some(start),
-            exits: Vec::new(),
-        });
+    pub fn open_select(&mut self, select: Select) {
+        let block = self.begin(BlockKind::Select, Kind::Select(Box::new(select)));
+        self.open.push(block);
     }
 
     /// The temporary that the innermost block tests, if that block is a SELECT.
     pub fn selector(&self) -> Option<Place> {
-        match &self.statements.get(self.open.last()?.test?)?.kind {
+        match &self.statements[self.open.last()?.test?].kind {
             Kind::Select(select) => Some(select.selector.place.clone()),
             _ => None,
         }
     }
 
     /// CASE, or CASE ELSE when there is no test.
-    pub fn add_case(&mut self, test: Option<Expr>, span: Span) -> Fitted {
-        let mut block = self
-            .pop(BlockKind::Select)
-            .ok_or("CASE has no SELECT CASE to belong to")?;
-        let fitted = block
-            .test
-            .map(drop)
-            .ok_or("CASE ELSE must be the last CASE");
-        block.exits.push(self.push(Kind::Jump(0), span));
-        let body = self.statements.len();
-        match (test, &mut self.statements[block.start].kind) {
-            (Some(test), Kind::Select(select)) => select.cases.push((test, body)),
-            _ => block
-                .test
-                .take()
-                .into_iter()
-                .for_each(|select| self.backpatch(select)),
+    pub fn add_case(&mut self, test: Option<Expr>) -> Resolved<()> {
+        let mut block = self.pop(BlockKind::Select, "CASE has no SELECT CASE to belong to")?;
+        let (jump, has_had_else) = (self.push(Kind::Jump(0)), block.test.is_none());
+        block.exits.push(jump);
+        if let (Some(test), Kind::Select(select)) = (test, &mut self.statements[block.start].kind) {
+            select.cases.push((test, jump + 1));
+        } else if let Some(select) = block.test.take() {
+            self.backpatch(select);
         }
         self.open.push(block);
-        fitted
-    }
-
-    pub fn end_select(&mut self) -> Fitted {
-        let block = self
-            .pop(BlockKind::Select)
-            .ok_or("END SELECT has no SELECT CASE to close")?;
-        self.close(block);
+        if has_had_else {
+            return self.misplaced("CASE ELSE must be the last CASE");
+        }
         Ok(())
     }
 
-    /// WHILE, or DO with or without a test.
-    pub fn open_loop(&mut self, kind: BlockKind, test: Option<Expr>, span: Span) {
-        let block = self.begin(kind, test, span);
-        if block.test.is_none() {
-            // The block needs a first statement to stand for it, should it never be closed.
-            self.push(Kind::Nothing, span);
-        }
+    /// WHILE or DO. With no test, it needs a statement all the same, to be its fault if it has no end.
+    pub fn open_loop(&mut self, kind: BlockKind, condition: Option<Expr>) {
+        let block = self.begin(kind, condition.map_or(Kind::Nothing, |it| test(it, 0)));
         self.open.push(block);
     }
 
     /// WEND or LOOP. With `until`, the loop goes round again only while that is false.
-    pub fn close_loop(&mut self, kind: BlockKind, until: Option<Expr>, span: Span) -> Fitted {
-        let block = self.pop(kind).ok_or(match kind {
-            BlockKind::Do => "LOOP has no DO to close",
-            _ => "WEND has no WHILE to close",
-        })?;
-        if kind == BlockKind::Do
-            && self
-                .loops
-                .last()
-                .is_some_and(|open| open.block.start > block.start)
-        {
-            self.close(block);
-            return Err("a FOR inside this loop has had no NEXT");
-        }
-        let back = match until {
-            Some(condition) => Kind::If {
-                condition: Box::new(condition),
-                otherwise: block.start,
-            },
-            None => Kind::Jump(block.start),
+    pub fn close_loop(&mut self, kind: BlockKind, until: Option<Expr>) -> Resolved<()> {
+        let block = match kind {
+            BlockKind::Do => self.pop(kind, "LOOP has no DO to close")?,
+            _ => self.pop(kind, "WEND has no WHILE to close")?,
         };
-        self.push(back, span);
+        let start = block.start;
+        if kind == BlockKind::Do && self.loops.last().is_some_and(|open| open.start > start) {
+            self.close(block);
+            return self.misplaced("a FOR inside this loop has had no NEXT");
+        }
+        self.push(until.map_or(Kind::Jump(start), |until| test(until, start)));
         self.close(block);
         Ok(())
     }
 
-    pub fn open_for(&mut self, counter: SymbolId, header: Kind, span: Span) {
-        let start = self.push(header, span);
-        self.latest_loops.insert(counter, start);
-        let block = Open {
-            kind: BlockKind::For,
-            start,
-            test: Some(start),
-            exits: Vec::new(),
-        };
-        self.loops.push(OpenLoop {
-            block,
-            counter: Some(counter),
-            step: None,
-        });
+    pub fn open_for(&mut self, counter: SymbolId, header: Kind) {
+        let mut block = self.begin(BlockKind::For, header);
+        block.counter = Some(counter);
+        self.latest_loops.insert(counter, block.start);
+        self.loops.push(block);
     }
 
     /// DEC's `WHILE c … NEXT`, and `FOR I=1 WHILE c … NEXT I` after its first assignment.
-    pub fn open_tested_for(&mut self, test: Expr, counting: Option<(SymbolId, Kind)>, span: Span) {
-        let block = self.begin(BlockKind::While, Some(test), span);
-        let (counter, step) = counting.unzip();
-        self.loops.push(OpenLoop {
-            block,
-            counter,
-            step,
-        });
+    pub fn open_tested_for(&mut self, condition: Expr, counting: Option<(SymbolId, Kind)>) {
+        let mut block = self.begin(BlockKind::While, test(condition, 0));
+        (block.counter, block.step) = counting.unzip();
+        self.loops.push(block);
     }
 
-    pub fn add_next(&mut self, counter: Option<Place>, span: Span) -> Result<(), Box<Diagnostic>> {
-        let symbol = counter.as_ref().map(|place| place.symbol);
+    pub fn add_next(&mut self, counter: Option<Place>) -> Resolved<()> {
+        let (rules, symbol) = (self.rules.resolving, counter.as_ref().map(|it| it.symbol));
         let mut innermost_first = self.loops.iter().rev().take(DEEPEST_SEARCH);
         let depth = innermost_first.position(|open| symbol.is_none() || open.counter == symbol);
         let closed = depth.map(|depth| self.loops.remove(self.loops.len() - 1 - depth));
         // Old listings give one FOR several NEXTs.
         let earlier = symbol.and_then(|symbol| self.latest_loops.get(&symbol).copied());
-        let opener = match &closed {
-            Some(open) => Some(open.block.start),
-            None if self.rules.resolving.for_has_one_next => None,
-            None => earlier,
-        };
-        let error =
-            |code: Cause, message: &str| Err(Box::new(Diagnostic::error(code, span, message)));
-        if opener.is_none() && self.rules.resolving.next_needs_for {
-            return error(Cause::NextWithoutFor, "this NEXT has no FOR above it");
+        let earlier = earlier.filter(|_| !rules.for_has_one_next);
+        let opener = closed.as_ref().map(|open| open.start).or(earlier);
+        if opener.is_none() && rules.next_needs_for {
+            let message = "this NEXT has no FOR above it";
+            return fault(Cause::NextWithoutFor, self.span, message);
         }
         // An IF or a WHILE may overlap a FOR, as programs have always been free to do.
         let is_cut_short = |block: &Open| {
             matches!(block.kind, BlockKind::Do | BlockKind::Select) && Some(block.start) > opener
         };
         if self.open.last().is_some_and(is_cut_short) {
-            return error(
-                Cause::Structure,
-                "a DO or a SELECT CASE inside this loop has not ended",
-            );
+            return self.misplaced("a DO or a SELECT CASE inside this loop has not ended");
         }
-        if self.rules.resolving.loops_must_nest && depth != Some(0) {
-            return error(
-                Cause::Structure,
-                "this NEXT is not for the innermost open FOR",
-            );
+        if rules.loops_must_nest && depth != Some(0) {
+            return self.misplaced("this NEXT is not for the innermost open FOR");
         }
-        match closed {
-            Some(OpenLoop { block, step, .. }) if block.kind == BlockKind::While => {
-                step.into_iter().for_each(|step| _ = self.push(step, span));
-                self.push(Kind::Jump(block.start), span);
-                self.close(block);
-            }
-            closed => {
-                self.push(
-                    Kind::Next {
-                        counter: counter.map(Box::new),
-                        opener,
-                    },
-                    span,
-                );
-                opener.into_iter().for_each(|header| self.backpatch(header));
-                closed.into_iter().for_each(|open| self.close(open.block));
-            }
+        if let Some(block) = closed.as_ref().filter(|it| it.kind == BlockKind::While) {
+            block
+                .step
+                .iter()
+                .for_each(|step| _ = self.push(step.clone()));
+            self.push(Kind::Jump(block.start));
+        } else {
+            let counter = counter.map(Box::new);
+            self.push(Kind::Next { counter, opener });
+            opener.into_iter().for_each(|header| self.backpatch(header));
         }
+        closed.into_iter().for_each(|block| self.close(block));
         Ok(())
     }
 
     /// EXIT FOR, EXIT WHILE or EXIT DO.
-    pub fn add_exit(&mut self, kind: BlockKind, span: Span) -> Fitted {
-        let innermost_for = self.loops.last_mut().map(|open| &mut open.block);
-        let mut blocks = innermost_for
-            .into_iter()
-            .chain(self.open.iter_mut().rev().take(DEEPEST_SEARCH));
-        let block = blocks
-            .find(|block| block.kind == kind)
-            .ok_or("this EXIT is not inside a loop of its kind")?;
+    pub fn add_exit(&mut self, kind: BlockKind) -> Resolved<()> {
+        let others = self.open.iter_mut().rev().take(DEEPEST_SEARCH);
+        let mut blocks = self.loops.last_mut().into_iter().chain(others);
+        let Some(block) = blocks.find(|block| block.kind == kind) else {
+            return self.misplaced("this EXIT is not inside a loop of its kind");
+        };
         block.exits.push(self.statements.len());
-        self.push(Kind::Jump(0), span);
+        self.push(Kind::Jump(0));
         Ok(())
     }
 
     /// Ends the main program's blocks or a procedure's. Each that is still open is a fault.
     pub fn close_all(&mut self) {
         while let Some(block) = self.open.pop() {
-            let (message, number) = match (block.kind, block.test) {
-                (BlockKind::If, Some(_)) => ("this IF has no END IF", None),
-                (BlockKind::If, None) => (
-                    "this IF has no END IF; if it has `ELSE IF`, write `ELSEIF`",
-                    None,
-                ),
-                (BlockKind::Select, _) => ("this SELECT CASE has no END SELECT", None),
-                (BlockKind::Do, _) => ("this DO has no LOOP", None),
-                (BlockKind::While | BlockKind::For, _) => {
-                    ("this WHILE has no WEND", Some(errors::WHILE_WITHOUT_WEND))
-                }
+            let message = match block.kind {
+                BlockKind::If if block.test.is_some() => "this IF has no END IF",
+                BlockKind::If => "this IF has no END IF; if it has `ELSE IF`, write `ELSEIF`",
+                BlockKind::Select => "this SELECT CASE has no END SELECT",
+                BlockKind::Do => "this DO has no LOOP",
+                BlockKind::While | BlockKind::For => "this WHILE has no WEND",
             };
-            self.abandon(block, message, number);
+            let number = (block.kind == BlockKind::While).then_some(errors::WHILE_WITHOUT_WEND);
+            self.spoil(block.start, message, number);
+            self.close(block);
         }
-        while let Some(OpenLoop { block, .. }) = self.loops.pop() {
+        while let Some(block) = self.loops.pop() {
             if self.rules.resolving.for_needs_next || block.kind == BlockKind::While {
-                self.abandon(
-                    block,
-                    "this FOR has no NEXT",
-                    Some(errors::FOR_WITHOUT_NEXT),
-                );
+                let number = Some(errors::FOR_WITHOUT_NEXT);
+                self.spoil(block.start, "this FOR has no NEXT", number);
+                self.close(block);
             }
         }
         self.latest_loops.clear();
     }
 
-    fn abandon(&mut self, block: Open, message: &str, number: Option<u8>) {
-        self.spoil(block.start, message, number);
-        block
-            .exits
-            .into_iter()
-            .chain(block.test)
-            .for_each(|jump| self.backpatch(jump));
-    }
-
     /// Turns a statement that is already in the list into a fault.
     pub fn spoil(&mut self, statement: usize, message: &str, number: Option<u8>) {
-        let statement = &mut self.statements[statement];
-        let fault = Diagnostic {
-            number,
-            ..Diagnostic::error(Cause::Structure, statement.span, message)
-        };
-        statement.kind = Kind::Fault(Box::new(fault));
+        let Statement { span, kind, .. } = &mut self.statements[statement];
+        let fault = Diagnostic::error(Cause::Structure, *span, message);
+        *kind = Kind::Fault(Box::new(Diagnostic { number, ..fault }));
+    }
+}
+
+fn test(condition: Expr, otherwise: usize) -> Kind {
+    let condition = Box::new(condition);
+    Kind::If {
+        condition,
+        otherwise,
     }
 }

@@ -2,7 +2,8 @@
 
 use super::expression::has_many_digits;
 use super::program::*;
-use super::resolver::{Resolved, Resolver, fault};
+use super::typed_arithmetic::widest;
+use super::{Resolved, Resolver, fault};
 use crate::diagnostic::{Cause, counted};
 use crate::dialects::builtin::{Builtin, Gives, LEFT_OUT};
 use crate::dialects::rules::Characters;
@@ -18,137 +19,79 @@ impl Resolver<'_> {
         written: &[ast::Expr],
         span: Span,
     ) -> Resolved<Expr> {
-        use Builtin::{Atn, Cos, Exp, Log, Sin, Sqr, Tan};
-        if let Some(size) = self.length_in_bytes(builtin, written)? {
-            return Ok(Expr::number(
-                size.into(),
-                self.count_type().max(Type::Long),
-                span,
-            ));
+        use Builtin::*;
+        let (real, is_typed) = (self.real(), self.rules.resolving.typed_arithmetic);
+        if let (Len, [only], true) = (builtin, written, self.rules.syntax.declarations)
+            && let Some(size) = self.length_in_bytes(only)?
+        {
+            return Ok(Expr::number(size.into(), self.whole_type(Type::Long), span));
         }
         let mut arguments = self.builtin_arguments(builtin, written, span)?;
-        let typed = self.rules.resolving.typed_arithmetic;
-        match builtin {
-            Builtin::Abs
-            | Builtin::Fix
-            | Builtin::Int
-            | Atn
-            | Cos
-            | Exp
-            | Log
-            | Sin
-            | Sqr
-            | Tan
-                if typed =>
-            {
-                return Ok(self.typed_function(builtin, arguments.remove(0), span));
-            }
-            Builtin::Str | Builtin::Written => arguments = vec![self.shown(arguments.remove(0))],
-            // An integer has only 16 bits to show.
-            Builtin::Hex | Builtin::Oct
-                if arguments[0].ty == Type::Integer && self.rules.syntax.declarations =>
-            {
-                let mask = Expr::number(u16::MAX.into(), Type::Long, span);
-                arguments = vec![Expr {
-                    ty: Type::Long,
-                    ..Expr::joined(Operator::And, arguments.remove(0), mask)
-                }];
-            }
-            _ => {}
-        }
-        let builtin = match (builtin, self.rules.display.characters) {
-            (Builtin::Asc, Characters::Pc) => Builtin::PcAsc,
-            (Builtin::Chr, Characters::Pc) => Builtin::PcChr,
-            _ => builtin,
+        let given = arguments.iter().map(|it| it.ty).max().unwrap_or(real);
+        let is_float = matches!(builtin, Atn | Cos | Exp | Log | Sin | Sqr | Tan);
+        let ty = match (builtin, builtin.row().gives) {
+            (Val, _) if self.keeps_digits(&arguments[0]) => Type::Double,
+            (ToLong | Cvl | NextPosition, _) => Type::Long,
+            (Lof | Loc | Free | ErrorLine, _) => self.whole_type(Type::Long),
+            _ if is_float && is_typed => widest(given, real),
+            (_, Gives::Whole) => self.whole_type(Type::Integer),
+            (_, Gives::Number | Gives::Layout | Gives::Nothing) => real,
+            (_, Gives::Same) => self.arithmetic_type(given),
+            (_, Gives::Integer) => Type::Integer,
+            (_, Gives::Single) => Type::Single,
+            (_, Gives::Double) => Type::Double,
+            (_, Gives::Text) => Type::Text,
         };
-        let real = self.rules.resolving.real;
-        let ty = match builtin.row().gives {
-            // VAL keeps all the digits that it is given, where the program could hold them.
-            _ if builtin == Builtin::Val
-                && (self.has_doubles || self.has_long_string(&arguments)) =>
-            {
-                Type::Double
-            }
-            _ if matches!(
-                builtin,
-                Builtin::ToLong | Builtin::Cvl | Builtin::NextPosition
-            ) =>
-            {
-                Type::Long
-            }
-            _ if typed && builtin == Builtin::Val => Type::Double,
-            _ if typed
-                && matches!(
-                    builtin,
-                    Builtin::Lof | Builtin::Loc | Builtin::Free | Builtin::ErrorLine
-                ) =>
-            {
-                Type::Long
-            }
-            Gives::Whole => self.count_type(),
-            Gives::Number | Gives::Layout | Gives::Nothing => real,
-            Gives::Same => {
-                self.arithmetic_type(arguments.iter().map(|a| a.ty).max().unwrap_or(real))
-            }
-            Gives::Integer => Type::Integer,
-            Gives::Single => Type::Single,
-            Gives::Double => Type::Double,
-            Gives::Text => Type::Text,
-        };
-        // Microsoft's functions work in single precision, whatever they are given.
-
-        if matches!(builtin, Atn | Cos | Exp | Log | Sin | Sqr | Tan) && arguments[0].ty > real {
-            arguments = vec![self.converted(arguments.remove(0), real)];
-        }
+        let is_pc = self.rules.display.characters == Characters::Pc;
+        let of = |builtin, argument, ty| Expr::builtin(builtin, vec![argument], ty, span);
+        let mut first = || arguments.remove(0);
         Ok(match builtin {
-            Builtin::True => Expr::number(self.rules.resolving.truth, ty, span),
-            Builtin::False => Expr::number(0.0, ty, span),
-            Builtin::ToInteger | Builtin::ToLong | Builtin::ToSingle | Builtin::ToDouble => {
-                self.converted(arguments.remove(0), ty)
+            True => Expr::number(self.rules.resolving.truth, ty, span),
+            False => Expr::number(0.0, ty, span),
+            ToInteger | ToLong | ToSingle | ToDouble => self.converted(first(), ty),
+            Str | Written => of(builtin, self.shown(first()), ty),
+            Asc if is_pc => of(PcAsc, first(), ty),
+            Chr if is_pc => of(PcChr, first(), ty),
+            // An integer has only 16 bits to show.
+            Hex | Oct if given == Type::Integer && self.rules.syntax.declarations => {
+                let mask = Expr::number(u16::MAX.into(), Type::Long, span);
+                let mut bits = Expr::joined(Operator::And, first(), mask);
+                bits.ty = Type::Long;
+                of(builtin, bits, ty)
             }
-            _ => Expr {
-                span,
-                ty,
-                kind: ExprKind::Builtin(builtin, arguments),
-            },
+            _ if is_typed && (is_float || matches!(builtin, Abs | Fix | Int)) => {
+                let argument = self.converted(first(), Type::Double);
+                self.converted(of(builtin, argument, Type::Double), ty)
+            }
+            // Microsoft's functions work in single precision, whatever they are given.
+            _ if is_float && given > real => of(builtin, self.converted(first(), real), ty),
+            _ => Expr::builtin(builtin, arguments, ty, span),
         })
     }
 
-    fn has_long_string(&self, arguments: &[Expr]) -> bool {
-        let is_long = matches!(&arguments[0].kind, ExprKind::Text(text) if has_many_digits(text));
-        is_long && self.rules.syntax.long_numerals_are_double
+    /// VAL keeps all the digits that it is given, where the program could hold them.
+    fn keeps_digits(&self, argument: &Expr) -> bool {
+        let is_long = matches!(&argument.kind, ExprKind::Text(text) if has_many_digits(text));
+        self.ahead.has_doubles
+            || self.rules.resolving.typed_arithmetic
+            || (is_long && self.rules.syntax.long_numerals_are_double)
     }
 
     /// LEN of a record or of a variable that holds a number.
-    fn length_in_bytes(
-        &mut self,
-        builtin: Builtin,
-        written: &[ast::Expr],
-    ) -> Resolved<Option<u32>> {
-        let (Builtin::Len, [only], true) = (builtin, written, self.rules.syntax.declarations)
-        else {
+    fn length_in_bytes(&mut self, written: &ast::Expr) -> Resolved<Option<u32>> {
+        let (ast::ExprKind::Name(name, list), span) = (&written.kind, written.span) else {
             return Ok(None);
         };
-        let ast::ExprKind::Name(name, list) = &only.kind else {
-            return Ok(None);
-        };
-        if let Some((_, leaves)) = self.whole_record(*name, list.is_some(), only.span)? {
-            return self.size_of(&leaves).map_or_else(
-                || {
-                    fault(
-                        Cause::TypeMismatch,
-                        only.span,
-                        "this record holds a string of any length, so it has no size",
-                    )
-                },
-                |size| Ok(Some(size)),
-            );
+        if let Some((_, leaves)) = self.whole_record(*name, list.is_some(), span)? {
+            let message = "this record holds a string of any length, so it has no size";
+            let size = self.size_of(&leaves).map(Some);
+            return size.map_or_else(|| fault(Cause::TypeMismatch, span, message), Ok);
         }
         if !self.rules.resolving.typed_arithmetic || self.function_named(*name).is_some() {
             return Ok(None);
         }
-        let symbol = self.variable(*name, list.is_some(), only.span)?;
-        Ok(self.symbols.get(symbol).ty.bytes().map(u32::from))
+        let symbol = self.variable(*name, list.is_some(), span)?;
+        Ok(self.ty(symbol).bytes().map(u32::from))
     }
 
     pub fn builtin_arguments(
@@ -165,10 +108,12 @@ impl Resolver<'_> {
         let mut arguments = Vec::with_capacity(written.len());
         for (letter, argument) in first.chars().zip(written) {
             arguments.push(match (letter, &argument.kind) {
-                ('o', ast::ExprKind::Missing) => {
-                    Expr::number(LEFT_OUT, self.rules.resolving.real, argument.span)
+                ('o', ast::ExprKind::Missing) => Expr::number(LEFT_OUT, self.real(), argument.span),
+                // The leaves of a record all have the same bounds, so the first stands for them.
+                ('a' | 'w', _) => {
+                    let (_, leaves) = self.array_leaves(argument)?;
+                    self.array(leaves[0], argument.span)
                 }
-                ('a' | 'w', _) => self.whole_array(argument)?,
                 ('A' | 'W' | 'S', _) => self.reference(argument, letter != 'S')?,
                 _ => self.value(argument)?,
             });
@@ -184,29 +129,23 @@ impl Resolver<'_> {
             && fitting.all(|form| misfit(form).is_some())
             && let Some((letter, argument)) = misfit(last)
         {
-            let due = match letter {
+            let expected = match letter {
                 's' | 'S' => "a string",
                 'a' | 'A' => "an array of numbers",
                 _ => "a number",
             };
-            return fault(
-                Cause::TypeMismatch,
-                argument.span,
-                format!("`{}` is not {due}", self.written(argument.span)),
-            );
+            return self.is_not(argument.span, expected);
         }
         // `RANDOMIZE TIMER` and `RND(-TIMER)` ask for new numbers, which every run already has. A
         // seed from a clock that starts at zero would give the opposite, and defeat `--seed`.
+        use Builtin::{Jiffies, PcTimer, Randomize, Rnd, TimeText, Timer};
         let is_timer = |part: &Expr| {
             matches!(
                 part.kind,
-                ExprKind::Builtin(
-                    Builtin::Timer | Builtin::PcTimer | Builtin::Jiffies | Builtin::TimeText,
-                    _
-                )
+                ExprKind::Builtin(Timer | PcTimer | Jiffies | TimeText, _)
             )
         };
-        if matches!(builtin, Builtin::Rnd | Builtin::Randomize)
+        if matches!(builtin, Rnd | Randomize)
             && arguments.iter().any(|seed| seed.contains(is_timer))
         {
             arguments.clear();
@@ -220,13 +159,10 @@ impl Resolver<'_> {
         counts.dedup();
         let most = counted(counts.pop().unwrap_or_default(), "argument");
         let fewer: String = counts.iter().map(|count| format!("{count} or ")).collect();
-        let text = self.listing.source.slice(span);
+        let text = self.text(span);
         let name = leading_word(strip_spelling(text, "CALL ", false).unwrap_or(text));
-        fault(
-            Cause::Arguments,
-            span,
-            format!("`{name}` takes {fewer}{most}, not {given}"),
-        )
+        let message = format!("`{name}` takes {fewer}{most}, not {given}");
+        fault(Cause::Arguments, span, message)
     }
 
     /// `a` or `a()`, where only an array will do: its leaves, and their TYPE if it holds records.
@@ -242,80 +178,40 @@ impl Resolver<'_> {
                     None => Ok((None, vec![self.variable(*name, true, span)?])),
                 }
             }
-            _ => fault(
-                Cause::TypeMismatch,
-                span,
-                format!("`{}` is not a whole array", self.written(span)),
-            ),
+            _ => self.is_not(span, "a whole array"),
         }
-    }
-
-    /// An array as a builtin takes it. The leaves of a record all have the same bounds.
-    fn whole_array(&mut self, written: &ast::Expr) -> Resolved<Expr> {
-        let (_, leaves) = self.array_leaves(written)?;
-        Ok(self.array(leaves[0], written.span))
     }
 
     pub fn array(&self, symbol: SymbolId, span: Span) -> Expr {
-        Expr {
-            span,
-            ty: self.symbols.get(symbol).ty,
-            kind: ExprKind::Array(symbol),
-        }
+        Expr::new(ExprKind::Array(symbol), self.ty(symbol), span)
     }
 
-    /// A whole array that a builtin sets.
-    pub fn set_array(&self, symbol: SymbolId, span: Span) -> Expr {
-        self.reference_to(Place {
-            span,
-            symbol,
-            subscripts: Vec::new(),
-        })
-    }
-
-    fn reference_to(&self, place: Place) -> Expr {
-        Expr {
-            span: place.span,
-            ty: self.symbols.get(place.symbol).ty,
-            kind: ExprKind::Reference(Box::new(place)),
-        }
+    pub fn reference_to(&self, place: Place) -> Expr {
+        let (ty, span) = (self.ty(place.symbol), place.span);
+        Expr::new(ExprKind::Reference(Box::new(place)), ty, span)
     }
 
     /// An argument that a builtin sets.
     fn reference(&mut self, written: &ast::Expr, is_whole_array: bool) -> Resolved<Expr> {
-        let span = written.span;
         let place = match written.to_place() {
             Some(place) if !is_whole_array => self.place(&place)?,
-            _ => match self.whole_array(written)?.kind {
-                ExprKind::Array(symbol) => Place {
-                    span,
-                    symbol,
-                    subscripts: Vec::new(),
-                },
-                _ => return fault(Cause::Syntax, span, "expected a variable"),
-            },
+            _ => Place::whole(self.array_leaves(written)?.1[0], written.span),
         };
         self.symbols.usage(place.symbol).is_set = true;
         Ok(self.reference_to(place))
     }
 
     pub fn routine_named(&self, name: Name) -> Option<RoutineId> {
-        if self.routine_names.is_empty() {
-            return None;
-        }
         let key = self.symbols.key(name, false);
-        let by_stem = || {
-            self.procedure_stems
-                .get(&key.stem)
-                .filter(|_| !self.symbols.has_suffix(name))
-        };
-        self.routine_names.get(&key).or_else(by_stem).copied()
+        let by_stem = self.ahead.procedure_stems.get(&key.stem);
+        let by_stem = by_stem.filter(|_| !self.symbols.has_suffix(name));
+        self.ahead.routines.get(&key).or(by_stem).copied()
     }
 
     /// The DEF or FUNCTION that has this name.
     pub fn function_named(&self, name: Name) -> Option<RoutineId> {
         self.routine_named(name)
-            .filter(|id| self.routines[id.0 as usize].result.is_some())
+            .filter(|&id| self.routine(id).result.is_some())
     }
 
     /// Inside a function of several lines, its name alone is the variable that holds its result.
@@ -330,68 +226,50 @@ impl Resolver<'_> {
     }
 
     pub fn call_def(&mut self, name: Name, arguments: &[ast::Expr], span: Span) -> Resolved<Expr> {
-        let Some(routine) = self.function_named(name) else {
-            let name = leading_word(self.listing.source.slice(span));
-            let looks_like_variable =
-                self.rules.syntax.whole_words && arguments.is_empty() && name.len() > "FNA".len();
-            let why = if looks_like_variable {
-                ", and FN begins a function's name"
-            } else {
-                ""
-            };
-            return fault(
-                Cause::UndefinedFunction,
-                span,
-                format!("no DEF defines `{name}`{why}"),
-            );
-        };
-        self.call(routine, (!arguments.is_empty()).then_some(arguments), span)
+        if let Some(routine) = self.function_named(name) {
+            return self.call(routine, (!arguments.is_empty()).then_some(arguments), span);
+        }
+        let name = leading_word(self.text(span));
+        let mut message = format!("no DEF defines `{name}`");
+        if self.rules.syntax.whole_words && arguments.is_empty() && name.len() > "FNA".len() {
+            message += ", and FN begins a function's name";
+        }
+        fault(Cause::UndefinedFunction, span, message)
     }
 
     pub fn call(
         &mut self,
-        function: RoutineId,
+        id: RoutineId,
         list: Option<&[ast::Expr]>,
         span: Span,
     ) -> Resolved<Expr> {
-        let kind = if list.is_none()
-            && let Some(result) = self.own_result(function)
+        if list.is_none()
+            && let Some(result) = self.own_result(id)
         {
-            ExprKind::Variable(result)
-        } else {
-            ExprKind::Call(
-                function,
-                self.routine_arguments(function, list.unwrap_or_default(), span)?,
-            )
-        };
-        let result = self.routines[function.0 as usize].result;
-        Ok(Expr {
-            span,
-            ty: result.map_or(self.rules.resolving.real, |result| {
-                self.symbols.get(result).ty
-            }),
-            kind,
-        })
+            return Ok(self.read_of(&Place::whole(result, span)));
+        }
+        let arguments = self.routine_arguments(id, list.unwrap_or_default(), span)?;
+        let ty = self
+            .routine(id)
+            .result
+            .map_or(self.real(), |it| self.ty(it));
+        Ok(Expr::new(ExprKind::Call(id, arguments), ty, span))
     }
 
     pub fn call_sub(&mut self, name: Name, arguments: &[ast::Expr]) -> Resolved<Kind> {
-        let shown = self.symbols.shown(name).to_lowercase();
-        match self.routine_named(name) {
-            None => fault(
+        let (shown, span) = (self.symbols.shown(name).to_lowercase(), self.span);
+        let Some(id) = self.routine_named(name) else {
+            return fault(
                 Cause::UndefinedFunction,
-                self.span,
+                span,
                 format!("there is no SUB `{shown}`"),
-            ),
-            Some(_) if self.function_named(name).is_some() => fault(
-                Cause::Syntax,
-                self.span,
-                format!("`{shown}` is a FUNCTION, so its result must be used"),
-            ),
-            Some(sub) => Ok(Kind::Call(
-                sub,
-                self.routine_arguments(sub, arguments, self.span)?,
-            )),
+            );
+        };
+        if self.routine(id).result.is_some() {
+            let message = format!("`{shown}` is a FUNCTION, so its result must be used");
+            return fault(Cause::Syntax, span, message);
         }
+        Ok(Kind::Call(id, self.routine_arguments(id, arguments, span)?))
     }
 
     fn routine_arguments(
@@ -407,16 +285,14 @@ impl Resolver<'_> {
         let mut arguments = Vec::new();
         for (leaves, written) in parameters.iter().zip(written) {
             let parameter = self.symbols.get(leaves[0]).clone();
-            let record = parameter
-                .record
-                .map(|id| self.symbols.records[id.0 as usize].ty);
-            match record {
-                _ if parameter.is_array => {
-                    arguments.extend(self.array_argument(parameter.ty, record, written)?)
+            let type_of = |id: RecordId| self.symbols.records[id.0 as usize].ty;
+            arguments.extend(match parameter.record.map(type_of) {
+                record if parameter.is_array => {
+                    self.array_argument(parameter.ty, record, written)?
                 }
-                Some(ty) => arguments.extend(self.record_argument(ty, written)?),
-                None => arguments.push(self.argument(&parameter, written)?),
-            }
+                Some(ty) => self.record_argument(ty, written)?,
+                None => vec![self.argument(&parameter, written)?],
+            });
         }
         // The subscripts of a reference are evaluated in their turn, like any argument.
         let mut operands = Vec::new();
@@ -434,10 +310,10 @@ impl Resolver<'_> {
     }
 
     fn argument(&mut self, parameter: &Symbol, written: &ast::Expr) -> Resolved<Expr> {
-        let value = self.value(written)?;
+        let (value, span) = (self.value(written)?, written.span);
         if value.is_text() != (parameter.ty == Type::Text) {
-            return self.misfit(
-                written.span,
+            return self.is_not(
+                span,
                 if value.is_text() {
                     "a number"
                 } else {
@@ -446,51 +322,33 @@ impl Resolver<'_> {
             );
         }
         // Brackets of its own make it a copy.
-        let is_name = matches!(written.kind, ast::ExprKind::Name(..))
-            && !self.listing.source.slice(written.span).starts_with('(');
+        let is_name =
+            matches!(written.kind, ast::ExprKind::Name(..)) && !self.text(span).starts_with('(');
         let read = match &value.kind {
             ExprKind::Builtin(Builtin::Fit, parts) => &parts[0],
             _ => &value,
         };
-        let (symbol, subscripts) = match &read.kind {
-            ExprKind::Variable(symbol)
-                if is_name
-                    && parameter.by_reference
-                    && self.symbols.get(*symbol).scope != Scope::Constant =>
-            {
-                (*symbol, Vec::new())
-            }
-            ExprKind::Element(symbol, subscripts) if is_name && parameter.by_reference => {
-                (*symbol, subscripts.clone())
-            }
-            _ => return Ok(self.converted(value, parameter.ty)),
+        let is_constant = |symbol| self.symbols.get(symbol).scope == Scope::Constant;
+        let place = match &read.kind {
+            ExprKind::Variable(symbol) if !is_constant(*symbol) => Some((*symbol, &[][..])),
+            ExprKind::Element(symbol, subscripts) => Some((*symbol, &subscripts[..])),
+            _ => None,
+        };
+        let Some((symbol, subscripts)) = place.filter(|_| is_name && parameter.by_reference) else {
+            return Ok(self.converted(value, parameter.ty));
         };
         if value.ty != parameter.ty {
-            return self.misfit(
-                written.span,
-                &format!(
-                    "{}, so it cannot be passed by reference; put it in brackets to pass a copy",
-                    parameter.ty.described()
-                ),
-            );
+            let why = "so it cannot be passed by reference; put it in brackets to pass a copy";
+            return self.is_not(span, &format!("{}, {why}", parameter.ty.described()));
         }
         self.symbols.usage(symbol).is_set = true;
-        Ok(self.reference_to(Place {
-            span: written.span,
-            symbol,
-            subscripts,
-        }))
+        Ok(self.reference_to(Place::new(symbol, subscripts.to_vec(), span)))
     }
 
     fn record_argument(&mut self, ty: RecordTypeId, written: &ast::Expr) -> Resolved<Vec<Expr>> {
         let mut leaves = self.record_like(ty, written)?;
-        for leaf in &mut leaves[1..] {
-            leaf.subscripts.clear();
-        }
-        Ok(leaves
-            .into_iter()
-            .map(|leaf| self.reference_to(leaf))
-            .collect())
+        leaves[1..].iter_mut().for_each(|it| it.subscripts.clear());
+        Ok(leaves.into_iter().map(|it| self.reference_to(it)).collect())
     }
 
     fn array_argument(
@@ -500,41 +358,22 @@ impl Resolver<'_> {
         written: &ast::Expr,
     ) -> Resolved<Vec<Expr>> {
         let (span, (found, leaves)) = (written.span, self.array_leaves(written)?);
-        let own = self.symbols.get(leaves[0]).ty;
-        match record {
-            Some(ty) if found != record => return self.not_of_type(ty, true, span),
-            None if found.is_some() || (own == Type::Text) != (ty == Type::Text) => {
-                return self.misfit(
-                    span,
-                    if ty == Type::Text {
-                        "an array of strings"
-                    } else {
-                        "an array of numbers"
-                    },
-                );
+        let own = self.ty(leaves[0]);
+        let is_of_other_kind = found.is_some() || (own == Type::Text) != (ty == Type::Text);
+        let expected = match record {
+            Some(ty) if found != record => {
+                format!("an array of type {}", self.record_type(ty).name)
             }
-            None if own != ty => {
-                return self.misfit(
-                    span,
-                    &format!("an array in which each is {}", ty.described()),
-                );
+            None if is_of_other_kind && ty == Type::Text => "an array of strings".into(),
+            None if is_of_other_kind => "an array of numbers".into(),
+            None if own != ty => format!("an array in which each is {}", ty.described()),
+            _ => {
+                for &leaf in &leaves {
+                    self.symbols.usage(leaf).is_set = true;
+                }
+                return Ok(leaves.iter().map(|&leaf| self.array(leaf, span)).collect());
             }
-            _ => {}
-        }
-        leaves
-            .iter()
-            .for_each(|&leaf| self.symbols.usage(leaf).is_set = true);
-        Ok(leaves
-            .into_iter()
-            .map(|leaf| self.array(leaf, span))
-            .collect())
-    }
-
-    fn misfit<T>(&self, span: Span, expected: &str) -> Resolved<T> {
-        fault(
-            Cause::TypeMismatch,
-            span,
-            format!("`{}` is not {expected}", self.written(span)),
-        )
+        };
+        self.is_not(span, &expected)
     }
 }

@@ -2,49 +2,48 @@
 
 use std::collections::HashSet;
 
-use crate::syntax::Tree;
-use crate::syntax::listing::Listing;
-use crate::syntax::token::Token;
+use super::Program;
+use crate::syntax::token::{Lexeme, Token};
 
-/// It does if its strings and DATA have no small letter. A few lines that were added later, such
-/// as a credit, change nothing, so long as no reply could be meant to match their small letters.
-pub fn expects_capitals(listing: &Listing, tree: &Tree) -> bool {
-    let has_small = |text: &str| text.chars().any(char::is_lowercase);
-    let (mut small_lines, mut capital_lines) = (0, 0);
-    // The strings that a reply may be compared with: those that are neither printed nor prose.
-    let mut answers = HashSet::new();
-    for line in &listing.lines {
-        let (mut is_printed, mut small, mut capital) = (false, false, false);
-        for lexeme in tree.tokens_in(line.body) {
-            let written = listing.source.slice(lexeme.span);
-            let text = match lexeme.token {
-                Token::Text => written,
-                Token::Data => written.get("DATA".len()..).unwrap_or_default(),
-                token => {
-                    is_printed = !token.ends_clause()
-                        && (is_printed
-                            || matches!(
-                                token,
-                                Token::Print | Token::LinePrint | Token::Input | Token::LineInput
-                            ));
-                    continue;
-                }
-            };
-            small |= has_small(text);
-            capital |= text.chars().any(char::is_uppercase);
-            let items = text
-                .split(',')
-                .map(|item| item.trim_matches([' ', '"', '“', '”']));
-            answers.extend(items.filter(|item| {
-                !is_printed && item.split(' ').count() < 3 && item.contains(char::is_alphabetic)
-            }));
+impl Program {
+    /// It does if its strings and DATA have no small letter. A few lines that were added later, such
+    /// as a credit, change nothing, so long as no reply could be meant to match their small letters.
+    pub fn expects_capitals(&self) -> bool {
+        use Token::*;
+        let text = |lexeme: &Lexeme| match lexeme.token {
+            Text => self.text(lexeme.span),
+            Data => self.text(lexeme.span).get("DATA".len()..).unwrap_or(""),
+            _ => "",
+        };
+        let has = |tokens: &[Lexeme], case: fn(char) -> bool| {
+            tokens.iter().any(|it| text(it).contains(case))
+        };
+        if !has(&self.tree.tokens, char::is_lowercase) {
+            return true;
         }
-        small_lines += usize::from(small);
-        capital_lines += usize::from(capital && !small);
+        let (mut small_lines, mut capital_lines) = (0, 0);
+        // The strings that a reply may be compared with: those that are neither printed nor prose.
+        let mut answers = HashSet::new();
+        let is_answer = |it: &&str| it.split(' ').count() < 3 && it.contains(char::is_alphabetic);
+        let prints = |it: &Lexeme| matches!(it.token, Print | LinePrint | Input | LineInput);
+        for line in &self.listing.lines {
+            let tokens = self.tree.tokens_in(line.body);
+            let is_small = has(tokens, char::is_lowercase);
+            small_lines += usize::from(is_small);
+            capital_lines += usize::from(!is_small && has(tokens, char::is_uppercase));
+            let clauses = tokens.split(|lexeme| lexeme.token.ends_clause());
+            let unprinted = clauses.flat_map(|clause| clause.iter().take_while(|it| !prints(it)));
+            let items = unprinted.flat_map(|lexeme| text(lexeme).split(','));
+            answers.extend(
+                items
+                    .map(|it| it.trim_matches([' ', '"', '“', '”']))
+                    .filter(is_answer),
+            );
+        }
+        let has_capital_twin = |answer: &&str| answers.contains(&*answer.to_uppercase());
+        small_lines == 0
+            || (small_lines <= capital_lines.min(1 + capital_lines / 10)
+                && !answers.is_empty()
+                && answers.iter().all(has_capital_twin))
     }
-    let has_capital_twin = |answer: &&str| answers.contains(&*answer.to_uppercase());
-    small_lines == 0
-        || (small_lines <= capital_lines.min(1 + capital_lines / 10)
-            && !answers.is_empty()
-            && answers.iter().all(has_capital_twin))
 }

@@ -2,6 +2,8 @@
 //!
 //! They must not change what the rest means, so the resolver and detection pass over them.
 
+use std::cell::OnceCell;
+
 use super::written_flow::WrittenFlow;
 use crate::dialects::Rules;
 use crate::source::Span;
@@ -9,18 +11,36 @@ use crate::syntax::Tree;
 use crate::syntax::ast::Kind;
 use crate::syntax::listing::Listing;
 
-/// In the order of the file.
-#[derive(Default)]
-pub struct DeadCode(Vec<Span>);
+pub struct DeadCode<'a> {
+    tree: &'a Tree,
+    listing: &'a Listing,
+    /// In the order of the file. Most listings raise no question, so they are found only if one does.
+    spans: OnceCell<Vec<Span>>,
+}
 
-impl DeadCode {
+impl<'a> DeadCode<'a> {
     /// Where a jump may be hidden, by a label, a modifier or a fault, nothing counts as dead.
-    pub fn new(tree: &Tree, listing: &Listing, rules: &Rules) -> Self {
-        let statements = &tree.statements;
+    pub fn new(tree: &'a Tree, listing: &'a Listing, rules: &Rules) -> Self {
+        let spans = OnceCell::new();
         if rules.syntax.labels || rules.syntax.modifiers {
-            return Self::default();
+            spans.get_or_init(Vec::new);
         }
-        let flow = WrittenFlow::new(tree, listing);
+        Self {
+            tree,
+            listing,
+            spans,
+        }
+    }
+
+    pub fn contains(&self, span: Span) -> bool {
+        let spans = self.spans.get_or_init(|| self.find());
+        let after = spans.partition_point(|dead| dead.start <= span.start);
+        after > 0 && span.start < spans[after - 1].end
+    }
+
+    fn find(&self) -> Vec<Span> {
+        let (statements, listing) = (&self.tree.statements, self.listing);
+        let flow = WrittenFlow::new(self.tree, listing);
         // A loop may be skipped, and a command at the prompt has no line that leads to it.
         let is_entry = |&at: &usize| {
             let is_command = listing.lines[statements[at].line].number.is_none();
@@ -36,21 +56,13 @@ impl DeadCode {
             pending.extend(flow.jumps[at].iter().chain(&flow.calls[at]));
             match statements[at].kind {
                 Kind::Gosub(_) => pending.push(at + 1),
-                Kind::Fault(_) => return Self::default(),
+                Kind::Fault(_) => return Vec::new(),
                 _ => {}
             }
         }
-        let dead = statements
-            .iter()
-            .zip(is_live)
-            .filter(|(_, is_live)| !is_live);
-        let mut spans: Vec<Span> = dead.map(|(statement, _)| statement.span).collect();
+        let dead = (0..statements.len()).filter(|&at| !is_live[at]);
+        let mut spans = Vec::from_iter(dead.map(|at| statements[at].span));
         spans.sort();
-        Self(spans)
-    }
-
-    pub fn contains(&self, span: Span) -> bool {
-        let after = self.0.partition_point(|dead| dead.start <= span.start);
-        after > 0 && span.start < self.0[after - 1].end
+        spans
     }
 }

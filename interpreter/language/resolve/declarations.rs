@@ -3,23 +3,21 @@
 use std::ops::Range;
 
 use super::program::*;
-use super::resolver::{Resolved, Resolver, fault};
-use super::symbols::{Declared, Key};
+use super::symbols::{Declared, Key, Owner};
+use super::{Resolved, Resolver};
 use crate::diagnostic::Cause;
 use crate::syntax::ast::{self, DimWord, Kind as Written, RoutineWord};
 
 impl Resolver<'_> {
     /// CONSTs come first, as a TYPE may use them, then TYPEs, and SHARED last.
     pub fn declare_all(&mut self, lines: Range<usize>) {
-        let tree = self.tree;
-        let index = |line: usize| tree.statements.partition_point(|one| one.line < line);
-        let all = index(lines.start)..index(lines.end);
-        let (mut in_procedure, are_global) = (false, self.rules.resolving.constants_are_global);
+        let (tree, mut in_procedure) = (self.tree, false);
+        let all = tree.start_of(lines.start)..tree.start_of(lines.end);
         for at in all.clone() {
             match &tree.statements[at].kind {
                 Written::Routine(routine) => in_procedure |= routine.word != RoutineWord::Def,
                 Written::EndRoutine(_) => in_procedure = false,
-                Written::Const(constants) if !in_procedure || are_global => {
+                Written::Const(constants) if !in_procedure => {
                     self.turn_to(at);
                     self.declare_constants(None, constants);
                 }
@@ -30,26 +28,24 @@ impl Resolver<'_> {
 
         let (outer, mut shared) = (self.symbols.routine, Vec::new());
         for at in all {
-            let kind = &tree.statements[at].kind;
+            let ast::Statement { line, kind, .. } = &tree.statements[at];
             self.turn_to(at);
             let declared = self.declare_statement(kind);
             self.note_fault(declared);
-            if let (Written::Image(format), Some(number)) =
-                (kind, self.listing.lines[tree.statements[at].line].number)
-            {
-                self.images.insert(number, format);
-            }
-            if let (Written::Shared(places), Some(procedure)) = (kind, self.procedure()) {
-                shared.push((at, procedure, places));
+            match (kind, self.listing.lines[*line].number, self.procedure()) {
+                (Written::Image(format), Some(line), _) => {
+                    _ = self.ahead.images.insert(line, format)
+                }
+                (Written::Shared(places), _, Some(id)) => shared.push((at, id, places)),
+                _ => {}
             }
         }
         self.symbols.routine = outer;
-        for (at, procedure, places) in shared {
+        for (at, id, places) in shared {
             self.turn_to(at);
-            for place in places {
-                self.symbols
-                    .share(place.name, place.subscripts.is_some(), Some(procedure));
-            }
+            places
+                .iter()
+                .for_each(|it| self.symbols.share(it, Some(id)));
         }
     }
 
@@ -58,7 +54,7 @@ impl Resolver<'_> {
         match kind {
             Written::Routine(routine) => {
                 let id = self.declare_routine(routine);
-                let kind = self.routines[id.0 as usize].kind;
+                let kind = self.routine(id).kind;
                 if routine.value.is_none()
                     && (procedure.is_none() || kind == RoutineKind::Procedure)
                 {
@@ -66,7 +62,7 @@ impl Resolver<'_> {
                 }
             }
             Written::EndRoutine(_) => self.symbols.routine = None,
-            Written::Const(_) if self.rules.resolving.constants_are_global => {}
+
             Written::Const(constants) if procedure.is_some() => {
                 self.declare_constants(procedure, constants)
             }
@@ -80,9 +76,9 @@ impl Resolver<'_> {
                 places,
                 shared,
             } => {
-                return places
-                    .iter()
-                    .try_for_each(|place| self.declare_variable(*word, place, *shared));
+                for place in places {
+                    self.declare_variable(*word, place, *shared)?;
+                }
             }
             _ => {}
         }
@@ -92,25 +88,19 @@ impl Resolver<'_> {
     /// Keeps a fault for when the second pass comes to its statement.
     pub fn note_fault(&mut self, result: Resolved<()>) {
         if let Err(fault) = result {
-            self.early_faults.entry(self.index).or_insert(fault);
+            self.ahead.faults.entry(self.index).or_insert(fault);
         }
     }
 
     pub fn early_fault(&mut self) -> Resolved<()> {
-        self.early_faults.remove(&self.index).map_or(Ok(()), Err)
+        self.ahead.faults.remove(&self.index).map_or(Ok(()), Err)
     }
 
     /// A CONST with no suffix has the type of its value.
-    fn declare_constants(
-        &mut self,
-        owner: Option<RoutineId>,
-        constants: &[(ast::Place, ast::Expr)],
-    ) {
+    fn declare_constants(&mut self, owner: Owner, constants: &[(ast::Place, ast::Expr)]) {
         for (place, value) in constants {
-            let (mut key, value) = (
-                self.symbols.undeclared_key(place.name, false),
-                self.value(value).ok(),
-            );
+            let mut key = self.symbols.undeclared_key(place.name, false);
+            let value = self.value(value).ok();
             let has_suffix = self.symbols.has_suffix(place.name);
             if let Some(value) = value.as_ref().filter(|_| !has_suffix) {
                 key.ty = value.ty;
@@ -118,21 +108,19 @@ impl Resolver<'_> {
             if !(has_suffix && key.ty == Type::Text) {
                 self.symbols.declare(owner, key, Declared::Plain(key.ty));
             }
-            let symbol = self
-                .symbols
-                .owned(owner, Scope::Constant, place.name, key, place.span);
+            let symbol = self.symbol(owner, Scope::Constant, place, key.ty);
             if self.symbols.get(symbol).scope.owner().is_some() {
-                let message = format!("`{}` is a variable here already", self.written(place.span));
-                self.note_fault(fault(Cause::Constant, place.span, message));
+                let why = "is a variable here already";
+                self.note_fault(self.wrong(Cause::Constant, place.span, why));
                 continue;
             }
             self.symbols.get_mut(symbol).scope = Scope::Constant;
             self.symbols.usage(symbol).is_declared = true;
             if let Some(number) = value.and_then(|value| self.folded(&value)) {
-                self.constants.insert(symbol, number);
+                self.ahead.constants.insert(symbol, number);
             }
             if owner.is_none() {
-                self.symbols.share(place.name, false, None);
+                self.symbols.share(place, None);
             }
         }
     }
@@ -141,7 +129,7 @@ impl Resolver<'_> {
     pub fn folded(&self, expr: &Expr) -> Option<f64> {
         match &expr.kind {
             ExprKind::Number(value) => Some(*value),
-            ExprKind::Variable(symbol) => self.constants.get(symbol).copied(),
+            ExprKind::Variable(symbol) => self.ahead.constants.get(symbol).copied(),
             ExprKind::Convert(inner) => self.folded(inner),
             ExprKind::Negate(inner) => Some(-self.folded(inner)?),
             ExprKind::Binary(Operator::Add, a, b) => Some(self.folded(a)? + self.folded(b)?),
@@ -157,7 +145,6 @@ impl Resolver<'_> {
         place: &ast::Place,
         is_shared: bool,
     ) -> Resolved<()> {
-        let is_array = place.subscripts.is_some();
         let owner = match word {
             DimWord::Static => self.symbols.routine.map(|(id, _)| id),
             _ => self.procedure(),
@@ -172,64 +159,56 @@ impl Resolver<'_> {
             .map_or(Scope::Global, |id| self.symbols.local_scope(id));
         self.declare_name(owner, scope, place)?;
         if word == DimWord::Static && place.ty.is_none() {
-            let key = self.symbols.undeclared_key(place.name, is_array);
-            self.symbols
-                .owned(owner, scope, place.name, key, place.span);
+            self.symbol(owner, scope, place, self.spelt_key(place).ty);
         }
         if is_shared && owner.is_none() {
-            self.symbols.share(place.name, is_array, None);
+            self.symbols.share(place, None);
         }
-        if self.rules.resolving.slices {
-            self.note_length(place);
-        }
-        Ok(())
-    }
-
-    /// Gives a name the type that its AS says, if it has one.
-    pub fn declare_name(
-        &mut self,
-        owner: Option<RoutineId>,
-        scope: Scope,
-        place: &ast::Place,
-    ) -> Resolved<()> {
-        let Some(written) = &place.ty else {
-            return Ok(());
-        };
-        let ty = self.field_type(place.name, written)?;
-        let key = self
-            .symbols
-            .undeclared_key(place.name, place.subscripts.is_some());
-        match (self.symbols.declaration(owner, key), ty) {
-            (None, FieldType::Record(ty)) => self.add_record(owner, scope, place, ty)?,
-            (None, FieldType::Plain(ty, length)) => {
-                self.symbols.declare(owner, key, Declared::Plain(ty));
-                let symbol =
-                    self.symbols
-                        .owned(owner, scope, place.name, Key { ty, ..key }, place.span);
-                self.symbols.get_mut(symbol).length = length;
-            }
-            (Some(Declared::Plain(old)), FieldType::Plain(new, _)) if old == new => {}
-            (Some(Declared::Record(old)), FieldType::Record(new))
-                if self.symbols.records[old.0 as usize].ty == new => {}
-            (Some(_), _) => {
-                let message = format!("`{}` has another type already", self.written(place.span));
-                return fault(Cause::TypeMismatch, place.span, message);
-            }
-        }
-        Ok(())
-    }
-
-    /// HP's `DIM A$(20)` gives the greatest length of a string.
-    fn note_length(&mut self, place: &ast::Place) {
+        // HP's `DIM A$(20)` gives the greatest length of a string.
         let first = place.subscripts.iter().flatten().next();
         if let Some(&ast::ExprKind::Number(length, _)) = first.map(|bound| &bound.kind)
             && self.is_slice(place.name)
         {
             let symbol = self.symbols.find(place.name, false, place.span);
-            self.lengths.insert(
-                symbol,
-                (length as usize).min(self.rules.running.longest_string),
-            );
+            let length = (length as usize).min(self.rules.running.longest_string);
+            self.ahead.lengths.insert(symbol, length);
         }
+        Ok(())
+    }
+
+    /// The key that the spelling of a declared name gives it.
+    pub fn spelt_key(&self, place: &ast::Place) -> Key {
+        self.symbols.undeclared_key(place.name, place.is_array())
+    }
+
+    /// The symbol of a name that `owner` declares.
+    pub fn symbol(&mut self, owner: Owner, scope: Scope, place: &ast::Place, ty: Type) -> SymbolId {
+        let key = Key {
+            ty,
+            ..self.spelt_key(place)
+        };
+        self.symbols.of(owner, scope, place.name, key, place.span)
+    }
+
+    /// Gives a name the type that its AS says, if it has one.
+    pub fn declare_name(&mut self, owner: Owner, scope: Scope, place: &ast::Place) -> Resolved<()> {
+        let Some(written) = &place.ty else {
+            return Ok(());
+        };
+        let ty = self.field_type(place.name, written)?;
+        let key = self.spelt_key(place);
+        match (self.symbols.declaration(owner, key), ty) {
+            (None, FieldType::Record(ty)) => self.add_record(owner, scope, place, ty)?,
+            (None, FieldType::Plain(ty, length)) => {
+                self.symbols.declare(owner, key, Declared::Plain(ty));
+                let symbol = self.symbol(owner, scope, place, ty);
+                self.symbols.get_mut(symbol).length = length;
+            }
+            (Some(Declared::Plain(old)), FieldType::Plain(new, _)) if old == new => {}
+            (Some(Declared::Record(old)), FieldType::Record(new))
+                if self.symbols.records[old.0 as usize].ty == new => {}
+            _ => return self.wrong(Cause::TypeMismatch, place.span, "has another type already"),
+        }
+        Ok(())
     }
 }

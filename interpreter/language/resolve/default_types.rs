@@ -67,10 +67,9 @@ impl Effect {
     }
 
     fn on(self, before: Possible) -> Possible {
-        if before == 0 {
-            0
-        } else {
-            before & self.keeps | self.sets
+        match before {
+            0 => 0,
+            _ => before & self.keeps | self.sets,
         }
     }
 
@@ -119,15 +118,9 @@ pub struct DefaultTypes {
 impl DefaultTypes {
     pub fn new(tree: &Tree, listing: &Listing, rules: &Rules) -> Self {
         let real = rules.resolving.real;
-        let mut types = Self {
-            changes: vec![(0, [real; 26])],
-            warnings: Vec::new(),
-        };
-        if !tree
-            .statements
-            .iter()
-            .any(|one| matches!(one.kind, Kind::DefType(..)))
-        {
+        let (changes, warnings) = (vec![(0, [real; 26])], Vec::new());
+        let mut types = Self { changes, warnings };
+        if !tree.kinds().any(|kind| matches!(kind, Kind::DefType(..))) {
             return types;
         }
         let reaching = if rules.resolving.deftype_declares {
@@ -166,18 +159,14 @@ impl DefaultTypes {
                 if let Some(other) = other
                     && warned.insert(name)
                 {
-                    let (name, taken, other) = (
-                        excerpt(spelling),
-                        letters[letter].described(),
-                        other.described(),
-                    );
+                    let (name, other) = (excerpt(spelling), other.described());
+                    let taken = letters[letter].described();
                     let message = format!(
                         "`{name}` can be {taken} or {other} here, by the way that the run comes; it is taken as {taken}"
                     );
                     let warning = Diagnostic::warning(Cause::DefaultType, lexeme.span, message);
-                    types.warnings.push(
-                        warning.with_help("give it a suffix, or declare its type before any use"),
-                    );
+                    let help = "give it a suffix, or declare its type before any use";
+                    types.warnings.push(warning.with_help(help));
                 }
             }
         }
@@ -189,43 +178,34 @@ impl DefaultTypes {
     }
 
     pub fn has(&self, ty: Type) -> bool {
-        self.changes
-            .iter()
-            .any(|(_, letters)| letters.contains(&ty))
+        self.changes.iter().any(|(_, types)| types.contains(&ty))
     }
 }
 
 /// The types that can reach each statement.
 fn reaching(tree: &Tree, listing: &Listing, real: Type) -> Vec<Possible> {
     let flow = WrittenFlow::new(tree, listing);
-    let kinds = || tree.statements.iter().map(|statement| &statement.kind);
-    let effects: Vec<Effect> = kinds().map(|kind| Effect::of(kind, tree, real)).collect();
+    let effects = Vec::from_iter(tree.kinds().map(|kind| Effect::of(kind, tree, real)));
     let summaries = summaries(tree, &flow, &effects);
 
     let mut reaching = vec![0; effects.len()];
     let mut pending = vec![(0, Effect::of(&Kind::Clear, tree, real).sets)];
     let mut in_handlers = 0;
     while let Some((at, arriving)) = pending.pop() {
-        let Some(known) = reaching
-            .get_mut(at)
-            .filter(|known| arriving & !**known != 0)
-        else {
+        if reaching.get(at).is_none_or(|known| arriving & !known == 0) {
             continue;
-        };
-        *known |= arriving;
-        let (before, after) = (*known, effects[at].on(*known));
+        }
+        reaching[at] |= arriving;
+        let (before, after) = (reaching[at], effects[at].on(reaching[at]));
         pending.extend(flow.jumps[at].iter().map(|&next| (next, after)));
         for &entry in &flow.calls[at] {
             pending.extend([(entry, after), (at + 1, summaries[entry].on(after))]);
         }
+        use Kind::{Clear, DefType, Gosub, Goto, Remark, Run};
+        let kind = &tree.statements[at].kind;
         let can_fail = !matches!(
-            tree.statements[at].kind,
-            Kind::DefType(..)
-                | Kind::Remark
-                | Kind::Goto(_)
-                | Kind::Gosub(_)
-                | Kind::Clear
-                | Kind::Run(_)
+            kind,
+            DefType(..) | Remark | Goto(_) | Gosub(_) | Clear | Run(_)
         );
         if can_fail && before & TRAPPED != 0 && before & !in_handlers != 0 {
             in_handlers |= before;
@@ -258,11 +238,10 @@ fn summaries(tree: &Tree, flow: &WrittenFlow, effects: &[Effect]) -> Vec<Effect>
     let mut dependants = vec![Vec::new(); effects.len() + 1];
     for at in 0..effects.len() {
         let way_back = flow.calls[at].first().map(|_| at + 1);
-        for next in flow.jumps[at]
+        for &next in flow.jumps[at]
             .iter()
             .chain(&flow.calls[at])
-            .copied()
-            .chain(way_back)
+            .chain(&way_back)
         {
             dependants[next].push(at);
         }

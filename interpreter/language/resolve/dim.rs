@@ -1,9 +1,10 @@
 //! DIM, REDIM, STATIC and COMMON. The first pass has given their names their types.
 
 use super::program::*;
-use super::resolver::{Resolved, Resolver, fault};
+use super::{Resolved, Resolver, fault};
 use crate::diagnostic::Cause;
 use crate::dialects::builtin::Builtin;
+use crate::source::Span;
 use crate::syntax::ast::{self, DimWord};
 use crate::syntax::keywords::strip_spelling;
 
@@ -14,15 +15,14 @@ impl Resolver<'_> {
         written: &[ast::Place],
         is_shared: bool,
     ) -> Resolved<Kind> {
-        self.fitted(match (word, self.symbols.routine) {
-            _ if is_shared && self.procedure().is_some() => {
-                Err("DIM SHARED belongs in the main program; here, use SHARED")
-            }
-            (DimWord::Static, None) => Err("STATIC belongs in a SUB or a FUNCTION"),
-            _ => Ok(()),
-        })?;
+        if is_shared && self.procedure().is_some() {
+            return self.misplaced("DIM SHARED belongs in the main program; here, use SHARED");
+        }
+        if word == DimWord::Static && self.symbols.routine.is_none() {
+            return self.misplaced("STATIC belongs in a SUB or a FUNCTION");
+        }
         // HP's COM is a DIM whose variables CHAIN keeps.
-        let is_com = strip_spelling(self.listing.source.slice(self.span), "COM", true).is_some();
+        let is_com = strip_spelling(self.text(self.span), "COM", true).is_some();
         let (mut declared, mut made) = (Vec::new(), Vec::new());
         for place in written {
             let symbols = self.declared_symbols(word, place)?;
@@ -46,52 +46,40 @@ impl Resolver<'_> {
                 && first.ty == Type::Text
                 && bounds.len() == 2;
             let bounds = if gives_length { &bounds[..1] } else { bounds };
-            let (lowest, subscripts) = self.bounds(bounds, place)?;
+            let (lowest, subscripts) = self.bounds(bounds, place.span)?;
             let is_fixed = lowest.iter().all(|bound| self.folded(bound).is_some())
                 && subscripts.iter().all(|bound| self.is_fixed(bound));
-            let place = Place {
-                span: place.span,
-                symbol: symbols[0],
-                subscripts,
-            };
             let first = Dim {
-                place,
+                place: Place::new(symbols[0], subscripts, place.span),
                 lowest,
                 keeps: word == DimWord::RedimPreserve,
             };
-            let others: Vec<Dim> = symbols[1..]
-                .iter()
-                .map(|&leaf| self.like(&first, leaf, is_fixed))
-                .collect();
-            let dims = [first].into_iter().chain(others);
-
+            let dims = Vec::from_iter(
+                symbols
+                    .iter()
+                    .map(|&leaf| self.like(&first, leaf, is_fixed)),
+            );
+            for &symbol in symbols.iter().filter(|_| word == DimWord::Redim) {
+                let array = self.reference_to(Place::whole(symbol, self.span));
+                self.push(Kind::Command(Builtin::Blank, vec![array]));
+            }
             let declares = word == DimWord::Static
                 || (word == DimWord::Dim && self.rules.resolving.dim_declares);
-            if word == DimWord::Redim {
-                for &symbol in &symbols {
-                    self.push(Kind::Command(
-                        Builtin::Blank,
-                        vec![self.set_array(symbol, self.span)],
-                    ));
-                }
-            }
-            if !(declares && is_fixed && is_global) {
-                made.extend(dims);
-                continue;
-            }
+            let holds_from_start = declares && is_fixed && is_global;
             // After an ERASE, another DIM may have given the array other bounds.
-            if self.erases && word == DimWord::Dim {
+            if !holds_from_start || (self.ahead.has_erase && word == DimWord::Dim) {
                 made.extend(dims.clone());
             }
-            declared.extend(dims);
+            if holds_from_start {
+                declared.extend(dims);
+            }
         }
         if !declared.is_empty() {
             self.declare(Kind::Dim(declared));
         }
-        Ok(if made.is_empty() {
-            Kind::Nothing
-        } else {
-            Kind::Dim(made)
+        Ok(match made[..] {
+            [] => Kind::Nothing,
+            _ => Kind::Dim(made),
         })
     }
 
@@ -100,23 +88,13 @@ impl Resolver<'_> {
         let (name, span) = (place.name, place.span);
         let is_array = place.subscripts.is_some() && !self.is_slice(name);
         if self.function_named(name).is_some() {
-            return fault(
-                Cause::Syntax,
-                span,
-                format!("`{}` is a function", self.written(span)),
-            );
+            return self.wrong(Cause::Syntax, span, "is a function");
         }
-        let is_outer = self.symbols.is_outer(self.symbols.key(name, is_array))
-            && !self.symbols.is_constant(self.symbols.key(name, is_array));
+        let key = self.symbols.key(name, is_array);
+        let is_outer = self.symbols.is_outer(key) && !self.symbols.is_constant(key);
         if is_outer && !is_array {
-            return fault(
-                Cause::Structure,
-                span,
-                format!(
-                    "`{}` is SHARED, so a local needs another name",
-                    self.written(span)
-                ),
-            );
+            let why = "is SHARED, so a local needs another name";
+            return self.wrong(Cause::Structure, span, why);
         }
         if let Some(id) = self.procedure()
             && matches!(word, DimWord::Redim | DimWord::RedimPreserve)
@@ -132,11 +110,7 @@ impl Resolver<'_> {
     }
 
     /// The lower bounds, if any is written, and the upper ones.
-    fn bounds(
-        &mut self,
-        written: &[ast::Expr],
-        place: &ast::Place,
-    ) -> Resolved<(Vec<Expr>, Vec<Expr>)> {
+    fn bounds(&mut self, written: &[ast::Expr], span: Span) -> Resolved<(Vec<Expr>, Vec<Expr>)> {
         let (mut lowest, mut highest) = (Vec::new(), Vec::new());
         let base = self.rules.resolving.lowest_subscript as f64;
         for bound in written {
@@ -144,10 +118,7 @@ impl Resolver<'_> {
                 ast::ExprKind::Range(ends) if self.rules.syntax.declarations => {
                     (self.number(&ends[0])?, &ends[1])
                 }
-                _ => (
-                    Expr::number(base, self.rules.resolving.real, place.span),
-                    bound,
-                ),
+                _ => (Expr::number(base, self.real(), span), bound),
             };
             lowest.push(low);
             highest.push(self.number(high)?);
@@ -166,26 +137,20 @@ impl Resolver<'_> {
             || (has_constant && self.folded(bound).is_some())
     }
 
-    /// Gives another leaf the bounds that the first has, which are not evaluated twice.
+    /// Gives a leaf the bounds that the first leaf has, which are not evaluated twice.
     fn like(&self, first: &Dim, leaf: SymbolId, is_fixed: bool) -> Dim {
-        let mut dim = first.clone();
+        let (mut dim, Place { symbol, span, .. }) = (first.clone(), &first.place);
         dim.place.symbol = leaf;
-        let (span, real) = (first.place.span, self.rules.resolving.real);
-        for (builtin, bounds) in [
-            (Builtin::LowerBound, &mut dim.lowest),
-            (Builtin::UpperBound, &mut dim.place.subscripts),
-        ] {
-            for (bound, dimension) in bounds.iter_mut().zip(1..).filter(|_| !is_fixed) {
-                let arguments = vec![
-                    self.array(first.place.symbol, span),
-                    Expr::number(dimension.into(), real, span),
-                ];
-                *bound = Expr {
-                    span,
-                    ty: real,
-                    kind: ExprKind::Builtin(builtin, arguments),
-                };
+        let ask = |builtin: Builtin, bounds: &mut [Expr]| {
+            for (bound, dimension) in bounds.iter_mut().zip(1..) {
+                let dimension = Expr::number(dimension.into(), self.real(), *span);
+                let arguments = vec![self.array(*symbol, *span), dimension];
+                *bound = Expr::builtin(builtin, arguments, self.real(), *span);
             }
+        };
+        if !is_fixed && leaf != *symbol {
+            ask(Builtin::LowerBound, &mut dim.lowest);
+            ask(Builtin::UpperBound, &mut dim.place.subscripts);
         }
         dim
     }

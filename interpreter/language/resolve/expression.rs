@@ -1,9 +1,9 @@
 //! Gives each expression its type, and makes its conversions explicit.
 
 use super::program::*;
-use super::resolver::{Resolved, Resolver, fault};
-use super::typed_arithmetic::{literal_type, unrounded, whole_type, widest};
+use super::typed_arithmetic::{is_all_digits, literal_type, unrounded, widest};
 use super::unset::Meaning;
+use super::{Resolved, Resolver, fault};
 use crate::diagnostic::Cause;
 use crate::dialects::builtin::Builtin;
 use crate::source::Span;
@@ -25,7 +25,11 @@ impl Resolver<'_> {
             ast::ExprKind::Negate(inner) => self.negative(inner, span),
             ast::ExprKind::Not(inner) => self.not(inner, span),
             ast::ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right),
-            ast::ExprKind::Compare(relation, left, right) => self.compare(*relation, left, right),
+            ast::ExprKind::Compare(relation, left, right) => {
+                let left = self.value(left)?;
+                let right = self.typed(right, left.is_text())?;
+                Ok(self.comparison(*relation, left, right))
+            }
             ast::ExprKind::Range(_) => {
                 fault(Cause::Syntax, span, "only an upper bound is expected here")
             }
@@ -49,19 +53,12 @@ impl Resolver<'_> {
     /// A string if `is_text`, and otherwise a number of any type.
     pub fn typed(&mut self, written: &ast::Expr, is_text: bool) -> Resolved<Expr> {
         let value = self.value(written)?;
-        if value.is_text() == is_text {
-            return Ok(value);
-        }
-        let (is, due) = if is_text {
-            ("number", "string")
-        } else {
-            ("string", "number")
+        let why = match (value.is_text(), is_text) {
+            (false, true) => "is a number, but a string is expected",
+            (true, false) => "is a string, but a number is expected",
+            _ => return Ok(value),
         };
-        let message = format!(
-            "`{}` is a {is}, but a {due} is expected",
-            self.written(value.span)
-        );
-        fault(Cause::TypeMismatch, value.span, message)
+        self.wrong(Cause::TypeMismatch, value.span, why)
     }
 
     pub fn number(&mut self, written: &ast::Expr) -> Resolved<Expr> {
@@ -83,83 +80,63 @@ impl Resolver<'_> {
         if value.ty == ty || value.constant().is_some_and(is_small) {
             return Expr { ty, ..value };
         }
-        Expr {
-            span: value.span,
-            ty,
-            kind: ExprKind::Convert(Box::new(value)),
-        }
+        let span = value.span;
+        Expr::new(ExprKind::Convert(Box::new(value)), ty, span)
     }
 
     pub fn subscripts(&mut self, written: &[ast::Expr], span: Span) -> Resolved<Vec<Expr>> {
         if written.is_empty() {
-            return fault(
-                Cause::Syntax,
-                span,
-                "a single value is expected here, so the array needs a subscript",
-            );
+            let message = "a single value is expected here, so the array needs a subscript";
+            return fault(Cause::Syntax, span, message);
         }
-        let mut subscripts = Vec::with_capacity(written.len());
-        for subscript in written {
-            subscripts.push(self.number(subscript)?);
-        }
+        let subscripts = written.iter().map(|subscript| self.number(subscript));
+        let mut subscripts = subscripts.collect::<Resolved<Vec<Expr>>>()?;
         self.protect(&mut subscripts);
         Ok(subscripts)
     }
 
-    /// Copies each variable among `operands` that a call in a later one could change.
+    /// Copies each variable among `operands` that a call in a later one could change. The machine
+    /// reads a variable only when it uses it, so `X+FNB(0)` would otherwise see what FNB does to X.
     pub fn protect<'e, I>(&self, operands: I)
     where
         I: IntoIterator<Item = &'e mut Expr, IntoIter: DoubleEndedIterator>,
     {
-        if !self.calls_can_write {
+        if !self.ahead.calls_can_write {
             return;
         }
         let (mut call_follows, mut reference_follows) = (false, false);
         for operand in operands.into_iter().rev() {
-            match operand.unconverted().kind {
-                ExprKind::Variable(symbol)
-                    if call_follows
-                        && (reference_follows
-                            || self.symbols.get(symbol).scope == Scope::Global) =>
-                {
-                    operand.kind = ExprKind::Copy(Box::new(operand.clone()));
-                }
-                _ => {
-                    call_follows |= operand.has_call();
-                    reference_follows |=
-                        operand.contains(|part| matches!(part.kind, ExprKind::Reference(_)));
-                }
+            let is_exposed =
+                |symbol| reference_follows || self.symbols.get(symbol).scope == Scope::Global;
+            if call_follows
+                && matches!(operand.unconverted().kind, ExprKind::Variable(it) if is_exposed(it))
+            {
+                operand.kind = ExprKind::Copy(Box::new(operand.clone()));
             }
+            call_follows |= operand.has_call();
+            reference_follows |= operand.contains(|it| matches!(it.kind, ExprKind::Reference(_)));
         }
     }
 
     fn numeral(&self, value: f64, suffix: Option<Type>, span: Span) -> Expr {
-        let typed = || {
-            literal_type(self.listing.source.slice(span), value)
-                .filter(|_| self.rules.resolving.typed_arithmetic)
-        };
-        let ty = match suffix.or_else(typed) {
+        let (rules, text) = (&self.rules, self.text(span));
+        let ty = match suffix {
             Some(ty) => ty,
-            None if has_many_digits(self.listing.source.slice(span))
-                && (self.rules.syntax.long_numerals_are_double || self.names_a_double()) =>
+            None if rules.resolving.typed_arithmetic && is_all_digits(text) => literal_type(value),
+            None if has_many_digits(text)
+                && (rules.syntax.long_numerals_are_double || self.names_a_double()) =>
             {
                 Type::Double
             }
-            None => self.rules.resolving.real,
+            None => self.real(),
         };
         match ty {
-            Type::Integer => {
-                self.converted(Expr::number(value, self.rules.resolving.real, span), ty)
-            }
+            Type::Integer => self.converted(Expr::number(value, self.real(), span), ty),
             Type::Long if f64::from(value as i32) == value => Expr::number(value, ty, span),
             Type::Long => self.converted(Expr::number(value, Type::Double, span), ty),
             Type::Single if (value as f32).is_finite() => Expr::number(value, ty, span),
             Type::Double if value.is_finite() => Expr::number(value, ty, span),
-            _ => Expr {
-                span,
-                ty,
-                kind: ExprKind::Builtin(Builtin::Overflow, Vec::new()),
-            },
+            _ => Expr::builtin(Builtin::Overflow, Vec::new(), ty, span),
         }
     }
 
@@ -181,46 +158,32 @@ impl Resolver<'_> {
 
     /// A name may turn out to be a call, a builtin, a slice, an element or a variable.
     fn name(&mut self, name: Name, list: Option<&[ast::Expr]>, span: Span) -> Resolved<Expr> {
+        let word = || leading_word(self.text(span));
         if let Some(routine) = self.function_named(name) {
             return self.call(routine, list, span);
         }
         if list.is_some() && self.routine_named(name).is_some() {
-            let word = leading_word(self.listing.source.slice(span));
-            return fault(
-                Cause::TypeMismatch,
-                span,
-                format!("`{word}` is a SUB, and gives no value"),
-            );
+            let message = format!("`{}` is a SUB, and gives no value", word());
+            return fault(Cause::TypeMismatch, span, message);
         }
-        match self
-            .unset_words
-            .get((name, list.is_some()), self.procedure())
-        {
+        match self.unset_words.get(name, list.is_some(), self.procedure()) {
             Some(Meaning::Builtin(builtin)) => {
                 return self.builtin(builtin, list.unwrap_or_default(), span);
             }
             Some(Meaning::Foreign) => {
-                let word = leading_word(self.listing.source.slice(span)).to_uppercase();
-                return fault(
-                    Cause::Syntax,
-                    span,
-                    format!("`{word}` is not part of {}", self.rules.name),
+                let message = format!(
+                    "`{}` is not part of {}",
+                    word().to_uppercase(),
+                    self.rules.name
                 );
+                return fault(Cause::Syntax, span, message);
             }
             None => {}
         }
-        let is_array = list.is_some() && !self.is_slice(name);
-        let symbol = self.variable(name, is_array, span)?;
-        let subscripts = match list {
-            Some(list) if is_array => self.subscripts(list, span)?,
-            _ => Vec::new(),
-        };
-        let value = self.value_of(&Place {
-            span,
-            symbol,
-            subscripts,
-        });
-        let Some(positions) = list.filter(|_| !is_array) else {
+        let value = self
+            .element(name, list, span)
+            .map(|it| self.value_of(&it))?;
+        let Some(positions) = list.filter(|_| self.is_slice(name)) else {
             return Ok(value);
         };
         let mut arguments = self.slice_positions(positions, span)?;
@@ -228,16 +191,26 @@ impl Resolver<'_> {
         Ok(Expr::text_builtin(Builtin::Slice, arguments, span))
     }
 
+    /// A variable or an element. For a slice, it is the whole string.
+    pub fn element(
+        &mut self,
+        name: Name,
+        list: Option<&[ast::Expr]>,
+        span: Span,
+    ) -> Resolved<Place> {
+        let list = list.filter(|_| !self.is_slice(name));
+        let symbol = self.variable(name, list.is_some(), span)?;
+        let subscripts = list.map_or(Ok(Vec::new()), |list| self.subscripts(list, span))?;
+        Ok(Place::new(symbol, subscripts, span))
+    }
+
     /// A value on its way to being shown. Where plain numbers show more digits than a single has, one is rounded.
     pub fn shown(&self, value: Expr) -> Expr {
         if value.ty != Type::Single || self.rules.printing.digits < 10 {
             return value;
         }
-        Expr {
-            span: value.span,
-            ty: self.rules.resolving.real,
-            kind: ExprKind::Builtin(Builtin::SevenDigits, vec![value]),
-        }
+        let span = value.span;
+        Expr::builtin(Builtin::SevenDigits, vec![value], self.real(), span)
     }
 
     /// Whether brackets after this name take a part of a string.
@@ -247,11 +220,8 @@ impl Resolver<'_> {
 
     pub fn slice_positions(&mut self, written: &[ast::Expr], span: Span) -> Resolved<Vec<Expr>> {
         if written.len() > 2 {
-            return fault(
-                Cause::Subscripts,
-                span,
-                "a part of a string has one or two positions",
-            );
+            let message = "a part of a string has one or two positions";
+            return fault(Cause::Subscripts, span, message);
         }
         self.subscripts(written, span)
     }
@@ -262,151 +232,93 @@ impl Resolver<'_> {
             return Ok(Expr::number(-value, inner.ty, span));
         }
         let ty = self.arithmetic_type(inner.ty);
-        Ok(Expr {
-            span,
-            ty,
-            kind: ExprKind::Negate(Box::new(self.converted(inner, ty))),
-        })
+        let inner = Box::new(self.converted(inner, ty));
+        Ok(Expr::new(ExprKind::Negate(inner), ty, span))
     }
 
     fn not(&mut self, written: &ast::Expr, span: Span) -> Resolved<Expr> {
         let inner = self.number(written)?;
-        let ty = if self.rules.resolving.typed_arithmetic {
-            whole_type(inner.ty)
-        } else {
-            self.rules.resolving.real
-        };
-        Ok(Expr {
-            span,
-            ty,
-            kind: ExprKind::Not(Box::new(inner)),
-        })
+        let ty = self.whole_type(inner.ty);
+        Ok(Expr::new(ExprKind::Not(Box::new(inner)), ty, span))
     }
 
-    /// The type of a result that is always a small whole number, such as a comparison's.
-    pub fn count_type(&self) -> Type {
+    /// The type of a whole result whose operands are of type `ty`, as for AND or a comparison.
+    pub fn whole_type(&self, ty: Type) -> Type {
+        match self.rules.resolving.typed_arithmetic {
+            true => ty.min(Type::Long),
+            false => self.real(),
+        }
+    }
+
+    pub fn comparison(&self, relation: Relation, mut left: Expr, mut right: Expr) -> Expr {
         if self.rules.resolving.typed_arithmetic {
-            Type::Integer
-        } else {
-            self.rules.resolving.real
+            (left, right) = (unrounded(left), unrounded(right));
         }
-    }
-
-    /// For UNTIL and UNLESS. NOT alone would not do, because `NOT 1` is true too.
-    pub fn is_false(&self, condition: Expr) -> Expr {
-        let span = condition.span;
-        if condition.is_truth() {
-            return Expr {
-                span,
-                ty: self.rules.resolving.real,
-                kind: ExprKind::Not(Box::new(condition)),
-            };
-        }
-        self.comparison(
-            Relation::Equal,
-            condition,
-            Expr::number(0.0, self.rules.resolving.real, span),
-        )
-    }
-
-    fn compare(
-        &mut self,
-        relation: Relation,
-        left: &ast::Expr,
-        right: &ast::Expr,
-    ) -> Resolved<Expr> {
-        let left = self.value(left)?;
-        let right = self.typed(right, left.is_text())?;
-        Ok(self.comparison(relation, left, right))
-    }
-
-    pub fn comparison(&self, relation: Relation, left: Expr, right: Expr) -> Expr {
-        let [left, right] = [left, right].map(|side| {
-            if self.rules.resolving.typed_arithmetic {
-                unrounded(side)
-            } else {
-                side
-            }
-        });
         let (span, ty) = (left.span.to(right.span), widest(left.ty, right.ty));
         let (mut left, mut right) = (self.converted(left, ty), self.converted(right, ty));
         self.protect([&mut left, &mut right]);
-        Expr {
-            span,
-            ty: self.count_type(),
-            kind: ExprKind::Compare(relation, Box::new(left), Box::new(right)),
-        }
+        let kind = ExprKind::Compare(relation, Box::new(left), Box::new(right));
+        Expr::new(kind, self.whole_type(Type::Integer), span)
     }
 
     /// The type in which arithmetic on `ty` is done. Most dialects leave integers for floats.
     pub fn arithmetic_type(&self, ty: Type) -> Type {
         let rules = &self.rules.resolving;
         if ty <= Type::Long && !rules.integer_arithmetic && !rules.typed_arithmetic {
-            self.rules.resolving.real
+            self.real()
         } else {
             ty
         }
     }
 
-    fn binary(
-        &mut self,
-        operator: Operator,
-        left: &ast::Expr,
-        right: &ast::Expr,
-    ) -> Resolved<Expr> {
-        let left = if operator == Operator::Add {
-            self.value(left)?
-        } else {
-            self.number(left)?
+    fn binary(&mut self, operator: Operator, a: &ast::Expr, b: &ast::Expr) -> Resolved<Expr> {
+        let left = match operator {
+            Operator::Add => self.value(a)?,
+            _ => self.number(a)?,
         };
-        let right = self.typed(right, left.is_text())?;
-        Ok(match self.rules.resolving.typed_arithmetic {
-            true => self.typed_operation(operator, left, right),
-            false => self.operation(operator, left, right),
-        })
+        let right = self.typed(b, left.is_text())?;
+        Ok(self.operation(operator, left, right))
     }
 
     fn operation(&self, operator: Operator, mut left: Expr, mut right: Expr) -> Expr {
         use Operator::*;
-        let real = self.rules.resolving.real;
+        let (rules, real) = (&self.rules.resolving, self.real());
         // In `I%/2` the 2 is an integer too, and in `I%/2.` it is not.
-        if self.rules.resolving.integer_arithmetic
+        if rules.integer_arithmetic
             && left.ty == Type::Integer
             && right.constant().is_some()
-            && !self
-                .listing
-                .source
-                .slice(right.span)
-                .contains(['.', 'E', 'e'])
+            && !self.text(right.span).contains(['.', 'E', 'e'])
         {
             right.ty = Type::Integer;
         }
         let ty = self.arithmetic_type(widest(left.ty, right.ty));
-        let (operand_type, result_type) = match operator {
-            And | Or | Xor | Eqv | Imp | AndAlso | OrElse => (None, real),
-            IntegerDivide | Remainder if self.rules.resolving.divides_integers => {
-                (Some(Type::Integer), real)
+        let (whole, is_typed) = (
+            self.whole_type(ty),
+            rules.typed_arithmetic && ty != Type::Text,
+        );
+        // The type of the operands if they need one, that of the operation, and that of its result.
+        let (operands, done_in, result) = match operator {
+            And | Or | Xor | Eqv | Imp | AndAlso | OrElse => (None, whole, whole),
+            IntegerDivide | Remainder if is_typed => (Some(whole), whole, whole),
+            Divide | Power if is_typed => (Some(Type::Double), Type::Double, widest(ty, real)),
+            _ if is_typed => (Some(Type::Double), Type::Double, ty),
+            IntegerDivide | Remainder if rules.divides_integers => {
+                (Some(Type::Integer), real, real)
             }
             IntegerDivide | Remainder => {
                 [left, right] = [left, right].map(rounded);
-                (None, real)
+                (None, real, real)
             }
-            Divide | Power if ty == Type::Integer => (Some(real), real),
-            Add | Subtract | Multiply | Divide | Power | Mod | Min | Max => (Some(ty), ty),
+            Divide | Power if ty == Type::Integer => (Some(real), real, ty),
+            Add | Subtract | Multiply | Divide | Power | Mod | Min | Max => (Some(ty), ty, ty),
         };
-        if let Some(ty) = operand_type {
+        if let Some(ty) = operands {
             (left, right) = (self.converted(left, ty), self.converted(right, ty));
         }
         self.protect([&mut left, &mut right]);
-        let result = Expr {
-            ty: result_type,
-            ..Expr::joined(operator, left, right)
-        };
-        if matches!(operator, Divide | Power) {
-            self.converted(result, ty)
-        } else {
-            result
-        }
+        let mut joined = Expr::joined(operator, left, right);
+        joined.ty = done_in;
+        self.converted(joined, result)
     }
 }
 
@@ -415,11 +327,8 @@ fn rounded(value: Expr) -> Expr {
     if value.constant().is_some_and(|number| number.fract() == 0.0) {
         return value;
     }
-    Expr {
-        span: value.span,
-        ty: value.ty,
-        kind: ExprKind::Builtin(Builtin::Round, vec![value]),
-    }
+    let (ty, span) = (value.ty, value.span);
+    Expr::builtin(Builtin::Round, vec![value], ty, span)
 }
 
 /// Whether a numeral has more digits than a single holds, and no exponent to say that it is one.

@@ -1,16 +1,15 @@
 //! Takes a listing through the parser and the resolver.
 
-use std::collections::HashSet;
 use std::rc::Rc;
+
+use foldhash::HashSet;
 
 use super::aliases::needless_references;
 use super::pitfalls::pitfalls;
-use super::program::{Program, RoutineId, SymbolId, Type};
-use super::resolver::Resolver;
-use super::targets;
-use super::uses::uses;
+use super::program::*;
+use super::{Resolver, standard, targets};
 use crate::dialects::Rules;
-use crate::resolve::standard;
+
 use crate::source::Source;
 use crate::syntax::listing::Listing;
 use crate::syntax::{Tree, parse};
@@ -29,27 +28,25 @@ impl Program {
     pub fn with_commands(mut listing: Listing, rules: Rules, scopes: &[Option<RoutineId>]) -> Self {
         let tree = parse(&mut listing, &rules);
         let problems = listing.problems.len();
-        let program = Self::resolve(listing, tree, rules, scopes, HashSet::new());
+        let program = Self::resolve(listing, tree, rules, scopes, HashSet::default());
         let by_value = needless_references(&program, scopes.len());
         if by_value.is_empty() {
             return program;
         }
-        let Self {
-            mut listing, tree, ..
-        } = program;
+        let (mut listing, tree) = (program.listing, program.tree);
         listing.problems.truncate(problems);
         Self::resolve(listing, tree, rules, scopes, by_value)
     }
 
     fn resolve(
-        mut listing: Listing,
+        listing: Listing,
         tree: Tree,
         rules: Rules,
         scopes: &[Option<RoutineId>],
         by_value: HashSet<SymbolId>,
     ) -> Self {
         let mut resolver = Resolver::new(&tree, &listing, rules);
-        resolver.by_value = by_value;
+        resolver.ahead.by_value = by_value;
         resolver.layout.statements.reserve(tree.statements.len());
         let first_command = listing.lines.len() - scopes.len();
         resolver.declare_all(0..first_command);
@@ -69,54 +66,37 @@ impl Program {
         resolver.layout.close_all();
         resolver.narrow_hiding();
 
-        let Resolver {
-            rules,
-            layout,
-            symbols,
-            routines,
-            declarations,
-            data,
-            data_folder,
-            labels,
-            default_types,
-            record_types,
-            record_moves,
-            ..
-        } = resolver;
-        let problems = symbols.problems(&listing.source);
-        let (symbols, records, short_names) = symbols.finish();
-        listing.problems.extend(default_types.warnings);
-        listing.problems.extend(problems);
-        let ids = (0..routines.len()).map(|at| RoutineId(at as u32));
-        let bodies = ids
-            .filter(|id| routines[id.0 as usize].statements.len() > 1)
-            .collect();
+        let mut problems = resolver.default_types.warnings;
+        problems.extend(resolver.symbols.problems(&listing.source));
+        let has_body = |id: &RoutineId| resolver.routines[id.0 as usize].statements.len() > 1;
+        let ids = (0..resolver.routines.len() as u32).map(RoutineId);
+        let (labels, names) = (resolver.labels, resolver.symbols.parts.into_iter());
         let mut program = Self {
+            rules: resolver.rules,
+            symbols: resolver.symbols.list,
+            short_names: names.map(|name| name.shown).collect(),
+            record_types: resolver.record_types,
+            records: resolver.symbols.records,
+            record_moves: resolver.record_moves,
+            bodies: ids.filter(has_body).collect(),
+            routines: resolver.routines,
+            declarations: resolver.declarations,
+            statements: resolver.layout.statements,
+            data: resolver.data,
+            line_starts: resolver.layout.line_starts,
+            data_folder: resolver.data_folder,
+            labels: Vec::new(),
+            uses: Uses::default(),
+            reads_better_as: Default::default(),
             listing,
             tree,
-            rules,
-            symbols,
-            short_names,
-            record_types: record_types.list,
-            records,
-            record_moves,
-            routines,
-            bodies,
-            declarations,
-            statements: layout.statements,
-            data,
-            line_starts: layout.line_starts,
-            labels: Vec::new(),
-            uses: Default::default(),
-            reads_better_as: Default::default(),
-            data_folder,
         };
         targets::backpatch(&mut program, labels);
         program.uses = uses(&program);
-        if rules.resolving.warns_of_qbasic_habits {
-            let warnings = pitfalls(&program);
-            program.listing.problems.extend(warnings);
+        if rules.resolving.warns_of_pitfalls {
+            problems.extend(pitfalls(&program));
         }
+        program.listing.problems.extend(problems);
         if rules.syntax.standard_only {
             let breaches = standard::check(&program);
             program.listing.problems.extend(breaches);
@@ -130,4 +110,23 @@ impl Program {
         rules.resolving.real = Type::Double;
         Self::new(Rc::clone(&self.listing.source), rules)
     }
+}
+
+fn uses(program: &Program) -> Uses {
+    let is_wide = |ty: Type| matches!(ty, Type::Double | Type::Long);
+    let mut uses = Uses::default();
+    for statement in &program.statements {
+        if let Kind::Command(builtin, _) = statement.kind {
+            uses.builtins.insert(builtin);
+        }
+    }
+    program.walk(|_, expr| {
+        uses.doubles |= is_wide(expr.ty);
+        if let ExprKind::Builtin(builtin, _) = expr.kind {
+            uses.builtins.insert(builtin);
+        }
+    });
+    uses.doubles |= is_wide(program.rules.resolving.real);
+    uses.doubles |= program.symbols.iter().any(|symbol| is_wide(symbol.ty));
+    uses
 }

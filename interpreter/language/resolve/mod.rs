@@ -31,8 +31,17 @@ mod targets;
 mod transfer;
 mod typed_arithmetic;
 mod unset;
-mod uses;
+
 mod walk;
 mod written_flow;
 
+use crate::diagnostic::{Cause, Diagnostic};
+use crate::source::Span;
 pub use program::Program;
+use resolver::Resolver;
+
+type Resolved<T> = Result<T, Box<Diagnostic>>;
+
+fn fault<T>(code: Cause, span: Span, message: impl Into<String>) -> Resolved<T> {
+    Err(Box::new(Diagnostic::error(code, span, message)))
+}

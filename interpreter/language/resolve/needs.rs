@@ -2,7 +2,7 @@
 
 use super::program::{Expr, ExprKind, Kind, Program};
 use crate::dialects::builtin::{Builtin, POSITIONS, WAITS};
-use crate::dialects::machines::Routine;
+use crate::dialects::machines::{Address, Routine};
 use crate::dialects::rules::Characters;
 
 /// What a program asks of its terminal.
@@ -29,24 +29,35 @@ impl Needs {
                 _ => {}
             });
         }
-        let (drawn, read) = machine_commands(program);
-        builtins.extend(drawn);
+        let mut read = false;
+        if let Some(machine) = program.rules.display.machine {
+            let kinds = |builtin| {
+                let given = addresses(program, builtin).into_iter();
+                given.filter_map(|at| Some(machine.address(at)?.0))
+            };
+            let routines = addresses(program, Builtin::Monitor).into_iter();
+            builtins.extend(routines.filter_map(|at| rom_command(machine.routine(at)?)));
+            builtins.extend(
+                kinds(Builtin::Poke)
+                    .any(Address::draws)
+                    .then_some(Builtin::Cursor),
+            );
+            read = kinds(Builtin::Peek)
+                .chain(kinds(Builtin::Wait))
+                .any(Address::reads_keys);
+        }
         let (mut looks, mut times_itself) = (read || program.uses(Builtin::Paddle), false);
-        program.walk(|_, expr| {
-            if let ExprKind::Builtin(Builtin::Inkey, wait) = &expr.kind {
-                match wait.first().map_or(Some(0.0), Expr::constant) {
-                    Some(0.0) => looks = true,
-                    seconds => times_itself |= seconds != Some(-1.0),
-                }
+        for arguments in calls(program, Builtin::Inkey) {
+            match arguments.first().map_or(Some(0.0), Expr::constant) {
+                Some(0.0) => looks = true,
+                seconds => times_itself |= seconds != Some(-1.0),
             }
-        });
+        }
         times_itself |= program.uses(Builtin::Sleep) || program.uses(Builtin::Frame);
         let positions = builtins.iter().any(|builtin| builtin.has(POSITIONS));
         let waits = builtins.iter().any(|builtin| builtin.has(WAITS));
-        let (clears, keys) = (
-            builtins.contains(&Builtin::Cls) || program.uses(Builtin::PcCls),
-            read || program.uses(Builtin::Inkey) || program.uses(Builtin::KeyDown),
-        );
+        let clears = builtins.contains(&Builtin::Cls) || program.uses(Builtin::PcCls);
+        let keys = read || program.uses(Builtin::Inkey) || program.uses(Builtin::KeyDown);
         Self {
             screen: positions || program.uses(Builtin::CursorRow) || (clears && keys),
             pacing: positions || waits || read,
@@ -64,39 +75,14 @@ fn pet_command(code: u32) -> Option<Builtin> {
     }
 }
 
-/// The commands that a program's POKEs and calls amount to, and whether it reads the keys' addresses.
-fn machine_commands(program: &Program) -> (Vec<Builtin>, bool) {
-    let Some(machine) = program.rules.display.machine else {
-        return (Vec::new(), false);
-    };
-    let kinds = |builtin| {
-        addresses(program, builtin)
-            .into_iter()
-            .filter_map(|at| Some(machine.address(at)?.0))
-    };
-    let command = |address| match machine.routine(address)? {
-        Routine::ClearScreen => Some(Builtin::Cls),
-        Routine::Up
-        | Routine::Scroll
-        | Routine::PlaceCursor
-        | Routine::ClearRow
-        | Routine::Print(19) => Some(Builtin::Cursor),
+/// The same for a routine in a machine's ROM.
+fn rom_command(routine: Routine) -> Option<Builtin> {
+    use Routine::*;
+    match routine {
+        ClearScreen => Some(Builtin::Cls),
+        Up | Scroll | PlaceCursor | ClearRow | Print(19) => Some(Builtin::Cursor),
         _ => None,
-    };
-    let mut commands = Vec::from_iter(
-        addresses(program, Builtin::Monitor)
-            .into_iter()
-            .filter_map(command),
-    );
-    commands.extend(
-        kinds(Builtin::Poke)
-            .any(|kind| kind.draws())
-            .then_some(Builtin::Cursor),
-    );
-    let reads_keys = kinds(Builtin::Peek)
-        .chain(kinds(Builtin::Wait))
-        .any(|kind| kind.reads_keys());
-    (commands, reads_keys)
+    }
 }
 
 /// The addresses that a program may give to PEEK, POKE or the like. Where one is evaluated, as in
@@ -104,29 +90,31 @@ fn machine_commands(program: &Program) -> (Vec<Builtin>, bool) {
 pub fn addresses(program: &Program, builtin: Builtin) -> Vec<u16> {
     /// The one small address that listings keep in a variable.
     const HELD_KEY: f64 = 197.0;
-    if !program.uses(builtin) {
-        return Vec::new();
+    let given = Vec::from_iter(calls(program, builtin).iter().map(|it| it[0].constant()));
+    let mut all = Vec::from_iter(given.iter().copied().flatten());
+    if given.contains(&None) {
+        let could_be_base = |&value: &f64| value.abs() >= 1024.0 || value == HELD_KEY;
+        program.walk(|_, expr| all.extend(expr.constant().filter(could_be_base)));
     }
-    let (mut given, mut constants) = (Vec::new(), Vec::new());
+    all.retain(|value| value.abs() < 65_536.0);
+    all.into_iter().map(|value| value as i32 as u16).collect()
+}
+
+/// The arguments of each use of a builtin.
+fn calls(program: &Program, builtin: Builtin) -> Vec<&[Expr]> {
+    let mut calls = Vec::new();
+    if !program.uses(builtin) {
+        return calls;
+    }
     for statement in &program.statements {
-        if let Kind::Command(own, values) = &statement.kind
-            && *own == builtin
-        {
-            given.push(values[0].constant());
+        match &statement.kind {
+            Kind::Command(own, values) if *own == builtin => calls.push(&values[..]),
+            _ => {}
         }
     }
     program.walk(|_, expr| match &expr.kind {
-        ExprKind::Builtin(own, values) if *own == builtin => given.push(values[0].constant()),
-        _ => constants.extend(
-            expr.constant()
-                .filter(|&value| value.abs() >= 1024.0 || value == HELD_KEY),
-        ),
+        ExprKind::Builtin(own, values) if *own == builtin => calls.push(values),
+        _ => {}
     });
-    if !given.contains(&None) {
-        constants.clear();
-    }
-    let all = given.into_iter().flatten().chain(constants);
-    all.filter(|value| value.abs() < 65_536.0)
-        .map(|value| value as i32 as u16)
-        .collect()
+    calls
 }

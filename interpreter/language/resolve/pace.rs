@@ -4,7 +4,7 @@
 //! Times are counted in turns of `FOR I=1 TO N: NEXT`, which each dialect gives in seconds.
 
 use super::needs::Needs;
-use super::program::{ExprKind, Kind, Program, Statement};
+use super::program::*;
 use crate::dialects::builtin::{Builtin, DRAWS};
 use crate::dialects::machines::Make;
 use crate::syntax::token::{Lexeme, Token};
@@ -29,23 +29,21 @@ pub fn delays(program: &Program) -> Vec<Option<Delay>> {
         }
     }
     let delay = |(at, statement): (usize, &Statement)| {
+        if !polls && !is_pause[at] {
+            return None;
+        }
+        let tokens = program.tree.tokens_in(statement.span);
         // What the resolver has split up, such as `NEXT I,J`, is counted once, or as two turns.
         let is_repeat = at > 0 && statements[at - 1].span == statement.span;
         let turns = match statement.kind {
             Kind::Next { .. } => 1.0,
             Kind::Nothing | Kind::Jump(_) => return None,
             _ if is_repeat => return None,
-            _ => program
-                .tree
-                .tokens_in(statement.span)
-                .iter()
-                .map(|lexeme| turns(lexeme, program))
-                .sum(),
+            _ => tokens.iter().map(|lexeme| turns(lexeme, program)).sum(),
         };
-        let is_noticed = is_pause[at] || is_noticed(statement);
-        (polls || is_pause[at]).then_some(Delay {
+        Some(Delay {
             seconds: turns * turn,
-            is_noticed,
+            is_noticed: is_pause[at] || is_noticed(statement),
         })
     };
     statements.iter().enumerate().map(delay).collect()
@@ -63,22 +61,22 @@ fn start_of_pause(statements: &[Statement], end: usize) -> Option<usize> {
             _ => None,
         },
         Kind::Goto(target) => {
-            match (earlier.next()?, earlier.next()?) {
-                ((_, Kind::If { condition, .. }), (count, Kind::Assign(set))) => {
-                    let [set] = &set[..] else { return None };
-                    let mut is_plain =
-                        target.statement == Some(count) && set.place.subscripts.is_empty();
-                    for part in [&set.value, condition] {
-                        is_plain &= !part.contains(|part| {
-                            matches!(part.kind, ExprKind::Builtin(..) | ExprKind::Element(..))
-                        });
-                    }
-                    let counts = set.value.contains(|part| matches!(part.kind, ExprKind::Variable(own) if own == set.place.symbol));
-                    let by_one = set.value.contains(|part| part.constant() == Some(1.0));
-                    (is_plain && counts && by_one).then_some(count)
-                }
-                _ => None,
-            }
+            let ((_, Kind::If { condition, .. }), (count, Kind::Assign(set))) =
+                (earlier.next()?, earlier.next()?)
+            else {
+                return None;
+            };
+            let [Assignment { place, value }] = &set[..] else {
+                return None;
+            };
+            let is_work =
+                |it: &Expr| matches!(it.kind, ExprKind::Builtin(..) | ExprKind::Element(..));
+            let is_counter =
+                |it: &Expr| matches!(it.kind, ExprKind::Variable(own) if own == place.symbol);
+            let counts =
+                value.contains(is_counter) && value.contains(|it| it.constant() == Some(1.0));
+            let is_plain = !value.contains(is_work) && !condition.contains(is_work);
+            (target.statement == Some(count) && is_plain && counts).then_some(count)
         }
         _ => None,
     }
@@ -86,11 +84,9 @@ fn start_of_pause(statements: &[Statement], end: usize) -> Option<usize> {
 
 fn is_noticed(statement: &Statement) -> bool {
     let mut looks = false;
+    use Builtin::{Inkey, Paddle, Peek};
     statement.kind.walk(&mut |expr| {
-        looks |= matches!(
-            expr.kind,
-            ExprKind::Builtin(Builtin::Inkey | Builtin::Peek | Builtin::Paddle, _)
-        )
+        looks |= matches!(expr.kind, ExprKind::Builtin(Inkey | Peek | Paddle, _))
     });
     match statement.kind {
         Kind::Print(_) | Kind::Input(_) | Kind::Command(Builtin::Poke, _) => true,
@@ -106,10 +102,9 @@ fn turns(lexeme: &Lexeme, program: &Program) -> f64 {
     let text = program.text(lexeme.span);
     // The 6502's BASICs have no integer arithmetic to read a number with.
     let make = program.rules.display.machine.map(|machine| machine.make);
-    let digit = if matches!(make, Some(Make::Apple | Make::Commodore)) {
-        0.8
-    } else {
-        0.15
+    let digit = match make {
+        Some(Make::Apple | Make::Commodore) => 0.8,
+        _ => 0.15,
     };
     match lexeme.token {
         Token::Number => {

@@ -20,12 +20,12 @@ pub fn pitfalls(program: &Program) -> Vec<Diagnostic> {
     }
     for &id in &program.bodies {
         let routine = program.routine(id);
-        let by_value = |&&parameter: &&SymbolId| {
-            !program.symbol(parameter).by_reference && !program.symbol(parameter).is_array
-        };
-        let parameters = routine.parameters.iter().filter(by_value);
-        warnings
-            .extend(parameters.filter_map(|&parameter| lost_change(program, routine, parameter)));
+        for &parameter in &routine.parameters {
+            let symbol = program.symbol(parameter);
+            if !symbol.by_reference && !symbol.is_array {
+                warnings.extend(lost_change(program, routine, parameter));
+            }
+        }
     }
     warnings.sort_by_key(|warning| warning.span);
     warnings
@@ -41,15 +41,14 @@ fn pc_key(expr: &Expr) -> Option<Diagnostic> {
     let ExprKind::Binary(Operator::Add, first, second) = &expr.kind else {
         return None;
     };
-    character(first).filter(|&first| first == '\0')?;
-    let (_, name) = KEYS
-        .iter()
-        .find(|&&(code, _)| character(second) == Some(code))?;
+    let code = character(second).filter(|_| character(first) == Some('\0'))?;
+    let (_, name) = KEYS.iter().find(|key| key.0 == code)?;
     let message = format!("no key gives this, as keys have names here; write \"{name}\"");
     Some(Diagnostic::warning(Cause::PcKey, expr.span, message))
 }
 
-/// An assignment to a parameter from which no way leads to a use of it.
+/// An assignment to a parameter from which no way leads to a use of it, as in `hp = hp - 1` just
+/// before END SUB. This is liveness: a search goes backwards from each statement that reads it.
 fn lost_change(program: &Program, routine: &Routine, parameter: SymbolId) -> Option<Diagnostic> {
     let body = routine.statements.clone();
     let kind = |at: usize| &program.statements[at].kind;
@@ -63,12 +62,10 @@ fn lost_change(program: &Program, routine: &Routine, parameter: SymbolId) -> Opt
     for at in body.clone() {
         let onward = match kind(at) {
             Kind::If { otherwise, .. } => vec![at + 1, *otherwise],
-            Kind::Select(select) => select
-                .cases
-                .iter()
-                .map(|case| case.1)
-                .chain([select.otherwise])
-                .collect(),
+            Kind::Select(select) => {
+                let bodies = select.cases.iter().map(|&(_, body)| body);
+                bodies.chain([select.otherwise]).collect()
+            }
             Kind::Jump(to) => vec![*to],
             Kind::Goto(to) => Vec::from_iter(to.statement),
             Kind::Next { opener, .. } => {
@@ -98,10 +95,8 @@ fn lost_change(program: &Program, routine: &Routine, parameter: SymbolId) -> Opt
             }
         }
     }
-    let place = body
-        .clone()
-        .filter(|at| !is_read_later[at - body.start])
-        .find_map(changes)?;
+    let mut unread = body.clone().filter(|at| !is_read_later[at - body.start]);
+    let place = unread.find_map(changes)?;
     let name = excerpt(program.text(place.span));
     let message = format!(
         "`{name}` is set and then never read, and the caller's variable does not change; to change that, write `BYREF {name}` in the head of {}",

@@ -1,7 +1,7 @@
 //! Resolves PRINT and INPUT.
 
 use super::program::*;
-use super::resolver::{Resolved, Resolver, fault};
+use super::{Resolved, Resolver, fault};
 use crate::diagnostic::Cause;
 use crate::dialects::builtin::Builtin;
 use crate::syntax::ast::{self, PrintEntry};
@@ -33,16 +33,12 @@ impl Resolver<'_> {
                 || matches!(previous, Some(PrintEntry::At(_)));
             follows_layout = false;
             match entry {
-                PrintEntry::Value(ast::Expr {
-                    kind: ast::ExprKind::Text(text),
-                    span,
-                }) => {
-                    print
-                        .items
-                        .push(PrintItem::Value(Expr::text(&self.codes(text), *span)));
-                }
-                PrintEntry::Value(value) => {
-                    let value = self.expression(value)?;
+                PrintEntry::Value(written) => {
+                    // A literal may be longer than any string, as it is never stored.
+                    let value = match &written.kind {
+                        ast::ExprKind::Text(text) => Expr::text(&self.codes(text), written.span),
+                        _ => self.expression(written)?,
+                    };
                     follows_layout = value.is_layout();
                     if !(follows_layout && print.format.is_some()) {
                         print.items.push(PrintItem::Value(self.shown(value)));
@@ -74,13 +70,8 @@ impl Resolver<'_> {
         });
         // Without USING, each item is printed before the next is evaluated.
         if print.format.is_some() {
-            self.protect(
-                print
-                    .channel
-                    .iter_mut()
-                    .chain(&mut print.format)
-                    .chain(values),
-            );
+            let head = print.channel.iter_mut().chain(&mut print.format);
+            self.protect(head.chain(values));
         } else if let Some(channel) = &mut print.channel {
             self.protect([channel].into_iter().chain(values));
         }
@@ -92,72 +83,51 @@ impl Resolver<'_> {
         let ast::ExprKind::Number(line, _) = written.kind else {
             return self.typed(written, true);
         };
-        match self.images.get(&(line as u32)) {
+        match self.ahead.images.get(&(line as u32)) {
             Some(image) => Ok(Expr::text(image, written.span)),
             None if !spelt("IMAGE").any(|word| word.spelling.is_in(self.rules.dialect)) => {
                 let message = "a format is a string, such as \"##.##\", and not a number";
                 fault(Cause::TypeMismatch, written.span, message)
             }
-            None => fault(
-                Cause::MissingTarget,
-                written.span,
-                format!("line {line} is no IMAGE"),
-            ),
+            None => {
+                let message = format!("line {line} is no IMAGE");
+                fault(Cause::MissingTarget, written.span, message)
+            }
         }
     }
 
     pub fn input(&mut self, written: &ast::Input) -> Resolved<()> {
         let replies = self.rules.replies;
         for ast::Question { prompt, places } in &written.questions {
-            let prompt = prompt
-                .as_ref()
-                .map(|(text, has_comma)| (self.codes(text), *has_comma));
-            let prompt = match &prompt {
+            let prompt = match prompt {
                 _ if written.channel.is_some() => String::new(),
                 None if written.whole_line => replies.line_prompt.into(),
                 None => replies.prompt.into(),
-                Some((text, _)) if written.whole_line => text.clone(),
+                Some((text, _)) if written.whole_line => self.codes(text),
                 Some((text, true)) if replies.comma_is_zone => {
-                    let items = vec![
-                        PrintItem::Value(Expr::text(&self.codes(text), self.span)),
-                        PrintItem::NextZone,
-                    ];
-                    self.push_print(Box::new(Print {
-                        channel: None,
-                        format: None,
-                        items,
-                        ends_line: false,
-                    }));
+                    let text = ast::ExprKind::Text(text.clone()).at(self.span);
+                    self.print(None, &[PrintEntry::Value(text), PrintEntry::Comma])?;
                     replies.prompt.into()
                 }
-                Some((text, true)) => text.clone(),
-                Some((text, false)) if replies.prompt_replaces_mark => text.clone(),
-                Some((text, false)) => format!("{text}{}", replies.prompt),
+                Some((text, false)) if !replies.prompt_replaces_mark => {
+                    self.codes(text) + replies.prompt
+                }
+                Some((text, _)) => self.codes(text),
             };
+            let channel = written.channel.as_ref().map(|it| self.number(it));
             let input = Input {
-                channel: written
-                    .channel
-                    .as_ref()
-                    .map(|channel| self.number(channel))
-                    .transpose()?,
+                channel: channel.transpose()?,
                 prompt,
                 whole_line: written.whole_line,
                 holds_line: written.holds_line,
                 assignments: self.receive(places, &ExprKind::Reply)?,
             };
-            let mut places = input.assignments.iter().map(|step| &step.place);
-            let is_number = |place: &&Place| {
+            for Assignment { place, .. } in input.assignments.iter().filter(|_| input.whole_line) {
                 let symbol = self.symbols.get(place.symbol);
-                symbol.ty != Type::Text && symbol.scope != Scope::Temporary
-            };
-            if written.whole_line
-                && let Some(number) = places.find(is_number)
-            {
-                return fault(
-                    Cause::TypeMismatch,
-                    number.span,
-                    "a line needs a string variable",
-                );
+                if symbol.ty != Type::Text && symbol.scope != Scope::Temporary {
+                    let message = "a line needs a string variable";
+                    return fault(Cause::TypeMismatch, place.span, message);
+                }
             }
             self.push(Kind::Input(Box::new(input)));
         }

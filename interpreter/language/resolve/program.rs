@@ -3,8 +3,10 @@
 //! Jumps are indexes into that list, and an index equal to its length is the end of the program.
 //! Operands are evaluated from left to right, and a place's subscripts before its new value.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 use crate::diagnostic::Diagnostic;
 use crate::dialects::Rules;
@@ -20,7 +22,7 @@ pub struct Program {
     pub listing: Listing,
     /// The tokens and the statements as they were written.
     pub tree: Tree,
-    /// The dialect's rules, as OPTION BASE and the listing's use of RND have changed them.
+    /// The dialect's rules, with the lowest subscript that OPTION BASE gives.
     pub rules: Rules,
     pub symbols: Vec<Symbol>,
     /// Each of the tree's names as [`Symbol::name`] has it, for text that did not resolve.
@@ -53,8 +55,6 @@ pub struct Program {
 pub struct Uses {
     pub builtins: BTreeSet<Builtin>,
     pub doubles: bool,
-    /// In a string, a prompt or a datum.
-    pub lower_case: bool,
 }
 
 /// An index into [`Program::symbols`].
@@ -79,6 +79,8 @@ pub struct RecordType {
     pub name: String,
     pub span: Span,
     pub fields: Vec<Field>,
+    /// The path, the type and the length of each number and string in it, as in `.AT.X`.
+    pub leaves: Vec<(String, Type, Option<u16>)>,
 }
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@
 //! takes in the first statement of the branch that it chooses. So after an error in the condition
 //! of `IF c THEN a: b ELSE d`, or in `a` or `d`, RESUME tests `c` again and RESUME NEXT goes to `b`.
 
-use super::program::{Kind, Program};
+use super::program::{Kind, Program, Statement};
 use crate::source::Span;
 use crate::syntax::token::{Lexeme, Token};
 
@@ -31,22 +31,16 @@ impl Program {
                 .map_or(rest.end, |divider| divider.span.start);
         }
         // One statement of the text may be several here.
-        let parts = self.statements[first..].iter();
-        first
-            + parts
-                .take_while(|part| part.line == line && part.span.start < whole.end)
-                .count()
-                .max(1)
+        let is_part = |it: &&Statement| it.line == line && it.span.start < whole.end;
+        let later = self.statements[first + 1..].iter();
+        first + 1 + later.take_while(is_part).count()
     }
 
     /// What ERL gives: the last line number up to a statement, in its procedure or the main program.
     pub fn error_line(&self, failed: usize) -> u32 {
-        let own = (0..=failed)
-            .rev()
-            .filter(|&at| self.procedure_at(at) == self.procedure_at(failed));
-        own.map(|at| self.statements[at].line)
-            .find_map(|line| self.listing.lines[line].number)
-            .unwrap_or(0)
+        let is_own = |&at: &usize| self.procedure_at(at) == self.procedure_at(failed);
+        let mut own = (0..=failed).rev().filter(is_own);
+        own.find_map(|at| self.line_of(at).number).unwrap_or(0)
     }
 
     /// The IF, if the statement at `at` is the first in one of its branches.
@@ -54,10 +48,7 @@ impl Program {
         let span = self.statements[at].span;
         let line_start = self.line_starts[self.statements[at].line];
         let previous = (line_start..at).rfind(|&other| self.statements[other].span != span)?;
-        let gap = Span {
-            start: self.statements[previous].span.end,
-            end: span.start,
-        };
+        let gap = Span::of(self.statements[previous].span.end, span.start);
         if self.first_divider(gap).is_some() {
             return None;
         }

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::program::*;
-use super::resolver::{Resolved, Resolver, fault};
-use super::symbols::{Declared, Key};
+use super::symbols::Declared;
+use super::{Resolved, Resolver, fault};
 use crate::diagnostic::Cause;
 use crate::syntax::ast::{self, RoutineWord};
 
@@ -12,48 +12,43 @@ impl Resolver<'_> {
     pub fn declare_routine(&mut self, written: &ast::Routine) -> RoutineId {
         let id = RoutineId(self.routines.len() as u32);
         let mut key = self.symbols.undeclared_key(written.name, false);
-        let kind = if written.word == RoutineWord::Def {
-            RoutineKind::Def
-        } else {
-            RoutineKind::Procedure
+        let kind = match written.word {
+            RoutineWord::Def => RoutineKind::Def,
+            _ => RoutineKind::Procedure,
         };
+        let name = self.symbols.shown(written.name).to_string();
         self.symbols
             .routines
-            .push((self.symbols.shown(written.name).into(), written.is_static));
+            .push((name.clone(), written.is_static));
         let mut parameters = Vec::new();
         for (by_reference, place) in &written.parameters {
             parameters.extend(self.declare_parameter(id, kind, *by_reference, place));
         }
-        match written
-            .ty
-            .as_ref()
-            .map(|ty| self.field_type(written.name, ty))
-        {
-            Some(Ok(FieldType::Plain(ty, None))) => key.ty = ty,
-            Some(Ok(_)) => self.note_fault(
-                self.fitted(Err("a FUNCTION gives a number, or a string of any length")),
-            ),
-            other => self.note_fault(other.transpose().map(drop)),
+        if let Some(ty) = &written.ty {
+            let declared = self.field_type(written.name, ty).and_then(|ty| match ty {
+                FieldType::Plain(ty, None) => Ok(ty),
+                _ => self.misplaced("a FUNCTION gives a number, or a string of any length"),
+            });
+            self.note_fault(declared.map(|ty| key.ty = ty));
         }
-        let result = (written.word != RoutineWord::Sub).then(|| {
-            self.symbols
-                .within(Scope::Local(id), written.name, key, self.span)
-        });
+        let (scope, span) = (Scope::Local(id), self.span);
+        let result = (written.word != RoutineWord::Sub)
+            .then(|| self.symbols.of(Some(id), scope, written.name, key, span));
         // `name$` and `name` are two things, unless the dialect has one name for a procedure.
         let is_apart = key.ty == Type::Text
             && written.ty.is_none()
             && !self.rules.resolving.procedures_own_names;
         if kind == RoutineKind::Procedure && !is_apart {
-            self.procedure_stems.entry(key.stem).or_insert(id);
+            self.ahead.procedure_stems.entry(key.stem).or_insert(id);
         }
         for &symbol in parameters.iter().chain(&result) {
             let usage = self.symbols.usage(symbol);
             (usage.is_declared, usage.is_set) = (true, true);
         }
-        let first = *self.routine_names.entry(key).or_insert(id);
+        let first = *self.ahead.routines.entry(key).or_insert(id);
         let is_late_bound =
             kind == RoutineKind::Def && (first != id || !self.rules.resolving.def_declares);
-        let name = self.symbols.shown(written.name).into();
+
         self.routines.push(Routine {
             name,
             kind,
@@ -70,8 +65,8 @@ impl Resolver<'_> {
         let earliest = &mut self.routines[first.0 as usize];
         earliest.is_late_bound |= is_late_bound;
         earliest.has_namesakes |= first != id;
-        self.routine_heads.insert(self.index, id);
-        self.calls_can_write |= written.value.is_none();
+        self.ahead.heads.insert(self.index, id);
+        self.ahead.calls_can_write |= written.value.is_none();
         id
     }
 
@@ -83,54 +78,34 @@ impl Resolver<'_> {
         by_reference: bool,
         place: &ast::Place,
     ) -> Vec<SymbolId> {
-        let (scope, is_array) = (Scope::Parameter(id), place.subscripts.is_some());
-        let key = self.symbols.undeclared_key(place.name, is_array);
-        let declared = self.declare_name(Some(id), scope, place);
+        let (owner, scope, key) = (Some(id), Scope::Parameter(id), self.spelt_key(place));
+        let declared = self.declare_name(owner, scope, place);
         self.note_fault(declared);
-        let is_record = matches!(
-            self.symbols.declaration(Some(id), key),
-            Some(Declared::Record(_))
-        ) && place.ty.is_some();
-        let symbols = match self
-            .symbols
-            .declaration(Some(id), key)
-            .filter(|_| place.ty.is_some())
-        {
-            Some(Declared::Record(record)) => {
-                self.symbols.records[record.0 as usize].leaves.clone()
-            }
-            Some(Declared::Plain(ty)) => {
-                vec![
-                    self.symbols
-                        .within(scope, place.name, Key { ty, ..key }, place.span),
-                ]
-            }
+        let declared = place.ty.as_ref().and(self.symbols.declaration(owner, key));
+        let symbols = match declared {
+            Some(Declared::Record(id)) => self.symbols.records[id.0 as usize].leaves.clone(),
+            Some(Declared::Plain(ty)) => vec![self.symbol(owner, scope, place, ty)],
             None => {
                 // It hides a shared name that has a type.
                 if !self.symbols.has_suffix(place.name) {
-                    self.symbols.declare(Some(id), key, Declared::Plain(key.ty));
+                    self.symbols.declare(owner, key, Declared::Plain(key.ty));
                 }
-                vec![self.symbols.within(scope, place.name, key, place.span)]
+                vec![self.symbol(owner, scope, place, key.ty)]
             }
         };
-        let is_procedure = kind == RoutineKind::Procedure;
-        if !is_procedure && (by_reference || is_record) {
-            self.note_fault(fault(
-                Cause::Syntax,
-                place.span,
-                "a DEF takes only numbers and strings, by value",
-            ));
+        let (is_def, rules) = (kind == RoutineKind::Def, self.rules.resolving);
+        let by_reference = by_reference || matches!(declared, Some(Declared::Record(_)));
+        if is_def && by_reference {
+            let message = "a DEF takes only numbers and strings, by value";
+            self.note_fault(fault(Cause::Syntax, place.span, message));
         }
-        let by_reference = by_reference || is_record || self.rules.resolving.passes_by_reference;
-        let hides = (!is_procedure && self.rules.resolving.def_has_dynamic_scope).then(|| {
-            self.symbols
-                .within(Scope::Global, place.name, key, place.span)
-        });
-        for &symbol in &symbols {
-            let by_reference = by_reference && !self.by_value.contains(&symbol);
-            let symbol = self.symbols.get_mut(symbol);
-            (symbol.by_reference, symbol.hides) =
-                (by_reference && is_procedure && !is_array, hides);
+        let by_reference = (by_reference || rules.passes_by_reference) && !is_def && !key.is_array;
+        let hides = (is_def && rules.def_has_dynamic_scope)
+            .then(|| self.symbol(None, Scope::Global, place, key.ty));
+        for &id in &symbols {
+            let symbol = self.symbols.get_mut(id);
+            symbol.by_reference = by_reference && !self.ahead.by_value.contains(&id);
+            symbol.hides = hides;
         }
         symbols
     }
@@ -138,11 +113,9 @@ impl Resolver<'_> {
     /// A routine's parameters as its head has them, so that a record's leaves are together.
     pub fn written_parameters(&self, id: RoutineId) -> Vec<Vec<SymbolId>> {
         let record = |&symbol: &SymbolId| self.symbols.get(symbol).record;
-        let parameters = &self.routines[id.0 as usize].parameters;
-        parameters
-            .chunk_by(|a, b| record(a).is_some() && record(a) == record(b))
-            .map(Vec::from)
-            .collect()
+        let is_one = |a: &SymbolId, b: &SymbolId| record(a).is_some() && record(a) == record(b);
+        let parameters = self.routine(id).parameters.chunk_by(is_one);
+        parameters.map(Vec::from).collect()
     }
 
     /// The SUB or FUNCTION that the statement is in.
@@ -152,19 +125,19 @@ impl Resolver<'_> {
     }
 
     pub fn begin_routine(&mut self, written: &ast::Routine) -> Resolved<()> {
-        let Some(&id) = self.routine_heads.get(&self.index) else {
-            return self.fitted(Err("a DEF cannot have a modifier"));
+        let Some(&id) = self.ahead.heads.get(&self.index) else {
+            return self.misplaced("a DEF cannot have a modifier");
         };
         let head = self.layout.statements.len();
         self.routines[id.0 as usize].statements = head..head + 1;
-        let (outer, kind) = (self.symbols.routine, self.routines[id.0 as usize].kind);
+        let (outer, kind) = (self.symbols.routine, self.routine(id).kind);
         match outer {
             Some((_, RoutineKind::Def)) if written.value.is_some() => {}
             Some((_, RoutineKind::Def)) => {
-                return self.fitted(Err("the DEF before this one has no FNEND"));
+                return self.misplaced("the DEF before this one has no FNEND");
             }
             Some(_) if kind == RoutineKind::Def => {
-                return self.fitted(Err("a DEF cannot be inside a SUB or a FUNCTION"));
+                return self.misplaced("a DEF cannot be inside a SUB or a FUNCTION");
             }
             Some(_) => self.abandon_routine(),
             None => {}
@@ -176,14 +149,14 @@ impl Resolver<'_> {
         let mut head = self
             .early_fault()
             .and_then(|()| self.check_head(id, written));
-        if let (Some(value), Some(result)) = (&written.value, self.routines[id.0 as usize].result) {
+        if let (Some(value), Some(result)) = (&written.value, self.routine(id).result) {
             self.in_one_line_def = true;
-            let value = head.and_then(|()| self.stored(value, self.symbols.get(result).ty));
+            let value = head.and_then(|()| self.stored(value, self.ty(result)));
             head = value.map(|value| self.routines[id.0 as usize].value = Some(value));
             (self.symbols.routine, self.in_one_line_def) = (outer, false);
         }
         if head.is_ok()
-            && self.routines[id.0 as usize].is_late_bound
+            && self.routine(id).is_late_bound
             && self.rules.resolving.def_declares
             && !self.is_command
         {
@@ -194,46 +167,37 @@ impl Resolver<'_> {
     }
 
     fn check_head(&self, id: RoutineId, written: &ast::Routine) -> Resolved<()> {
-        let routine = &self.routines[id.0 as usize];
-        let types = |routine: &Routine| {
-            Vec::from_iter(routine.parameters.iter().map(|&p| self.symbols.get(p).ty))
-        };
+        let routine = self.routine(id);
+        let types =
+            |routine: &Routine| Vec::from_iter(routine.parameters.iter().map(|&p| self.ty(p)));
         if routine.first != id && routine.kind == RoutineKind::Procedure {
-            return self.fitted(Err("an earlier SUB or FUNCTION has this name"));
+            return self.misplaced("an earlier SUB or FUNCTION has this name");
         }
-        if types(routine) != types(&self.routines[routine.first.0 as usize]) {
-            return fault(
-                Cause::Arguments,
-                self.span,
-                "an earlier DEF gives this function other parameters",
-            );
+        if types(routine) != types(self.routine(routine.first)) {
+            let message = "an earlier DEF gives this function other parameters";
+            return fault(Cause::Arguments, self.span, message);
         }
         let symbols = self.written_parameters(id);
         for (at, ((_, place), symbol)) in written.parameters.iter().zip(&symbols).enumerate() {
-            let (code, why) = match &place.subscripts {
-                Some(_) if routine.kind == RoutineKind::Def => {
-                    (Cause::Syntax, "is an array, which a DEF cannot take")
-                }
+            let (is_def, key) = (
+                routine.kind == RoutineKind::Def,
+                self.symbols.key(place.name, false),
+            );
+            let why = match &place.subscripts {
+                Some(_) if is_def => "is an array, which a DEF cannot take",
                 // QuickBASIC gave the number of subscripts there.
                 Some(bounds) if bounds.len() > self.rules.resolving.passes_by_reference.into() => {
-                    (Cause::Syntax, "should have nothing in its brackets")
+                    "should have nothing in its brackets"
                 }
-                None if self
-                    .symbols
-                    .is_constant(self.symbols.key(place.name, false)) =>
-                {
-                    (Cause::Constant, "is a CONST")
+                None if self.symbols.is_constant(key) => {
+                    return self.wrong(Cause::Constant, place.span, "is a CONST");
                 }
-                _ if routine.kind == RoutineKind::Def => continue,
-                _ if symbols[..at].contains(symbol) => (Cause::Syntax, "is a parameter already"),
-                _ if self.function_named(place.name).is_some() => (Cause::Syntax, "is a function"),
+                _ if is_def => continue,
+                _ if symbols[..at].contains(symbol) => "is a parameter already",
+                _ if self.function_named(place.name).is_some() => "is a function",
                 _ => continue,
             };
-            return fault(
-                code,
-                place.span,
-                format!("`{}` {why}", self.written(place.span)),
-            );
+            return self.wrong(Cause::Syntax, place.span, why);
         }
         Ok(())
     }
@@ -241,7 +205,7 @@ impl Resolver<'_> {
     /// The routine that the statement is in, if `word` is what began it.
     fn routine_of(&self, word: RoutineWord) -> Option<RoutineId> {
         let (id, kind) = self.symbols.routine?;
-        let began = match (kind, self.routines[id.0 as usize].result) {
+        let began = match (kind, self.routine(id).result) {
             (RoutineKind::Def, _) => RoutineWord::Def,
             (RoutineKind::Procedure, None) => RoutineWord::Sub,
             (RoutineKind::Procedure, Some(_)) => RoutineWord::Function,
@@ -251,11 +215,11 @@ impl Resolver<'_> {
 
     pub fn end_routine(&mut self, word: RoutineWord) -> Resolved<()> {
         let Some(id) = self.routine_of(word) else {
-            return self.fitted(Err(match word {
+            return self.misplaced(match word {
                 RoutineWord::Def => "FNEND has no DEF to close",
                 RoutineWord::Sub => "END SUB has no SUB to close",
                 RoutineWord::Function => "END FUNCTION has no FUNCTION to close",
-            }));
+            });
         };
         if word != RoutineWord::Def {
             self.layout.close_all();
@@ -267,42 +231,29 @@ impl Resolver<'_> {
         // With no GOSUB to come back from, RETURN can only mean to leave the procedure.
         let body = &mut self.layout.statements[statements.clone()];
         if word != RoutineWord::Def && !body.iter().any(|statement| statement.kind.is_gosub()) {
-            for statement in body
-                .iter_mut()
-                .filter(|statement| matches!(statement.kind, Kind::Return))
-            {
-                statement.kind = Kind::Leave(id);
-            }
+            let returns = body.iter_mut().filter(|it| matches!(it.kind, Kind::Return));
+            returns.for_each(|statement| statement.kind = Kind::Leave(id));
         }
         Ok(())
     }
 
-    pub fn exit_routine(&mut self, word: RoutineWord) -> Resolved<()> {
+    pub fn exit_routine(&mut self, word: RoutineWord) -> Resolved<Kind> {
         match self.routine_of(word) {
-            Some(id) => _ = self.push(Kind::Leave(id)),
-            None => self.fitted(Err("this EXIT is not inside a routine of its kind"))?,
+            Some(id) => Ok(Kind::Leave(id)),
+            None => self.misplaced("this EXIT is not inside a routine of its kind"),
         }
-        Ok(())
     }
 
     /// `RETURN value` sets the result, and gives the statement that leaves.
     pub fn return_value(&mut self, written: &ast::Expr) -> Resolved<Kind> {
         let function = self.routine_of(RoutineWord::Function);
-        let Some((id, symbol)) =
-            function.and_then(|id| Some((id, self.routines[id.0 as usize].result?)))
+        let Some((id, symbol)) = function.and_then(|id| Some((id, self.routine(id).result?)))
         else {
-            return fault(
-                Cause::Syntax,
-                written.span,
-                "only a FUNCTION can RETURN a value",
-            );
+            let message = "only a FUNCTION can RETURN a value";
+            return fault(Cause::Syntax, written.span, message);
         };
-        let value = self.stored(written, self.symbols.get(symbol).ty)?;
-        let place = Place {
-            span: written.span,
-            symbol,
-            subscripts: Vec::new(),
-        };
+        let value = self.stored(written, self.ty(symbol))?;
+        let place = Place::whole(symbol, written.span);
         let set = self.push(Kind::Assign(vec![Assignment { place, value }]));
         self.routines[id.0 as usize].value_returns.push(set + 1);
         Ok(Kind::Leave(id))
@@ -324,7 +275,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// Leaves [`Symbol::hides`] only where code outside a DEF's own text could read the parameter.
+    /// Leaves [`Symbol::hides`] only where code outside a DEF's own text could read the parameter:
+    /// given `DEF FNA(X)=FNB(1)` and `DEF FNB(Y)=X`, that is for X and not for Y.
     pub fn narrow_hiding(&mut self) {
         let mut mentioned: HashSet<SymbolId> = HashSet::new();
         // For each routine, whether it calls a function, and whether it jumps to other code.
@@ -335,27 +287,19 @@ impl Resolver<'_> {
                 ExprKind::Call(..) => *calls = true,
                 _ => {}
             };
-            routine
-                .value
-                .iter()
-                .for_each(|value| value.walk(&mut visit));
-            let body = &self.layout.statements[routine.statements.clone()];
-            body.iter()
-                .for_each(|statement| statement.kind.walk(&mut visit));
-            mentioned.extend(
-                body.iter()
-                    .flat_map(|statement| statement.kind.places())
-                    .map(|place| place.symbol),
+            let (body, value) = (
+                &self.layout.statements[routine.statements.clone()],
+                &routine.value,
             );
-            let line = |statement: Option<&Statement>| {
-                statement.and_then(|s| self.listing.lines[s.line].number)
-            };
+            let kinds = || body.iter().map(|statement| &statement.kind);
+            value.iter().for_each(|value| value.walk(&mut visit));
+            kinds().for_each(|kind| kind.walk(&mut visit));
+            mentioned.extend(kinds().flat_map(Kind::places).map(|place| place.symbol));
+            let line = |at: Option<&Statement>| self.listing.lines[at?.line].number;
             let own_lines = line(body.first())..=line(body.last());
-            let is_own = |target: &Target| matches!(target.label, Label::Number(n) if own_lines.contains(&Some(n)));
-            *jumps = !body
-                .iter()
-                .flat_map(|statement| statement.kind.targets())
-                .all(is_own);
+            let is_own =
+                |it: &Target| matches!(it.label, Label::Number(n) if own_lines.contains(&Some(n)));
+            *jumps = !kinds().flat_map(Kind::targets).all(is_own);
         }
         let any_jumps = reaches.iter().any(|&(_, jumps)| jumps);
         for (routine, (calls, jumps)) in self.routines.iter().zip(reaches) {

@@ -1,13 +1,15 @@
 //! Resolves each kind of statement.
 
-use super::blocks::{BlockKind, Fitted};
+use super::blocks::BlockKind;
 use super::desugar::desugar;
 use super::program::*;
-use super::resolver::{Resolved, Resolver, fault};
+use super::{Resolved, Resolver, fault};
 use crate::diagnostic::Cause;
 use crate::dialects::builtin::Builtin;
 use crate::dialects::errors;
 use crate::syntax::ast::{self, Kind as Written};
+use crate::syntax::reserved;
+use crate::syntax::token::Token;
 
 impl Resolver<'_> {
     /// Adds the tree's statement at `index` to the program.
@@ -22,16 +24,11 @@ impl Resolver<'_> {
         result.map_err(|fault| self.push(Kind::Fault(fault))).ok()
     }
 
-    pub fn fitted(&self, fitted: Fitted) -> Resolved<()> {
-        fitted.or_else(|why| fault(Cause::Structure, self.span, why))
-    }
-
     fn statement(&mut self, written: &Written) -> Resolved<()> {
         // A routine's head opens its body, however faulty it is.
         if !matches!(written, Written::Routine(_)) {
             self.early_fault()?;
         }
-        let span = self.span;
         let kind = match written {
             Written::Remark => Kind::Remark,
             Written::Fault(fault) => Kind::Fault(fault.clone()),
@@ -56,43 +53,16 @@ impl Resolver<'_> {
                 shared,
             } => self.dim(*word, places, *shared)?,
             Written::Shared(_) if self.procedure().is_none() => {
-                return fault(
-                    Cause::Structure,
-                    span,
-                    "SHARED belongs in a SUB or a FUNCTION; here, use DIM SHARED",
-                );
+                return self
+                    .misplaced("SHARED belongs in a SUB or a FUNCTION; here, use DIM SHARED");
             }
             Written::Shared(_) => Kind::Nothing,
 
             Written::Clear if self.procedure().is_some() => {
-                return fault(
-                    Cause::Structure,
-                    span,
-                    "CLEAR would forget the call of this SUB or FUNCTION",
-                );
+                return self.misplaced("CLEAR would forget the call of this SUB or FUNCTION");
             }
             Written::Clear => Kind::Clear,
-            Written::Command(Builtin::Randomize, seed)
-                if seed.is_empty() && self.rules.resolving.randomize_question.is_some() =>
-            {
-                Kind::Command(Builtin::AskForSeed, Vec::new())
-            }
-            Written::Command(builtin @ (Builtin::Blank | Builtin::Erase), arrays) => {
-                return self.erase(*builtin, &arrays[0]);
-            }
-            Written::Command(builtin @ (Builtin::GetRecord | Builtin::PutRecord), arguments)
-                if arguments.len() == 3 && self.rules.syntax.declarations =>
-            {
-                return self.transfer(*builtin, arguments);
-            }
-            Written::Command(
-                builtin @ (Builtin::Lset | Builtin::Rset | Builtin::Field),
-                arguments,
-            ) => self.justify(*builtin, arguments)?,
-            Written::Command(builtin, arguments) => {
-                let builtin = fitted(*builtin, arguments);
-                Kind::Command(builtin, self.builtin_arguments(builtin, arguments, span)?)
-            }
+            Written::Command(builtin, arguments) => return self.command(*builtin, arguments),
             Written::Sugar(sugar) => {
                 let parts = desugar(sugar, &self.rules, |name| self.symbols.key(name, false).ty);
                 return parts.iter().try_for_each(|part| self.statement(part));
@@ -111,25 +81,49 @@ impl Resolver<'_> {
             }
             Written::Restore(from) => Kind::Restore(0, from.map(target)),
 
-            Written::If(_)
-            | Written::ElseIf(_)
-            | Written::Else
-            | Written::EndIf
-            | Written::Select(_)
-            | Written::Case(_)
-            | Written::EndSelect
-            | Written::While(_)
-            | Written::Wend
-            | Written::Do(_)
-            | Written::Loop(_) => return self.block(written),
+            Written::If(test) => {
+                let condition = self.condition(test, false);
+                self.layout.open_if(condition);
+                return Ok(());
+            }
+            Written::ElseIf(test) => {
+                let condition = self.condition(test, false);
+                return self.layout.add_else(Some(condition));
+            }
+            Written::Else => return self.layout.add_else(None),
+            Written::EndIf => {
+                return self
+                    .layout
+                    .end(BlockKind::If, "END IF has no block IF to close");
+            }
+            Written::Select(value) => return self.select(value),
+            Written::Case(choices) => return self.case(choices),
+            Written::EndSelect => {
+                let otherwise = "END SELECT has no SELECT CASE to close";
+                return self.layout.end(BlockKind::Select, otherwise);
+            }
+            Written::While(test) => return self.open_loop(BlockKind::While, Some(test)),
+            Written::Wend => {
+                let closed = self.layout.close_loop(BlockKind::While, None);
+                return closed.map_err(|fault| fault.numbered(errors::WEND_WITHOUT_WHILE).into());
+            }
+            Written::Do(test) => return self.open_loop(BlockKind::Do, test.as_deref()),
+            Written::Loop(Some(test)) => {
+                let until = self.condition(test, true);
+                return self.layout.close_loop(BlockKind::Do, Some(until));
+            }
+            Written::Loop(None) => {
+                let help = "if it is meant as a label, rename it: LOOP is a reserved word";
+                let closed = self.layout.close_loop(BlockKind::Do, None);
+                return closed.map_err(|fault| fault.with_help(help).into());
+            }
             Written::For(header) => return self.open_for(header),
-            Written::Next(counters) if counters.is_empty() => {
-                return self.layout.add_next(None, span);
-            }
-            Written::Next(counters) => {
-                return counters.iter().try_for_each(|counter| self.next(counter));
-            }
-            Written::Exit(exit) => return self.exit(*exit),
+            Written::Next(counters) if counters.is_empty() => return self.layout.add_next(None),
+            Written::Next(counters) => return counters.iter().try_for_each(|it| self.next(it)),
+            Written::Exit(ast::Exit::For) => return self.layout.add_exit(BlockKind::For),
+            Written::Exit(ast::Exit::While) => return self.layout.add_exit(BlockKind::While),
+            Written::Exit(ast::Exit::Do) => return self.layout.add_exit(BlockKind::Do),
+            Written::Exit(ast::Exit::Routine(word)) => self.exit_routine(*word)?,
 
             Written::Goto(to) => return self.goto(*to),
             Written::Gosub(to) => Kind::Gosub(target(*to)),
@@ -170,18 +164,35 @@ impl Resolver<'_> {
         Ok(())
     }
 
+    fn command(&mut self, builtin: Builtin, written: &[ast::Expr]) -> Resolved<()> {
+        use Builtin::*;
+        let lacks_first = written.first().is_some_and(ast::Expr::is_missing);
+        let asks_for_seed = self.rules.resolving.randomize_question.is_some();
+        let builtin = match (builtin, written) {
+            (Blank | Erase, [array]) => return self.erase(builtin, array),
+            (GetRecord | PutRecord, [_, _, _]) if self.rules.syntax.declarations => {
+                return self.transfer(builtin, written);
+            }
+            (Lset | Rset | Field, _) => return self.justify(builtin, written),
+            (Randomize, []) if asks_for_seed => AskForSeed,
+            // COLOR and LOCATE take -1 as a value, so each has another builtin for values that are left out.
+            (Color, _) if lacks_first => Background,
+            (Cursor, _) if lacks_first || matches!(written.len(), 1 | 3) => PcLocate,
+            _ => builtin,
+        };
+        let arguments = self.builtin_arguments(builtin, written, self.span)?;
+        self.push(Kind::Command(builtin, arguments));
+        Ok(())
+    }
+
     fn goto(&mut self, to: ast::Target) -> Resolved<()> {
         self.push(Kind::Goto(target(to)));
         // In DEC's BASIC, `IF .. THEN 100` guards nothing after the jump.
-        let next = self
-            .tree
-            .statements
-            .get(self.index + 1)
-            .map(|next| &next.kind);
+        let kind = |at: usize| self.tree.statements.get(at).map(|it| &it.kind);
         if self.rules.resolving.jump_ends_if
             && self.layout.ends_in_if_goto()
-            && !matches!(next, Some(Written::Else))
-            && !self.is_modified()
+            && !matches!(kind(self.index), Some(Written::Modified(_)))
+            && !matches!(kind(self.index + 1), Some(Written::Else))
         {
             self.layout.close_inline_if();
         }
@@ -191,24 +202,16 @@ impl Resolver<'_> {
     fn erase(&mut self, builtin: Builtin, array: &ast::Expr) -> Resolved<()> {
         for symbol in self.array_leaves(array)?.1 {
             self.symbols.usage(symbol).is_set = true;
-            self.push(Kind::Command(
-                builtin,
-                vec![self.set_array(symbol, array.span)],
-            ));
+            let array = self.reference_to(Place::whole(symbol, array.span));
+            self.push(Kind::Command(builtin, vec![array]));
         }
         Ok(())
     }
 
-    fn is_modified(&self) -> bool {
-        matches!(self.tree.statements[self.index].kind, Written::Modified(_))
-    }
-
     fn label(&mut self, label: Label) -> Resolved<()> {
-        match self
-            .labels
-            .insert((self.procedure(), label), self.layout.statements.len())
-        {
-            Some(_) => self.fitted(Err("this label is already in use")),
+        let here = self.layout.statements.len();
+        match self.labels.insert((self.procedure(), label), here) {
+            Some(_) => self.misplaced("this label is already in use"),
             None => Ok(()),
         }
     }
@@ -218,9 +221,9 @@ impl Resolver<'_> {
             &ast::Setting::Base(base) if base == 0.0 || base == 1.0 => {
                 self.rules.resolving.lowest_subscript = base as usize
             }
-            ast::Setting::Base(_) => self.fitted(Err("OPTION BASE takes 0 or 1"))?,
+            ast::Setting::Base(_) => self.misplaced("OPTION BASE takes 0 or 1")?,
             ast::Setting::Extended if self.tree.statements[..self.index].iter().any(is_code) => {
-                self.fitted(Err("OPTION EXTENDED must be the first statement"))?
+                self.misplaced("OPTION EXTENDED must be the first statement")?
             }
             ast::Setting::Extended => {}
             ast::Setting::Explicit => self.symbols.is_explicit = true,
@@ -229,145 +232,91 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    /// The statements that begin, divide and end the blocks that have no counter.
-    fn block(&mut self, written: &Written) -> Resolved<()> {
-        let span = self.span;
-        let test = match written {
-            Written::If(test)
-            | Written::ElseIf(test)
-            | Written::While(test)
-            | Written::Do(Some(test)) => Some(self.condition(&test.condition, test.is_negated)),
-            Written::Loop(Some(test)) => Some(self.condition(&test.condition, !test.is_negated)),
-            _ => None,
-        };
-        let mut fitted = Ok(());
-        match (written, test) {
-            (Written::If(_), Some(test)) => self.layout.open_if(test, span),
-            (Written::ElseIf(_) | Written::Else, test) => fitted = self.layout.add_else(test, span),
-            (Written::EndIf, _) => fitted = self.layout.end_if(),
-            (Written::Select(value), _) => self.select(value),
-            (Written::Case(choices), _) => fitted = self.case(choices),
-            (Written::EndSelect, _) => fitted = self.layout.end_select(),
-            (Written::While(_), Some(test)) if self.rules.resolving.next_closes_while => {
-                self.layout.open_tested_for(test, None, span)
+    fn open_loop(&mut self, kind: BlockKind, test: Option<&ast::Test>) -> Resolved<()> {
+        match test.map(|test| self.condition(test, false)) {
+            Some(test) if self.rules.resolving.next_closes_while => {
+                self.layout.open_tested_for(test, None)
             }
-            (Written::While(_), test) => self.layout.open_loop(BlockKind::While, test, span),
-            (Written::Wend, _) => {
-                let closed = self.layout.close_loop(BlockKind::While, None, span);
-                return self
-                    .fitted(closed)
-                    .map_err(|fault| Box::new(fault.numbered(errors::WEND_WITHOUT_WHILE)));
-            }
-            (Written::Do(_), test) => self.layout.open_loop(BlockKind::Do, test, span),
-            (_, until) => fitted = self.layout.close_loop(BlockKind::Do, until, span),
+            test => self.layout.open_loop(kind, test),
         }
-        if matches!(written, Written::Loop(None)) && fitted.is_err() {
-            let help = "if it is meant as a label, rename it: LOOP is a reserved word";
-            return self
-                .fitted(fitted)
-                .map_err(|fault| Box::new(fault.with_help(help)));
+        Ok(())
+    }
+
+    /// The test, or its opposite.
+    fn condition(&mut self, test: &ast::Test, is_opposite: bool) -> Expr {
+        let condition = self.or_error_node(&test.condition, Self::number);
+        if test.is_negated == is_opposite {
+            return condition;
         }
-        self.fitted(fitted)
+        // NOT alone would not do, because `NOT 1` is true too.
+        let (real, span) = (self.real(), condition.span);
+        match condition.is_truth() {
+            true => Expr::new(ExprKind::Not(Box::new(condition)), real, span),
+            false => self.comparison(Relation::Equal, condition, Expr::number(0.0, real, span)),
+        }
     }
 
     /// A faulty condition is a fault, and then an error node, so that its block still pairs up.
-    fn condition(&mut self, written: &ast::Expr, is_negated: bool) -> Expr {
-        let condition = self.or_error_node(written, Self::number);
-        if is_negated {
-            self.is_false(condition)
-        } else {
-            condition
-        }
-    }
-
     fn or_error_node(
         &mut self,
         written: &ast::Expr,
-        resolve: fn(&mut Self, &ast::Expr) -> Resolved<Expr>,
+        resolve: impl FnOnce(&mut Self, &ast::Expr) -> Resolved<Expr>,
     ) -> Expr {
-        if matches!(written.kind, ast::ExprKind::Missing) {
-            return self.error_node();
-        }
-        let value = resolve(self, written);
-        self.or_fault(value).unwrap_or_else(|| self.error_node())
+        let value = (!written.is_missing()).then(|| resolve(self, written));
+        let value = value.and_then(|value| self.or_fault(value));
+        value.unwrap_or(Expr::new(ExprKind::Error, self.real(), self.span))
     }
 
-    fn error_node(&self) -> Expr {
-        Expr {
-            kind: ExprKind::Error,
-            ty: self.rules.resolving.real,
-            span: self.span,
-        }
-    }
-
-    fn select(&mut self, written: &ast::Expr) {
+    fn select(&mut self, written: &ast::Expr) -> Resolved<()> {
         let value = self.or_error_node(written, Self::value);
-        let select = Select {
-            selector: self.in_temporary(value),
+        let selector = self.in_temporary(value);
+        self.layout.open_select(Select {
+            selector,
             cases: Vec::new(),
             otherwise: 0,
-        };
-        self.layout.open_select(select, self.span);
-        let next = self.tree.statements[self.index + 1..]
-            .iter()
-            .find(|next| is_code(next));
-        if let Some(next) = next
-            && !matches!(
-                next.kind,
-                Written::Case(_) | Written::EndSelect | Written::Fault(_)
-            )
-        {
-            self.or_fault::<()>(fault(
-                Cause::Structure,
-                next.span,
-                "only a CASE may follow SELECT CASE",
-            ));
+        });
+        let mut later = self.tree.statements[self.index + 1..].iter();
+        match later.find(|it| is_code(it)).map(|it| (&it.kind, it.span)) {
+            Some((Written::Case(_) | Written::EndSelect | Written::Fault(_), _)) | None => Ok(()),
+            Some((_, span)) => fault(Cause::Structure, span, "only a CASE may follow SELECT CASE"),
         }
     }
 
-    fn case(&mut self, choices: &[ast::Choice]) -> Fitted {
-        let Some(selector) = self.layout.selector() else {
-            return self.layout.add_case(None, self.span);
-        };
-        let selector = Expr {
-            span: self.span,
-            ..self.read_of(&selector)
-        };
-        let mut tests = Vec::new();
-        for choice in choices {
-            let mut compared = |relation: Relation, written: &ast::Expr| {
-                let value = self.typed(written, selector.ty == Type::Text)?;
-                Ok(self.comparison(relation, selector.clone(), value))
+    fn case(&mut self, choices: &[ast::Choice]) -> Resolved<()> {
+        let Some(mut selector) = self.layout.selector() else {
+            return match self.tree.tokens_in(self.span) {
+                [case, next, ..] if next.token == Token::Equals => {
+                    Err(reserved::error(case.span, &self.listing.source).into())
+                }
+                _ => self.layout.add_case(None),
             };
-            let test = match choice {
-                ast::Choice::Is(
-                    _,
-                    ast::Expr {
-                        kind: ast::ExprKind::Missing,
-                        ..
-                    },
-                ) => Ok(self.error_node()),
-                ast::Choice::Is(relation, value) => compared(*relation, value),
-                ast::Choice::Between(low, high) => compared(Relation::GreaterOrEqual, low)
-                    .and_then(|low| {
-                        Ok(Expr::joined(
-                            Operator::AndAlso,
-                            low,
-                            compared(Relation::LessOrEqual, high)?,
-                        ))
-                    }),
-            };
-            tests.push(self.or_fault(test).unwrap_or_else(|| self.error_node()));
-        }
-        let test = tests
-            .into_iter()
-            .reduce(|a, b| Expr::joined(Operator::OrElse, a, b));
-        self.layout.add_case(test, self.span)
+        };
+        selector.span = self.span;
+        let selector = self.read_of(&selector);
+        let mut compared = |relation: Relation, written: &ast::Expr| {
+            self.or_error_node(written, |this, written| {
+                let value = this.typed(written, selector.is_text())?;
+                Ok(this.comparison(relation, selector.clone(), value))
+            })
+        };
+        let tests = choices.iter().map(|choice| match choice {
+            ast::Choice::Is(relation, value) => compared(*relation, value),
+            ast::Choice::Between(low, high) => match compared(Relation::GreaterOrEqual, low) {
+                low if matches!(low.kind, ExprKind::Error) => low,
+                low => Expr::joined(
+                    Operator::AndAlso,
+                    low,
+                    compared(Relation::LessOrEqual, high),
+                ),
+            },
+        });
+        let test = tests.reduce(|a, b| Expr::joined(Operator::OrElse, a, b));
+        self.layout.add_case(test)
     }
 
     fn open_for(&mut self, header: &ast::For) -> Resolved<()> {
         let counter = self.place(&header.counter)?;
-        let (symbol, ty) = (counter.symbol, self.symbols.get(counter.symbol).ty);
+        let (symbol, ty) = (counter.symbol, self.ty(counter.symbol));
         self.symbols.usage(symbol).is_declared = true;
         let kind = match &header.limit {
             _ if ty == Type::Text => fault(
@@ -379,18 +328,15 @@ impl Resolver<'_> {
             ast::Limit::While(test) => return self.open_tested_for(counter, header, test),
         };
         self.layout
-            .open_for(symbol, kind.unwrap_or_else(Kind::Fault), self.span);
+            .open_for(symbol, kind.unwrap_or_else(Kind::Fault));
         Ok(())
     }
 
     fn counting(&mut self, counter: Place, header: &ast::For, to: &ast::Expr) -> Resolved<Kind> {
-        let ty = self.symbols.get(counter.symbol).ty;
+        let ty = self.ty(counter.symbol);
         let (mut from, mut to) = (self.stored(&header.from, ty)?, self.stored(to, ty)?);
-        let mut step = header
-            .step
-            .as_ref()
-            .map(|step| self.stored(step, ty))
-            .transpose()?;
+        let step = header.step.as_ref().map(|step| self.stored(step, ty));
+        let mut step = step.transpose()?;
         self.protect([&mut to].into_iter().chain(&mut step).chain([&mut from]));
         Ok(Kind::For(Box::new(For {
             counter,
@@ -415,40 +361,20 @@ impl Resolver<'_> {
             Some(step) => self.stored(step, current.ty)?,
             None => Expr::number(1.0, current.ty, self.span),
         };
-        self.push(Kind::Assign(vec![Assignment {
-            place: counter.clone(),
-            value,
-        }]));
-        let value = Expr::joined(Operator::Add, current, step);
-        let step = Kind::Assign(vec![Assignment {
-            place: counter,
-            value,
-        }]);
-        let test = self.condition(&test.condition, test.is_negated);
-        self.layout
-            .open_tested_for(test, Some((symbol, step)), self.span);
+        self.push(Kind::Assign(vec![counter.clone().set_to(value)]));
+        let next = Expr::joined(Operator::Add, current, step);
+        let (step, test) = (
+            Kind::Assign(vec![counter.set_to(next)]),
+            self.condition(test, false),
+        );
+        self.layout.open_tested_for(test, Some((symbol, step)));
         Ok(())
     }
 
     fn next(&mut self, counter: &ast::Place) -> Resolved<()> {
         let symbol = self.variable(counter.name, false, counter.span)?;
-        let place = Place {
-            span: counter.span,
-            symbol,
-            subscripts: Vec::new(),
-        };
-        self.layout.add_next(Some(place), self.span)
-    }
-
-    fn exit(&mut self, exit: ast::Exit) -> Resolved<()> {
-        let kind = match exit {
-            ast::Exit::For => BlockKind::For,
-            ast::Exit::While => BlockKind::While,
-            ast::Exit::Do => BlockKind::Do,
-            ast::Exit::Routine(word) => return self.exit_routine(word),
-        };
-        let fitted = self.layout.add_exit(kind, self.span);
-        self.fitted(fitted)
+        self.layout
+            .add_next(Some(Place::whole(symbol, counter.span)))
     }
 
     /// The modifier opens a block around the statement.
@@ -458,7 +384,7 @@ impl Resolver<'_> {
         self.or_fault(added);
         match modifier {
             Written::For(header) => self.next(&header.counter),
-            Written::While(_) => self.layout.add_next(None, self.span),
+            Written::While(_) => self.layout.add_next(None),
             _ => {
                 self.layout.close_inline_if();
                 Ok(())
@@ -468,21 +394,12 @@ impl Resolver<'_> {
 
     /// The command gets the two sides of a comparison, so that it can show them.
     fn assertion(&mut self, written: &ast::Expr) -> Resolved<Kind> {
-        let text = Expr::text(self.listing.source.slice(written.span), written.span);
-        let mut arguments = match self.number(written)? {
-            Expr {
-                kind: ExprKind::Compare(relation, left, right),
-                ..
-            } => {
-                vec![
-                    text,
-                    *left,
-                    Expr::text(relation.symbol(), written.span),
-                    *right,
-                ]
-            }
-            condition => vec![text, condition],
+        let (text, condition) = (|text| Expr::text(text, written.span), self.number(written)?);
+        let mut arguments = match condition.kind {
+            ExprKind::Compare(relation, a, b) => vec![*a, text(relation.symbol()), *b],
+            _ => vec![condition],
         };
+        arguments.insert(0, text(self.text(written.span)));
         self.protect(&mut arguments);
         Ok(Kind::Command(Builtin::Assert, arguments))
     }
@@ -498,15 +415,4 @@ fn target(ast::Target { span, label }: ast::Target) -> Target {
 
 fn is_code(statement: &ast::Statement) -> bool {
     !matches!(statement.kind, Written::Remark)
-}
-
-/// COLOR and LOCATE take -1 as a value, so each has another builtin for values that are left out.
-fn fitted(builtin: Builtin, arguments: &[ast::Expr]) -> Builtin {
-    let is_missing = |value: &ast::Expr| matches!(value.kind, ast::ExprKind::Missing);
-    let lacks_first = arguments.first().is_some_and(is_missing);
-    match builtin {
-        Builtin::Color if lacks_first => Builtin::Background,
-        Builtin::Cursor if lacks_first || matches!(arguments.len(), 1 | 3) => Builtin::PcLocate,
-        _ => builtin,
-    }
 }

@@ -4,16 +4,18 @@ use std::collections::HashMap;
 
 use super::program::{Kind, Label, Program, RoutineId};
 use crate::diagnostic::{Cause, Diagnostic};
+use crate::source::Span;
 
 /// The statement of each label. A procedure has labels of its own.
 pub type Labels = HashMap<(Option<RoutineId>, Label), usize>;
 
 pub fn backpatch(program: &mut Program, mut labels: Labels) {
+    let names = &program.tree.names;
     for (&(_, label), &statement) in &labels {
         if let Label::Name(name) = label {
             program
                 .labels
-                .push((program.tree.names.spelling(name).into(), statement));
+                .push((names.spelling(name).into(), statement));
         }
     }
     program.labels.sort_by(|a, b| (a.1, &a.0).cmp(&(b.1, &b.0)));
@@ -22,19 +24,10 @@ pub fn backpatch(program: &mut Program, mut labels: Labels) {
     let lines = &program.listing.lines;
     let in_order = lines.is_sorted_by_key(|line| line.number.unwrap_or(u32::MAX));
     for (line, &start) in lines.iter().zip(&program.line_starts) {
-        if !in_order
-            && let Some(number) = line.number
-            && labels
-                .insert((None, Label::Number(number)), start)
-                .is_some()
-        {
+        let label = line.number.filter(|_| !in_order).map(Label::Number);
+        if label.is_some_and(|label| labels.insert((None, label), start).is_some()) {
             let statement = &mut program.statements[start];
-            let fault = Diagnostic::error(
-                Cause::Structure,
-                statement.span,
-                "this line number is already in use",
-            );
-            statement.kind = Kind::Fault(Box::new(fault));
+            statement.kind = misplaced(statement.span, "this line number is already in use");
         }
     }
 
@@ -52,15 +45,13 @@ pub fn backpatch(program: &mut Program, mut labels: Labels) {
         let procedure = program.procedure_at(at);
         let mut kind = std::mem::replace(&mut program.statements[at].kind, Kind::Nothing);
         for target in kind.targets_mut() {
+            let own = |owner| labels.get(&(owner, target.label)).copied();
             target.statement = match target.label {
-                Label::Number(number) if in_order => (program.listing.lines)
-                    .binary_search_by_key(&number, |line| line.number.unwrap_or(u32::MAX))
-                    .ok()
+                Label::Number(number) if in_order => program
+                    .listing
+                    .line_numbered(number)
                     .map(|line| program.line_starts[line]),
-                label => labels
-                    .get(&(procedure, label))
-                    .or(labels.get(&(None, label)))
-                    .copied(),
+                _ => own(procedure).or(own(None)),
             };
         }
         if let Kind::Restore(item, Some(target)) = &mut kind {
@@ -87,12 +78,12 @@ fn kept_within(program: &Program, procedure: Option<RoutineId>, kind: Kind) -> K
         };
         if !is_allowed {
             let message = "no jump may enter or leave a SUB or a FUNCTION";
-            return Kind::Fault(Box::new(Diagnostic::error(
-                Cause::Structure,
-                target.span,
-                message,
-            )));
+            return misplaced(target.span, message);
         }
     }
     kind
+}
+
+fn misplaced(span: Span, why: &str) -> Kind {
+    Kind::Fault(Box::new(Diagnostic::error(Cause::Structure, span, why)))
 }

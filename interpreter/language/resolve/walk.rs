@@ -2,8 +2,9 @@
 
 use super::program::*;
 use crate::diagnostic::Cause;
-use crate::dialects::builtin::{Builtin, Gives};
+use crate::dialects::builtin::{ACTS, Builtin, Gives};
 use crate::source::Span;
+use crate::syntax::listing::Line;
 
 impl Program {
     pub fn symbol(&self, id: SymbolId) -> &Symbol {
@@ -35,22 +36,22 @@ impl Program {
 
     /// The number by which messages call the line of a statement.
     pub fn line_label(&self, statement: usize) -> u32 {
-        self.listing
-            .label(&self.listing.lines[self.statements[statement].line])
+        self.listing.label(self.line_of(statement))
     }
 
     /// The same, and its file if that is an included one.
     pub fn line_place(&self, statement: usize) -> String {
-        self.listing
-            .place(&self.listing.lines[self.statements[statement].line])
+        self.listing.place(self.line_of(statement))
+    }
+
+    pub fn line_of(&self, statement: usize) -> &Line {
+        &self.listing.lines[self.statements[statement].line]
     }
 
     /// Visits every expression in the program, at every depth, with the statement that holds it.
     pub fn walk<'a>(&'a self, mut visit: impl FnMut(usize, &'a Expr)) {
-        for declaration in &self.declarations {
-            declaration
-                .kind
-                .walk(&mut |expr| visit(declaration.statement, expr));
+        for Declaration { statement, kind } in &self.declarations {
+            kind.walk(&mut |expr| visit(*statement, expr));
         }
         for (at, statement) in self.statements.iter().enumerate() {
             statement.kind.walk(&mut |expr| visit(at, expr));
@@ -68,7 +69,7 @@ impl Program {
 
     /// Whether replies become upper case, so that `y` answers a listing that knows only `Y`.
     pub fn folds_replies(&self) -> bool {
-        self.rules.replies.folds_case && !self.uses.lower_case
+        self.rules.replies.folds_case && self.expects_capitals()
     }
 }
 
@@ -94,15 +95,12 @@ impl Kind {
 
     /// The places that the statement assigns. A builtin's are in [`ExprKind::Reference`].
     pub fn places(&self) -> impl Iterator<Item = &Place> {
-        let counter = if let Self::For(header) = self {
-            Some(&header.counter)
-        } else {
-            None
+        let counter = match self {
+            Self::For(header) => Some(&header.counter),
+            _ => None,
         };
-        self.assignments()
-            .iter()
-            .map(|assignment| &assignment.place)
-            .chain(counter)
+        let assigned = self.assignments().iter().map(|step| &step.place);
+        assigned.chain(counter)
     }
 
     /// The lines and labels that the statement names.
@@ -141,11 +139,8 @@ impl Kind {
     /// line belongs to its routine.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         for Assignment { place, value } in self.assignments() {
-            place
-                .subscripts
-                .iter()
-                .chain([value])
-                .for_each(|expr| expr.walk(visit));
+            place.subscripts.iter().for_each(|expr| expr.walk(visit));
+            value.walk(visit);
         }
         self.for_each_operand(&mut |expr| expr.walk(visit));
     }
@@ -153,13 +148,9 @@ impl Kind {
     /// Visits the statement's own expressions, apart from those of its assignments.
     pub fn for_each_operand<'a>(&'a self, each: &mut impl FnMut(&'a Expr)) {
         match self {
-            Self::If {
-                condition: value, ..
-            }
-            | Self::On {
-                selector: value, ..
-            }
-            | Self::End(Some(value)) => each(value),
+            Self::If { condition, .. } => each(condition),
+            Self::On { selector, .. } => each(selector),
+            Self::End(status) => status.iter().for_each(|status| each(status)),
             Self::Dim(arrays) => arrays
                 .iter()
                 .flat_map(|dim| dim.lowest.iter().chain(&dim.place.subscripts))
@@ -174,12 +165,8 @@ impl Kind {
                 .for_each(each),
             Self::Print(print) => {
                 let values = print.items.iter().filter_map(PrintItem::value);
-                print
-                    .channel
-                    .iter()
-                    .chain(&print.format)
-                    .chain(values)
-                    .for_each(each);
+                let head = print.channel.iter().chain(&print.format);
+                head.chain(values).for_each(each);
             }
             Self::Input(input) => input.channel.iter().for_each(each),
             Self::Assign(_) | Self::Read(_) => {}
@@ -199,8 +186,7 @@ impl Kind {
             | Self::Resume(_)
             | Self::Clear
             | Self::Run(_)
-            | Self::Stop
-            | Self::End(None) => {}
+            | Self::Stop => {}
         }
     }
 }
@@ -214,39 +200,51 @@ impl PrintItem {
     }
 }
 
-impl Expr {
-    pub fn number(value: f64, ty: Type, span: Span) -> Self {
+impl Place {
+    pub fn new(symbol: SymbolId, subscripts: Vec<Expr>, span: Span) -> Self {
         Self {
             span,
-            ty,
-            kind: ExprKind::Number(value),
+            symbol,
+            subscripts,
         }
+    }
+
+    /// A variable, or an array as a whole.
+    pub fn whole(symbol: SymbolId, span: Span) -> Self {
+        Self::new(symbol, Vec::new(), span)
+    }
+
+    pub fn set_to(self, value: Expr) -> Assignment {
+        Assignment { place: self, value }
+    }
+}
+
+impl Expr {
+    pub fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
+        Self { span, ty, kind }
+    }
+
+    pub fn number(value: f64, ty: Type, span: Span) -> Self {
+        Self::new(ExprKind::Number(value), ty, span)
     }
 
     pub fn text(text: &str, span: Span) -> Self {
-        Self {
-            span,
-            ty: Type::Text,
-            kind: ExprKind::Text(text.into()),
-        }
+        Self::new(ExprKind::Text(text.into()), Type::Text, span)
+    }
+
+    pub fn builtin(builtin: Builtin, arguments: Vec<Self>, ty: Type, span: Span) -> Self {
+        Self::new(ExprKind::Builtin(builtin, arguments), ty, span)
     }
 
     pub fn text_builtin(builtin: Builtin, arguments: Vec<Self>, span: Span) -> Self {
-        Self {
-            span,
-            ty: Type::Text,
-            kind: ExprKind::Builtin(builtin, arguments),
-        }
+        Self::builtin(builtin, arguments, Type::Text, span)
     }
 
     /// An operation whose result has the type of its left side.
     pub fn joined(operator: Operator, left: Self, right: Self) -> Self {
         let (span, ty) = (left.span.to(right.span), left.ty);
-        Self {
-            span,
-            ty,
-            kind: ExprKind::Binary(operator, Box::new(left), Box::new(right)),
-        }
+        let kind = ExprKind::Binary(operator, Box::new(left), Box::new(right));
+        Self::new(kind, ty, span)
     }
 
     /// Visits this expression and then all inside it, from left to right.
@@ -281,6 +279,15 @@ impl Expr {
         self.contains(|part| matches!(part.kind, ExprKind::Call(..)))
     }
 
+    /// Whether evaluating it may change something.
+    pub fn acts(&self) -> bool {
+        self.contains(|part| match part.kind {
+            ExprKind::Builtin(builtin, _) => builtin.has(ACTS),
+            ExprKind::Call(..) | ExprKind::Datum | ExprKind::Reply => true,
+            _ => false,
+        })
+    }
+
     /// What is inside any conversions.
     pub fn unconverted(&self) -> &Self {
         match &self.kind {
@@ -303,10 +310,9 @@ impl Expr {
     }
 
     pub fn constant(&self) -> Option<f64> {
-        if let ExprKind::Number(value) = self.kind {
-            Some(value)
-        } else {
-            None
+        match self.kind {
+            ExprKind::Number(value) => Some(value),
+            _ => None,
         }
     }
 

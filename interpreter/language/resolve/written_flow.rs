@@ -17,21 +17,19 @@ pub struct WrittenFlow {
 
 impl WrittenFlow {
     pub fn new(tree: &Tree, listing: &Listing) -> Self {
-        let start_of = |line: usize| tree.statements.partition_point(|one| one.line < line);
-        let find = |target: &Target| {
-            let Label::Number(number) = target.label else {
-                return None;
-            };
-            let line = listing
-                .lines
-                .binary_search_by_key(&number, |line| line.number.unwrap_or(u32::MAX));
-            line.ok().map(start_of)
+        let find = |target: &Target| match target.label {
+            Label::Number(number) => listing.line_numbered(number).map(|it| tree.start_of(it)),
+            Label::Name(_) => None,
         };
         let mut flow = Self::default();
         // The IFs that have had no ELSE, and the loops that are open.
         let (mut tests, mut loops): (Vec<usize>, Vec<usize>) = (Vec::new(), Vec::new());
         for (at, statement) in tree.statements.iter().enumerate() {
-            let (next, next_line) = (at + 1, start_of(statement.line + 1));
+            let rest = tree.statements[at..].iter();
+            let (next, next_line) = (
+                at + 1,
+                at + rest.take_while(|it| it.line == statement.line).count(),
+            );
             let (mut jumps, mut calls) = (vec![next], Vec::new());
             match &statement.kind {
                 Kind::If(_) => {
@@ -46,10 +44,9 @@ impl WrittenFlow {
                 }
                 Kind::For(_) | Kind::While(_) => loops.push(at),
                 Kind::Next(_) | Kind::Wend => {
-                    let count = if let Kind::Next(counters) = &statement.kind {
-                        counters.len().max(1)
-                    } else {
-                        1
+                    let count = match &statement.kind {
+                        Kind::Next(counters) => counters.len().max(1),
+                        _ => 1,
                     };
                     let closed = loops.drain(loops.len().saturating_sub(count)..);
                     jumps.extend(closed.map(|head| head + 1));

@@ -12,7 +12,7 @@ use crate::dialects::Dialect;
 use crate::limits;
 pub use crate::span::Span;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Source {
     pub name: String,
     pub text: String,
@@ -33,10 +33,8 @@ impl Source {
     /// Reads the bytes of a file, or says in one line why they are not a listing.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, String> {
         if bytes.len() > limits::FILE_BYTES {
-            return Err(format!(
-                "the file is over the limit of {} MB",
-                limits::FILE_BYTES >> 20
-            ));
+            let megabytes = limits::FILE_BYTES >> 20;
+            return Err(format!("the file is over the limit of {megabytes} MB"));
         }
         let (listed, machine) = tokenised::listing(name, bytes)?.unzip();
         let bytes = listed.as_ref().map_or(bytes, String::as_bytes);
@@ -46,10 +44,7 @@ impl Source {
             && (code_page::draws_boxes(bytes) || code_page::looks_like_qbasic(&text));
         if is_from_pc {
             let glyphs: Vec<char> = (0..=u8::MAX).map(code_page::glyph).collect();
-            text = bytes
-                .iter()
-                .map(|&byte| glyphs[usize::from(byte)])
-                .collect();
+            text = bytes.iter().map(|&it| glyphs[usize::from(it)]).collect();
         }
         // CP/M and DOS end a file with Ctrl-Z, and paper tape pads it and its lines with NULs.
         let (listing, tail) = match text.split_once(CTRL_Z) {
@@ -127,10 +122,7 @@ impl Source {
     /// The part of a row that is before `at`, which may be among the NULs on either side of it.
     pub fn row_up_to(&self, row: usize, at: u32) -> &str {
         let Span { start, end } = self.rows[row];
-        self.slice(Span {
-            start,
-            end: at.clamp(start, end),
-        })
+        self.slice(Span::of(start, at.clamp(start, end)))
     }
 }
 

@@ -121,13 +121,10 @@ fn escapes(text: &str) -> impl Iterator<Item = (&str, u8)> {
 
 /// The code of `down`, `3 down` or `down*3`, and how many there are.
 fn escape(inside: &str) -> Option<(u8, u8)> {
-    let before = inside
-        .split_once(' ')
-        .and_then(|(count, name)| Some((name, count.parse().ok()?)));
-    let after = inside
-        .rsplit_once('*')
-        .and_then(|(name, count)| Some((name, count.parse().ok()?)));
-    let (name, count) = before.or(after).unwrap_or((inside, 1));
+    let before = inside.split_once(' ').map(|(count, name)| (name, count));
+    let counted = |(name, count): (_, &str)| Some((name, count.parse().ok()?));
+    let after = inside.rsplit_once('*').and_then(counted);
+    let (name, count) = before.and_then(counted).or(after).unwrap_or((inside, 1));
     let name = name.to_lowercase().replace("asterisk", "*");
     let after_any =
         |prefixes: [&str; 3]| prefixes.iter().find_map(|prefix| name.strip_prefix(prefix));
@@ -138,11 +135,9 @@ fn escape(inside: &str) -> Option<(u8, u8)> {
         at.map(|at| FIRST_KEY + at as u8)
     };
     let joined = name.replace([' ', '.'], "");
-    let code = if let Some((_, code)) = NAMES
-        .iter()
-        .find(|(names, _)| names.split(' ').any(|known| known == joined))
-    {
-        *code
+    let is_named = |row: &&(&str, u8)| row.0.split(' ').any(|known| known == joined);
+    let code = if let Some(&(_, code)) = NAMES.iter().find(is_named) {
+        code
     } else if let Some(key) = after_any(["shift-", "shift ", "sh "]) {
         with_key('S', key)?
     } else if let Some(key) = after_any(["cbm-", "cbm ", "cm "]) {
@@ -164,37 +159,21 @@ fn escape(inside: &str) -> Option<(u8, u8)> {
 /// where it writes plain letters in lower case, as `petcat` does, unless they spell words that the
 /// first set would garble.
 pub fn shifts_capitals(text: &str) -> bool {
-    let lines = text
-        .lines()
-        .map(|line| line.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' '));
-    let lines: Vec<&str> = lines
-        .filter(|line| {
-            !line
-                .get(..3)
-                .is_some_and(|word| word.eq_ignore_ascii_case("REM"))
-        })
-        .collect();
-    let strings = lines
-        .iter()
-        .flat_map(|line| line.split('"').skip(1).step_by(2));
-    let outside_braces = |string: &str| {
-        string
-            .split(['{', '}'])
-            .step_by(2)
-            .collect::<Vec<&str>>()
-            .join(" ")
+    let is_number = |c: char| c.is_ascii_digit() || c == ' ';
+    let is_remark = |line: &str| {
+        line.get(..3)
+            .is_some_and(|it| it.eq_ignore_ascii_case("REM"))
     };
+    let lines = text.lines().map(|line| line.trim_start_matches(is_number));
+    let lines: Vec<&str> = lines.filter(|line| !is_remark(line)).collect();
+    let strings = lines.iter().flat_map(|it| it.split('"').skip(1).step_by(2));
+    let outside_braces = |it: &str| Vec::from_iter(it.split(['{', '}']).step_by(2)).join(" ");
     let strings: Vec<String> = strings.map(outside_braces).collect();
     let count = |test: &dyn Fn(&str) -> bool| strings.iter().filter(|string| test(string)).count();
-    let (small, capital) = (
-        count(&|s| s.contains(char::is_lowercase)),
-        count(&|s| s.contains(char::is_uppercase)),
-    );
-    let has_small_keywords = 2 * lines
-        .iter()
-        .filter(|line| line.starts_with(char::is_lowercase))
-        .count()
-        > lines.len();
+    let small = count(&|string| string.contains(char::is_lowercase));
+    let capital = count(&|string| string.contains(char::is_uppercase));
+    let small_lines = lines.iter().filter(|it| it.starts_with(char::is_lowercase));
+    let has_small_keywords = 2 * small_lines.count() > lines.len();
     if !has_small_keywords && 2 * small < capital {
         return false;
     }
@@ -208,10 +187,8 @@ pub fn shifts_capitals(text: &str) -> bool {
     };
     let prose = count(&|string| string.split(|c: char| !c.is_alphabetic()).any(is_word));
     let code = text.to_ascii_uppercase().replace(' ', "");
-    let switches = ["CHR$(14)", "53272,23", "59468,14", "36869,242"]
-        .iter()
-        .any(|form| code.contains(form));
-    switches
+    let switches = ["CHR$(14)", "53272,23", "59468,14", "36869,242"];
+    switches.iter().any(|form| code.contains(form))
         || escapes(text).any(|(_, code)| code == 14)
         || is_from_petcat(text)
         || 3 * prose < capital

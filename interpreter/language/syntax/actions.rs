@@ -13,22 +13,17 @@ pub fn span(start: u32, end: u32) -> Span {
 }
 
 pub fn expr(start: u32, kind: ExprKind, end: u32) -> Box<Expr> {
-    Box::new(Expr {
-        span: span(start, end),
-        kind,
-    })
+    Box::new(kind.at(span(start, end)))
 }
 
 pub fn binary(operator: Operator, left: Box<Expr>, right: Box<Expr>) -> Box<Expr> {
     let span = left.span.to(right.span);
-    let kind = ExprKind::Binary(operator, left, right);
-    Box::new(Expr { span, kind })
+    Box::new(ExprKind::Binary(operator, left, right).at(span))
 }
 
 pub fn compare(relation: Relation, left: Box<Expr>, right: Box<Expr>) -> Box<Expr> {
     let span = left.span.to(right.span);
-    let kind = ExprKind::Compare(relation, left, right);
-    Box::new(Expr { span, kind })
+    Box::new(ExprKind::Compare(relation, left, right).at(span))
 }
 
 pub fn test(condition: Expr, is_negated: bool) -> Box<Test> {
@@ -44,11 +39,9 @@ pub fn sugar(sugar: Sugar) -> Kind {
 
 /// A MAT command on an array that may be given new bounds.
 pub fn resizing(builtin: Builtin, mut array: Place) -> (Builtin, Vec<Expr>) {
-    let bounds = array.subscripts.take().unwrap_or_default();
-    (
-        builtin,
-        [array.to_expr()].into_iter().chain(bounds).collect(),
-    )
+    let mut arguments = array.subscripts.take().unwrap_or_default();
+    arguments.insert(0, array.to_expr());
+    (builtin, arguments)
 }
 
 pub fn input(

@@ -6,10 +6,7 @@ use crate::source::Source;
 
 /// For a clause that did not parse.
 pub fn advice(clause: &[Lexeme], source: &Source) -> Option<String> {
-    let words: Vec<String> = clause
-        .iter()
-        .map(|lexeme| source.slice(lexeme.span).to_uppercase())
-        .collect();
+    let words = Vec::from_iter(clause.iter().map(|it| source.slice(it.span).to_uppercase()));
     let word = |at: usize| words.get(at).map_or("", String::as_str);
     let is_dim = clause[0].token == Token::Dim;
     for at in 0..clause.len() {
@@ -35,7 +32,7 @@ pub fn advice(clause: &[Lexeme], source: &Source) -> Option<String> {
             }
             ("INCLUDE", _) if at == 0 => "put the name in quotes, as in `INCLUDE \"lib.bas\"`",
             ("COMMON", "SHARED") => "use DIM SHARED",
-            ("CASE", "=") => "leave the `=` out",
+
             ("ERROR", "RESUME") => "there is only ON ERROR GOTO, which catches failures of files",
             ("CONTINUE", _) if at == 0 => "there is no CONTINUE; put the rest of the loop in an IF",
             ("EXIT" | "BREAK" | "SYSTEM", _) if at == 0 => {

@@ -314,17 +314,53 @@ pub enum Relation {
     Always = 0b111,
 }
 
-impl Place {
-    /// The same text as a value.
-    pub fn to_expr(&self) -> Expr {
-        Expr {
-            span: self.span,
-            kind: ExprKind::Name(self.name, self.subscripts.clone()),
+impl Kind {
+    /// The variables and elements that the statement sets or declares.
+    pub fn places(&self) -> Vec<&Place> {
+        match self {
+            Self::Let(places, _)
+            | Self::Read(places)
+            | Self::Shared(places)
+            | Self::Dim { places, .. } => places.iter().collect(),
+            Self::Const(constants) => constants.iter().map(|(place, _)| place).collect(),
+            Self::Input(input) => input.questions.iter().flat_map(|it| &it.places).collect(),
+            Self::For(header) => vec![&header.counter],
+            Self::Swap(pair) => pair.iter().collect(),
+            Self::Routine(routine) => routine.parameters.iter().map(|(_, it)| it).collect(),
+            Self::Modified(parts) => parts.iter().flat_map(Self::places).collect(),
+            Self::Sugar(sugar) => match &**sugar {
+                Sugar::Get(places) => places.iter().collect(),
+                Sugar::Field(_, fields) => fields.iter().map(|(_, place)| place).collect(),
+                Sugar::InputKey(place) | Sugar::InputLine(_, place) => vec![place],
+                _ => Vec::new(),
+            },
+            _ => Vec::new(),
         }
     }
 }
 
+impl ExprKind {
+    pub fn at(self, span: Span) -> Expr {
+        Expr { span, kind: self }
+    }
+}
+
+impl Place {
+    /// The same text as a value.
+    pub fn to_expr(&self) -> Expr {
+        ExprKind::Name(self.name, self.subscripts.clone()).at(self.span)
+    }
+
+    pub fn is_array(&self) -> bool {
+        self.subscripts.is_some()
+    }
+}
+
 impl Expr {
+    pub fn is_missing(&self) -> bool {
+        matches!(self.kind, ExprKind::Missing)
+    }
+
     /// The same text as something to set, if it is a name.
     pub fn to_place(&self) -> Option<Place> {
         let ExprKind::Name(name, subscripts) = self.kind.clone() else {

@@ -4,10 +4,10 @@
 //! ambiguous is settled here: jump targets, PRINT items that abut, and `A=B=0`.
 
 use super::declarations;
-use super::keywords::strip_spelling;
+use super::keywords::{begins_with_any, strip_spelling};
 use super::literal::numeral;
 use super::prefixes;
-use super::token::{Lexeme, Token};
+use super::token::{Lexeme, Token, brackets, equals_after_place};
 use crate::dialects::Rules;
 use crate::dialects::builtin::Builtin;
 use crate::source::Span;
@@ -36,41 +36,38 @@ pub fn split(mut line: &mut [Lexeme], text: &str, rules: &Rules, mut each: impl 
             declarations::mark_words(tokens, text);
         }
         clause.clear();
-        match first.token {
-            Token::Print | Token::PrintAt | Token::LinePrint => separate_items(tokens, &mut clause),
-            Token::FieldName(name) => {
-                clause.extend(
-                    [Token::Fields, Token::Name(name)].map(|token| Lexeme { token, ..first }),
-                );
-                clause.extend(&tokens[1..]);
+        let is_call = || match brackets(&tokens[1..]) {
+            Some((_, after)) => after.is_empty(),
+            None => tokens.get(1).is_none_or(|it| it.token == Token::Open),
+        };
+        let head = match first.token {
+            Token::FieldName(name) => Some([Token::Fields, Token::Name(name)]),
+            Token::SubName(name) if rules.syntax.brackets_hold_arguments && is_call() => {
+                Some([Token::Call, Token::Name(name)])
             }
-            Token::SubName(name)
-                if rules.syntax.brackets_hold_arguments && is_bracketed(&tokens[1..]) =>
-            {
-                clause.extend(
-                    [Token::Call, Token::Name(name)].map(|token| Lexeme { token, ..first }),
-                );
-                clause.extend(&tokens[1..]);
-            }
-            _ => clause.extend(
-                tokens
-                    .iter()
-                    .filter(|lexeme| lexeme.token != Token::Skipped),
-            ),
+            _ => None,
+        };
+        if let Some(head) = head {
+            clause.extend(head.map(|token| token.at(first.span)));
+            clause.extend(&tokens[1..]);
+        } else if matches!(
+            first.token,
+            Token::Print | Token::PrintAt | Token::LinePrint
+        ) {
+            separate_items(tokens, &mut clause);
+        } else {
+            clause.extend(tokens.iter().filter(|it| it.token != Token::Skipped));
         }
         let branch_follows = line
             .first()
             .is_some_and(|next| !matches!(next.token, Token::Colon | Token::Else | Token::Comment));
         if first.token == Token::If && last.token != Token::Then && branch_follows {
-            clause.push(Lexeme {
-                token: Token::Then,
-                span: Span::at(last.span.end),
-            });
+            clause.push(Token::Then.at(Span::at(last.span.end)));
         }
         if first.token == Token::OpenFile {
             keep_first_mode(&mut clause);
         }
-        if rules.syntax.allows_spare_commas {
+        if rules.syntax.skips_spare_text {
             drop_spare_comma(&mut clause);
         }
         if rules.syntax.sign_binds_first {
@@ -85,9 +82,7 @@ pub fn split(mut line: &mut [Lexeme], text: &str, rules: &Rules, mut each: impl 
         if first.token == Token::OnError
             && strip_spelling(&text[first.span.range()], "ON ERROR", true).is_none()
         {
-            return line
-                .iter_mut()
-                .for_each(|lexeme| lexeme.token = Token::Skipped);
+            return line.iter_mut().for_each(|it| it.token = Token::Skipped);
         }
         is_branch = clause[clause.len() - 1].token.ends_clause();
     }
@@ -174,64 +169,32 @@ fn clause_length(tokens: &[Lexeme], rules: &Rules) -> usize {
 
 /// Puts a semicolon between items that abut, as in `PRINT "ROOM"R`.
 fn separate_items(tokens: &[Lexeme], clause: &mut Vec<Lexeme>) {
-    let mut previous = Token::Print;
-    for &lexeme in tokens {
-        let spelt_out = |tokens: [Token; 2]| tokens.map(|token| Lexeme { token, ..lexeme });
-        let opens_arguments = lexeme.token == Token::Open && previous.takes_brackets();
-        let abuts = previous.ends_value() && lexeme.token.starts_value() && !opens_arguments;
-        match lexeme.token {
-            Token::PrintAt => clause.extend(spelt_out([Token::Print, Token::At])),
-            Token::LinePrint => {
-                clause.extend(spelt_out([Token::Print, Token::Hash]));
-                clause.extend(spelt_out([
-                    Token::Function(Builtin::LinePrinter),
-                    Token::Comma,
-                ]));
-            }
-            token if abuts => clause.extend(spelt_out([Token::Semicolon, token])),
-            _ => clause.push(lexeme),
-        }
-        previous = lexeme.token;
+    use Token::*;
+    let mut previous = Print;
+    for &Lexeme { token, span } in tokens {
+        let opens_arguments = token == Open && previous.takes_brackets();
+        let abuts = previous.ends_value() && token.starts_value() && !opens_arguments;
+        let spelt_out: &[Token] = match token {
+            PrintAt => &[Print, At],
+            LinePrint => &[Print, Hash, Function(Builtin::LinePrinter), Comma],
+            _ if abuts => &[Semicolon, token],
+            _ => &[token],
+        };
+        clause.extend(spelt_out.iter().map(|token| token.at(span)));
+        previous = token;
     }
-}
-
-/// Where the brackets that `tokens` starts with have all closed. With none, it is the start.
-fn after_brackets(tokens: &[Lexeme]) -> usize {
-    let mut depth = 0;
-    for (at, lexeme) in tokens.iter().enumerate() {
-        match lexeme.token {
-            Token::Open if depth > 0 || at == 0 => depth += 1,
-            _ if depth == 0 => return at,
-            Token::Close => depth -= 1,
-            _ => {}
-        }
-    }
-    tokens.len()
-}
-
-fn is_bracketed(tokens: &[Lexeme]) -> bool {
-    after_brackets(tokens) == tokens.len()
 }
 
 /// Rewrites `A=B=0` as `A,B=0`.
 fn chain_assignments(clause: &mut [Lexeme]) {
     let start = usize::from(clause[0].token == Token::Let);
-    let Some(mut equals) = equals_after_place(clause, start) else {
+    let Some(mut equals) = equals_after_place(&clause[start..]).map(|at| start + at) else {
         return;
     };
-    while let Some(next) = equals_after_place(clause, equals + 1) {
+    while let Some(next) = equals_after_place(&clause[equals + 1..]) {
         clause[equals].token = Token::Comma;
-        equals = next;
+        equals += 1 + next;
     }
-}
-
-/// If a variable or element starts at `start` and `=` follows it, where that `=` is.
-fn equals_after_place(clause: &[Lexeme], start: usize) -> Option<usize> {
-    let Token::Name(_) = clause.get(start)?.token else {
-        return None;
-    };
-    let after = start + 1 + after_brackets(&clause[start + 1..]);
-    (clause.get(after)?.token == Token::Equals).then_some(after)
 }
 
 /// Marks the numbers and names that refer to lines, even in a clause that will not parse.
@@ -239,22 +202,22 @@ fn mark_targets(clause: &mut [Lexeme], is_branch: bool, text: &str, rules: &Rule
     use Token::*;
     let (first, length) = (clause[0].token, clause.len());
     let selects_with_of = clause.iter().any(|lexeme| lexeme.token == Of);
-    let mut due = is_branch && (length == 1 || first == Number);
+    let mut is_expected = is_branch && (length == 1 || first == Number);
     let mut previous = first;
     for (at, lexeme) in clause.iter_mut().enumerate() {
         match lexeme.token {
-            Number if due => {
+            Number if is_expected => {
                 let (value, _) = numeral(&text[lexeme.span.range()], rules);
                 if value.fract() == 0.0 {
                     lexeme.token = LineNumber;
                 }
             }
-            Name(name) if due && rules.syntax.labels && previous != Using => {
+            Name(name) if is_expected && rules.syntax.labels && previous != Using => {
                 lexeme.token = Label(name)
             }
             _ => {}
         }
-        due = match lexeme.token {
+        is_expected = match lexeme.token {
             Goto | Gosub => !selects_with_of,
             Then | Of | Restore | Run | OnError | Resume | Using => true,
             Return => rules.syntax.return_takes_line,
@@ -264,7 +227,7 @@ fn mark_targets(clause: &mut [Lexeme], is_branch: bool, text: &str, rules: &Rule
         };
         previous = lexeme.token;
     }
-    if rules.syntax.skips_text_after_target {
+    if rules.syntax.skips_spare_text {
         skip_text_after_target(clause, text);
     }
 }
@@ -273,12 +236,10 @@ fn mark_targets(clause: &mut [Lexeme], is_branch: bool, text: &str, rules: &Rule
 /// be a fault, and so is a typo in a list of targets, as in `10,2O,30`.
 fn skip_text_after_target(clause: &mut [Lexeme], text: &str) {
     use Token::*;
+    let last_target = || clause.iter().rposition(|it| it.token == LineNumber);
     let start = match clause[0].token {
         Goto | Gosub => 1,
-        On => clause
-            .iter()
-            .rposition(|lexeme| lexeme.token == LineNumber)
-            .unwrap_or_default(),
+        On => last_target().unwrap_or_default(),
         _ => 0,
     };
     let is_list = clause[0].token == On;
@@ -291,9 +252,7 @@ fn skip_text_after_target(clause: &mut [Lexeme], text: &str) {
     let written = &text[next.span.range()];
     let hides_remark = next.token == Backslash && rest.get(1).is_some_and(|l| l.token == Remark);
     let is_foreign = matches!(next.token, If | For | While | Backslash | Colon | Unknown)
-        || ["OF", "UNLESS"]
-            .iter()
-            .any(|word| strip_spelling(written, word, false).is_some());
+        || begins_with_any(written, &["OF", "UNLESS"]);
     let is_word = written.starts_with(char::is_alphabetic)
         && (next.span.start > target.span.end || written.len() > 1);
     let has_more = rest

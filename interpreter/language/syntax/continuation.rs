@@ -1,6 +1,6 @@
 //! The ways in which a line says that it goes on in the next row.
 
-use super::keywords::{is_name_part, strip_spelling};
+use super::keywords::{begins_with_any, is_name_part};
 use super::literal::is_space;
 use crate::dialects::Rules;
 use crate::limits;
@@ -20,10 +20,8 @@ pub fn goes_on(source: &Source, body: Span, row: Span, ends_with_cr: bool, rules
     // Where a carriage return ends a line, Microsoft's line feed only breaks it. CP/M follows the
     // line feed with a return, and often a NUL.
     let gap = &source.text[body.end as usize..row.start as usize];
-    let is_numbered = source
-        .slice(row)
-        .trim_start_matches(is_space)
-        .starts_with(|c: char| c.is_ascii_digit());
+    let text = source.slice(row).trim_start_matches(is_space);
+    let is_numbered = text.starts_with(|c: char| c.is_ascii_digit());
     if gap == "\n\r\0" || (ends_with_cr && gap.starts_with('\n') && gap.ends_with("\n\r")) {
         return true;
     }
@@ -38,9 +36,7 @@ pub fn goes_on(source: &Source, body: Span, row: Span, ends_with_cr: bool, rules
 /// A change of line ends loses the line feed's meaning. Then it shows only in a line that cannot
 /// end where it does, or in a row that no statement could begin.
 fn needs_joining(line: &str, row: &str) -> bool {
-    let is_remark = strip_spelling(line, " REM", false)
-        .or(strip_spelling(line, " :REM", false))
-        .is_some();
+    let is_remark = begins_with_any(line, &[" REM", " :REM"]);
     if is_remark || line.len() > limits::LINE_BYTES || !ends_in_code(line) {
         return false;
     }

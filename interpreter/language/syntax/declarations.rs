@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::keywords::is_name_part;
 use super::names::Names;
 use super::token::Lexeme;
-use super::token::Token::{self, *};
+use super::token::Token::*;
 
 /// Makes names of the fields in each TYPE, which may be spelt like keywords. A statement that
 /// could not be a field ends the TYPE, so that a missing END TYPE is only one error.
@@ -17,12 +17,8 @@ pub fn mark_fields(tokens: &mut [Lexeme], lines: &[Range<usize>], names: &mut Na
         for statement in statements.filter(|statement| !statement.is_empty()) {
             let word = |lexeme: &Lexeme| text[lexeme.span.range()].to_ascii_uppercase();
             let is_word = |lexeme: &Lexeme| {
-                let word = &text[lexeme.span.range()];
-                word.starts_with(char::is_alphabetic)
-                    && word
-                        .trim_end_matches(['$', '%', '&', '!', '#'])
-                        .chars()
-                        .all(is_name_part)
+                let word = text[lexeme.span.range()].trim_end_matches(['$', '%', '&', '!', '#']);
+                word.starts_with(char::is_alphabetic) && word.chars().all(is_name_part)
             };
             let is_field = in_type
                 && statement[0].token != EndType
@@ -51,20 +47,16 @@ pub fn mark_words(clause: &mut [Lexeme], text: &str) {
         return;
     }
     for at in 1..clause.len() {
-        let (previous, next) = (
-            clause[at - 1].token,
-            clause.get(at + 1).map(|next| next.token),
-        );
+        let (previous, next) = (clause[at - 1].token, clause.get(at + 1).map(|it| it.token));
         let follows_name = previous.ends_value() || matches!(previous, FieldName(_));
         let precedes_name = matches!(next, Some(Name(_) | Shared));
         let is = |word: &str| text[clause[at].span.range()].eq_ignore_ascii_case(word);
-        let token: Token = match clause[at].token {
+        clause[at].token = match clause[at].token {
             Name(_) if follows_name && is("AS") => As,
             Name(_) if is_head && follows_name && is("STATIC") => Static,
             Name(_) if is_head && precedes_name && is("BYREF") => ByRef,
             Name(_) if previous == Redim && precedes_name && is("PRESERVE") => Preserve,
             other => other,
         };
-        clause[at].token = token;
     }
 }

@@ -1,7 +1,7 @@
 //! Words of the old machines that retrobasic does not have.
 
 use super::keywords::strip_spelling;
-use crate::dialects::spelling::{APPLE, B80, Dialects, TRS};
+use crate::dialects::spelling::{APPLE, B80, Dialects, QB, TRS};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Foreign {
@@ -25,6 +25,7 @@ const WORDS: &[(&str, &str, Dialects)] = &[
     ("ON TIMER (,ON STRIG (,ON PEN,ON COM (,STRIG,PEN ON", "GW-BASIC's trapping of events", B80),
     ("SHELL,CHDIR,MKDIR,RMDIR,ENVIRON", "GW-BASIC's access to DOS", B80),
     ("CMD", "a command to the TRS-80's disk system", TRS),
+    ("CALL ABSOLUTE", "for machine code", QB),
     ("DEF USR,CALL", "for machine code", 0),
     ("CLOAD,CSAVE", "Microsoft's cassette storage", 0),
     ("PMODE,PCLS,PCLEAR", "the Color Computer's pixel graphics", 0),
@@ -50,14 +51,12 @@ pub fn word_at(statement: &str) -> Option<(usize, Foreign)> {
                 || ["CMD", "DEF USR"].contains(&text);
             if !is_assigned && (!runs_on || takes_letters) {
                 let text = text.trim_end_matches([' ', '(', '-', '=']);
-                return Some((
-                    statement.len() - rest.len(),
-                    Foreign {
-                        text,
-                        what,
-                        dialects,
-                    },
-                ));
+                let word = Foreign {
+                    text,
+                    what,
+                    dialects,
+                };
+                return Some((statement.len() - rest.len(), word));
             }
         }
     }

@@ -35,10 +35,8 @@ impl Keywords {
         for words in &mut by_initial {
             words.sort_by_key(|word| Reverse(word.spelling.text.len()));
         }
-        Self {
-            rules: *rules,
-            by_initial,
-        }
+        let rules = *rules;
+        Self { rules, by_initial }
     }
 
     /// The keyword or symbol that starts `text`, and its length.
@@ -56,20 +54,10 @@ impl Keywords {
         let initial = usize::from(text.as_bytes().first()?.to_ascii_uppercase());
         // Most names are a letter or two, and this spares them a comparison with each keyword.
         let second = text.as_bytes().get(1).map_or(b' ', u8::to_ascii_uppercase);
-        let differs = |word: &&Word| {
-            !loose
-                && word
-                    .spelling
-                    .text
-                    .as_bytes()
-                    .get(1)
-                    .is_some_and(|&own| own != second && own != b' ')
-        };
-        for word in self.by_initial[initial]
-            .iter()
-            .filter(|word| !differs(word))
-        {
-            if let Some(rest) = strip_spelling(text, word.spelling.text, loose)
+        for word in &self.by_initial[initial] {
+            let (spelling, own) = (word.spelling.text, word.spelling.text.as_bytes().get(1));
+            if (loose || own.is_none_or(|&own| own == second || own == b' '))
+                && let Some(rest) = strip_spelling(text, spelling, loose)
                 && self.fits(word, context, rest)
             {
                 return Some((word.token, text.len() - rest.len()));
@@ -170,6 +158,11 @@ pub fn strip_spelling<'a>(mut text: &'a str, spelling: &str, loose: bool) -> Opt
     Some(text)
 }
 
+pub fn begins_with_any(text: &str, spellings: &[&str]) -> bool {
+    let begins = |spelling: &&str| strip_spelling(text, spelling, false).is_some();
+    spellings.iter().any(begins)
+}
+
 /// Whether `rest` could finish a name, give it subscripts, and reach `=`.
 fn is_rest_of_assignment(rest: &str) -> bool {
     let rest = rest
@@ -180,15 +173,11 @@ fn is_rest_of_assignment(rest: &str) -> bool {
         match c {
             '(' => depth += 1,
             ')' => depth -= 1,
+            _ if depth > 0 => {}
             // The fields of an element.
-            _ if depth <= 0
-                && (c == '.' && is_element
-                    || in_field && (is_name_part(c) || "$%&!#".contains(c))) =>
-            {
-                in_field = true
-            }
-            _ if depth <= 0 => return c == '=',
-            _ => {}
+            '.' if is_element => in_field = true,
+            _ if in_field && (is_name_part(c) || "$%&!#".contains(c)) => {}
+            _ => return c == '=',
         }
     }
     false

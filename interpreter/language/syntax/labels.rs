@@ -1,7 +1,8 @@
 //! Tells labels and the names of SUBs from the commands and variables that are spelt like them.
 //!
 //! No command's word is reserved, so `lock:` can be a label while `CLS: PRINT` is two commands. It
-//! takes the whole program to decide.
+//! takes the whole program to decide: a word before a colon is a label if a jump names it, or if it
+//! could not be a statement by itself.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -105,11 +106,7 @@ fn unreserved(word: &str, names: &mut Names, rules: &Rules) -> Option<Name> {
     let mut rows = spelt(word).filter(|row| row.spelling.is_in(rules.dialect));
     let is_free =
         word.chars().all(is_name_part) && rows.any(|row| row.spelling.found == Found::Head);
-    if is_free {
-        names.intern(&word.to_ascii_uppercase())
-    } else {
-        None
-    }
+    is_free.then(|| names.intern(&word.to_ascii_uppercase()))?
 }
 
 /// Whether the word is a whole statement by itself.

@@ -12,7 +12,7 @@ use super::literal::{
 };
 use super::names::Names;
 use super::token::{Lexeme, Token};
-use crate::diagnostic::{Cause, Diagnostic};
+use crate::diagnostic::Diagnostic;
 use crate::dialects::Rules;
 use crate::dialects::rules::Apostrophe;
 use crate::limits;
@@ -68,12 +68,7 @@ fn escaped_spaces(text: &str, previous: Option<Token>) -> Option<usize> {
         .chunks(2)
         .take_while(|pair| matches!(*pair, b"\\n" | b"\\t"))
         .count();
-    let fewest = if previous.is_some_and(Token::ends_value) {
-        2
-    } else {
-        1
-    };
-    (escapes >= fewest).then_some(2 * escapes)
+    (escapes > previous.is_some_and(Token::ends_value).into()).then_some(2 * escapes)
 }
 
 pub struct Lexer {
@@ -105,14 +100,8 @@ impl Lexer {
         body: Span,
         tokens: &mut Vec<Lexeme>,
     ) -> Result<(), Box<Diagnostic>> {
-        let over_limit = |limit: usize, what: &str| {
-            let message = format!("this is over the limit of {limit} {what}");
-            Err(Box::new(Diagnostic::error(
-                Cause::Limit,
-                Span::at(body.start),
-                message,
-            )))
-        };
+        let over_limit =
+            |limit, what| Err(Diagnostic::over_limit(Span::at(body.start), limit, what).into());
         let (text, offset, first) = (&source[body.range()], body.start as usize, tokens.len());
         if text.len() > limits::LINE_BYTES {
             return over_limit(limits::LINE_BYTES, "bytes in a line");
@@ -253,13 +242,15 @@ impl Lexer {
     fn apostrophe(&self, rest: &str, mark: &str, previous: Option<Token>) -> (Token, usize) {
         use Token::*;
         let after = &rest[mark.len()..];
-        let value_due = matches!(
+        let expects_value = matches!(
             previous,
             Some(Equals | Relation(_) | Open | Plus | Print | Semicolon | Comma)
         );
         let starts_code = after.starts_with(|c: char| c.is_ascii_digit());
         match self.rules.syntax.apostrophe {
-            Apostrophe::CommentOrString if value_due && after.contains(mark) => self.string(rest),
+            Apostrophe::CommentOrString if expects_value && after.contains(mark) => {
+                self.string(rest)
+            }
             Apostrophe::Comment | Apostrophe::CommentOrString => (Comment, rest.len()),
             Apostrophe::CharacterCode if starts_code => self.string(rest),
             Apostrophe::CharacterCode | Apostrophe::Nothing => (Unknown, mark.len()),
@@ -313,10 +304,9 @@ impl Lexer {
                 context.is_after_space = next.len() < rest.len();
                 let is_apart =
                     context.is_after_space || !self.spelling.ends_with(char::is_alphabetic);
-                context.previous = Some(if is_apart {
-                    Token::Number
-                } else {
-                    Token::Unknown
+                context.previous = Some(match is_apart {
+                    true => Token::Number,
+                    false => Token::Unknown,
                 });
                 if self.keywords.at(next, context).is_some()
                     || strip_spelling(next, "FN", false).is_some()
@@ -332,18 +322,18 @@ impl Lexer {
                 rest
             };
         }
-        match next.chars().next() {
-            // The `!=` of other languages is to be an error, and not a single and a comparison.
-            Some('!')
-                if rules.syntax.refuses_c_inequality && next.starts_with("!=") && !is_first =>
-            {
-                rest
+        // The `!=` of other languages is to be an error, and not a single and a comparison.
+        let is_inequality =
+            rules.syntax.refuses_c_inequality && next.starts_with("!=") && !is_first;
+        match next
+            .strip_prefix(rules.syntax.suffixes)
+            .filter(|_| !is_inequality)
+        {
+            Some(after) => {
+                self.spelling.push_str(&next[..1]);
+                after
             }
-            Some(suffix) if rules.syntax.suffixes.contains(&suffix) => {
-                self.spelling.push(suffix);
-                &next[1..]
-            }
-            _ => rest,
+            None => rest,
         }
     }
 }

@@ -53,16 +53,19 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn new(source: Rc<Source>, rules: &Rules) -> Self {
-        let problems = source.warnings.clone();
-        let mut listing = Self {
+    fn empty(source: Rc<Source>) -> Self {
+        Self {
+            problems: source.warnings.clone(),
             source,
             lines: Vec::new(),
             written: Vec::new(),
             skipped: Vec::new(),
-            problems,
             included: Vec::new(),
-        };
+        }
+    }
+
+    pub fn new(source: Rc<Source>, rules: &Rules) -> Self {
+        let mut listing = Self::empty(source);
         listing.read_rows(rules);
         listing.put_in_order();
         listing
@@ -71,14 +74,7 @@ impl Listing {
     /// All of `source` as the body of a single line.
     pub fn of_one_line(source: Rc<Source>) -> Self {
         let whole = Span::new(0, source.text.len());
-        let mut listing = Self {
-            source,
-            lines: vec![],
-            written: vec![],
-            skipped: vec![],
-            problems: vec![],
-            included: vec![],
-        };
+        let mut listing = Self::empty(source);
         listing.push_command(whole);
         listing
     }
@@ -100,6 +96,12 @@ impl Listing {
         self.written[..after]
             .last()
             .filter(|line| span.start <= line.span.end)
+    }
+
+    /// The index of the line with a number, where the lines are in order.
+    pub fn line_numbered(&self, number: u32) -> Option<usize> {
+        let key = |line: &Line| line.number.unwrap_or(u32::MAX);
+        self.lines.binary_search_by_key(&number, key).ok()
     }
 
     /// What messages call a line: its number, or its row in the file if it has none.
@@ -130,10 +132,8 @@ impl Listing {
     /// The row and the column in that file, both counted from 1.
     pub fn position(&self, span: Span) -> (usize, usize) {
         let (row, column) = self.source.position(span);
-        (
-            row - self.included_at(span).map_or(0, |file| file.rows.start),
-            column,
-        )
+        let first_row = self.included_at(span).map_or(0, |file| file.rows.start);
+        (row - first_row, column)
     }
 
     /// For an editor, which shows only the listing's own text.
@@ -142,17 +142,20 @@ impl Listing {
     }
 
     pub fn own_text(&self) -> &str {
-        let end = self
-            .included
-            .first()
-            .map(|file| self.source.rows[file.rows.start - 1].end);
-        &self.source.text[..end.map_or(self.source.text.len(), |end| end as usize)]
+        match self.included.first() {
+            Some(file) => &self.source.text[..self.source.rows[file.rows.start - 1].end as usize],
+            None => &self.source.text,
+        }
     }
 
     pub fn text_of(&self, file: &Included) -> &str {
         let rows = &self.source.rows;
         self.source
             .slice(rows[file.rows.start].to(rows[file.rows.end - 1]))
+    }
+
+    pub fn warn(&mut self, code: Cause, span: Span, message: String) {
+        self.problems.push(Diagnostic::warning(code, span, message));
     }
 
     fn read_rows(&mut self, rules: &Rules) {
@@ -167,10 +170,7 @@ impl Listing {
             {
                 continue;
             }
-            let span = Span {
-                start: row.end - text.len() as u32,
-                end: row.end,
-            };
+            let span = Span::of(row.end - text.len() as u32, row.end);
             let mut digits = text.bytes().take_while(u8::is_ascii_digit).count();
             let numbered = split_number(text).map(|(number, rest)| {
                 let mut later = source.rows[index + 1..].iter();
@@ -201,8 +201,7 @@ impl Listing {
                         excerpt(text),
                         line.number.unwrap_or_default()
                     );
-                    self.problems
-                        .push(Diagnostic::warning(Cause::WrappedRow, span, message));
+                    self.warn(Cause::WrappedRow, span, message);
                 }
             } else if self.written.is_empty()
                 && numbered.is_some_and(|row| {
@@ -211,22 +210,16 @@ impl Listing {
             {
                 digits = 0;
             }
-            if digits == 0 && rules.syntax.unnumbered_lines != Unnumbered::Line {
+            if digits == 0 && needs_numbers {
                 strays.push(span);
                 continue;
             }
             self.place_strays(&strays, rules);
             strays.clear();
-            let body = Span {
-                start: span.start + digits as u32,
-                end: span.end,
-            };
-            let number = text[..digits]
-                .parse()
-                .ok()
-                .filter(|&n| n <= limits::HIGHEST_LINE_NUMBER);
+            let body = Span::of(span.start + digits as u32, span.end);
+            let limit = limits::HIGHEST_LINE_NUMBER;
+            let number = text[..digits].parse().ok().filter(|&n| n <= limit);
             if digits > 0 && number.is_none() {
-                let limit = limits::HIGHEST_LINE_NUMBER;
                 let message = format!("this line number is over the limit of {limit}");
                 self.problems
                     .push(Diagnostic::error(Cause::Limit, span, message));
@@ -234,14 +227,10 @@ impl Listing {
             self.written.push(Line { number, span, body });
         }
         match strays.first() {
-            Some(&first) if self.written.is_empty() => self.problems.push(
-                Diagnostic::error(
-                    Cause::NoLineNumbers,
-                    first,
-                    "no line of this file has a number",
-                )
-                .with_help("to write without line numbers, begin with OPTION EXTENDED"),
-            ),
+            Some(&first) if self.written.is_empty() => {
+                let message = "no line of this file has a number";
+                self.problems.push(unnumbered(first, message));
+            }
             // The READY or RUN that closes a printed listing continues nothing.
             Some(_) => self.skip(&strays, "after the last numbered line"),
             None => {}
@@ -271,14 +260,11 @@ impl Listing {
     fn skip(&mut self, rows: &[Span], reason: &str) {
         self.skipped.extend(rows);
         let text = excerpt(self.source.slice(rows[0]));
-        let more = if rows.len() > 1 {
-            format!(" and {} more", rows.len() - 1)
-        } else {
-            "".into()
-        };
-        let message = format!("skipped text {reason}: `{text}`{more}");
-        self.problems
-            .push(Diagnostic::warning(Cause::SkippedText, rows[0], message));
+        let mut message = format!("skipped text {reason}: `{text}`");
+        if rows.len() > 1 {
+            message += &format!(" and {} more", rows.len() - 1);
+        }
+        self.warn(Cause::SkippedText, rows[0], message);
     }
 
     /// As when lines are typed: a later one replaces an earlier one, and a bare number deletes.
@@ -294,12 +280,8 @@ impl Listing {
             if let [.., earlier, _] = versions {
                 let row = self.source.row_of(earlier.span) + 1;
                 let message = format!("repeated line number; this replaces row {row} of the file");
-                let number = Span {
-                    start: last.span.start,
-                    end: last.body.start,
-                };
-                self.problems
-                    .push(Diagnostic::warning(Cause::RepeatedLine, number, message));
+                let number = Span::of(last.span.start, last.body.start);
+                self.warn(Cause::RepeatedLine, number, message);
                 if self.source.slice(last.body).chars().all(is_space) {
                     continue;
                 }
@@ -307,6 +289,12 @@ impl Listing {
             self.lines.push(last);
         }
     }
+}
+
+/// The error of a listing that lacks the line numbers that its dialect needs.
+pub fn unnumbered(span: Span, message: &str) -> Diagnostic {
+    let help = "to write without line numbers, begin with OPTION EXTENDED";
+    Diagnostic::error(Cause::NoLineNumbers, span, message).with_help(help)
 }
 
 /// The number that a row begins with, and the rest of the row.

@@ -48,12 +48,7 @@ pub fn number_prefix(text: &str, rules: &Rules) -> (f64, usize) {
     take(".", &mut clean);
     while take(DIGITS, &mut clean) {}
     // `VAL("2D6")` is 2 where the D can only be a letter.
-    let exponents = if rules.syntax.long_numerals_are_double {
-        "EeDd"
-    } else {
-        "Ee"
-    };
-    if take(exponents, &mut clean) {
+    if take("Ee", &mut clean) || (rules.syntax.long_numerals_are_double && take("Dd", &mut clean)) {
         take("+-", &mut clean);
         clean.push('0');
         while take(DIGITS, &mut clean) {}
@@ -73,10 +68,8 @@ pub fn radix_prefix(text: &str, rules: &Rules) -> Option<(f64, Type, usize)> {
     };
     let after = digits.trim_start_matches(|c: char| c.is_digit(radix));
     let bits = u32::from_str_radix(&digits[..digits.len() - after.len()], radix).ok()?;
-    let (length, has_longs) = (
-        text.len() - after.len(),
-        rules.syntax.suffixes.contains(&'&'),
-    );
+    let length = text.len() - after.len();
+    let has_longs = rules.syntax.suffixes.contains(&'&');
     match u16::try_from(bits) {
         _ if has_longs && after.starts_with('&') => {
             Some(((bits as i32).into(), Type::Long, length + 1))
@@ -107,10 +100,8 @@ pub fn numeral(text: &str, rules: &Rules) -> (f64, Option<Type>) {
 pub fn whole_number(text: &str) -> Option<f64> {
     let text = text.trim_matches(is_space);
     // Rust would also accept "inf" and "nan".
-    let plausible = text
-        .chars()
-        .all(|c| c.is_ascii_digit() || "+-.Ee".contains(c));
-    text.parse().ok().filter(|_| plausible)
+    let is_plausible = |c: char| c.is_ascii_digit() || "+-.Ee".contains(c);
+    text.parse().ok().filter(|_| text.chars().all(is_plausible))
 }
 
 /// Reads the string literal that starts `text`, passes each of its characters to `keep`, and
@@ -125,11 +116,8 @@ pub fn scan_string(text: &str, rules: &Rules, mut keep: impl FnMut(char)) -> (us
             rest = after;
         } else {
             let (inside, after) = quoted(rest, rules);
-            inside
-                .chars()
-                .filter(|&c| c != '\r' && c != '\0')
-                .map(plain)
-                .for_each(&mut keep);
+            let kept = inside.chars().filter(|&c| c != '\r' && c != '\0');
+            kept.map(plain).for_each(&mut keep);
             closed = after.is_some();
             rest = after
                 .unwrap_or(&rest[inside.len() + rest.chars().next().map_or(0, char::len_utf8)..]);
@@ -237,35 +225,25 @@ pub fn item_at(text: &str, position: usize, stops: &[char], rules: &Rules) -> It
     let rest = after_continuation(rest).unwrap_or(rest);
     let (start, quoted) = (text.len() - rest.len(), rest.starts_with(is_quote));
     let mut value = String::new();
-    let (length, closed) = if quoted {
-        scan_string(rest, rules, |c| value.push(c))
-    } else {
-        (0, true)
+    let (length, closed) = match quoted {
+        true => scan_string(rest, rules, |c| value.push(c)),
+        false => (0, true),
     };
     let rest = &rest[length..];
-    let (bare, after) = rest.split_at(
-        rest.find(|c| c == ',' || stops.contains(&c))
-            .unwrap_or(rest.len()),
-    );
+    let end = rest.find(|c| c == ',' || stops.contains(&c));
+    let (bare, after) = rest.split_at(end.unwrap_or(rest.len()));
     let trimmed = bare.trim_end_matches(is_space);
-    if !quoted {
-        let kept = if rules.syntax.items_keep_spaces {
-            bare
-        } else {
-            trimmed
-        };
-        value.extend(kept.chars().map(plain));
+    match (quoted, rules.syntax.items_keep_spaces) {
+        (true, _) => {}
+        (false, true) => value.extend(bare.chars().map(plain)),
+        (false, false) => value.extend(trimmed.chars().map(plain)),
     }
-    let (malformed, range) = (
-        quoted && !trimmed.is_empty(),
-        start..text.len() - after.len(),
-    );
     Item {
         text: value,
         quoted,
         unclosed: !closed,
-        malformed,
-        range,
+        malformed: quoted && !trimmed.is_empty(),
+        range: start..text.len() - after.len(),
     }
 }
 

@@ -1,6 +1,6 @@
 //! From text to the statements as they are written. Nothing here knows what a name means.
 
-mod actions;
+pub(crate) mod actions;
 mod advice;
 pub mod ast;
 mod clauses;

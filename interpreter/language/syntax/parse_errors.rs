@@ -4,26 +4,12 @@ use std::convert::Infallible;
 
 use lalrpop_util::ParseError;
 
-use super::advice::advice;
 use super::token::{Lexeme, Token};
 use crate::diagnostic::{Cause, Diagnostic, excerpt};
 use crate::dialects::{Dialect, Rules, errors};
 use crate::source::{Source, Span};
 
 pub fn parse_error(
-    error: ParseError<u32, Token, Infallible>,
-    clause: &[Lexeme],
-    source: &Source,
-    rules: &Rules,
-) -> Diagnostic {
-    let mut fault = describe(error, clause, source, rules);
-    if rules.syntax.advises_newcomers {
-        fault.help = advice(clause, source);
-    }
-    fault
-}
-
-fn describe(
     error: ParseError<u32, Token, Infallible>,
     clause: &[Lexeme],
     source: &Source,
@@ -36,10 +22,7 @@ fn describe(
         ParseError::UnrecognizedEof { expected, .. } => (None, expected),
         _ => (None, Vec::new()),
     };
-    let span = found.map_or(Span { start: end, end }, |(start, _, end)| Span {
-        start,
-        end,
-    });
+    let span = found.map_or(Span::at(end), |(start, _, end)| Span::of(start, end));
     let text = excerpt(source.slice(span));
     let before = &clause[..clause.partition_point(|lexeme| lexeme.span.end <= span.start)];
     let count = |token: Token| clause.iter().filter(|lexeme| lexeme.token == token).count();
@@ -58,35 +41,19 @@ fn describe(
             "this bracket closes nothing".into()
         }
         (Some(_), []) => format!("a statement cannot begin with `{text}`"),
-        (
-            _,
-            [
-                first @ Lexeme {
-                    token: Token::Name(_),
-                    ..
-                },
-            ],
-        ) => {
-            let whole = source.slice(Span { end, ..first.span });
-            let word = whole
-                .split(|c: char| !c.is_alphanumeric())
-                .next()
-                .unwrap_or(whole);
-            let span = Span {
-                end: first.span.start + word.len() as u32,
-                ..first.span
+        (_, [first]) if matches!(first.token, Token::Name(_)) => {
+            let mut words = source
+                .slice(Span { end, ..first.span })
+                .split(|c: char| !c.is_alphanumeric());
+            let span = first.span.first(words.next().map_or(0, str::len));
+            let why = match span.end > first.span.end {
+                true => format!("holds the keyword `{text}`"),
+                false => "no `=` follows it".into(),
             };
-            let message = if span.end > first.span.end {
-                format!(
-                    "`{}` is not a statement, and holds the keyword `{text}`",
-                    excerpt(word)
-                )
-            } else {
-                format!(
-                    "`{}` is not a statement, and no `=` follows it",
-                    excerpt(word)
-                )
-            };
+            let message = format!(
+                "`{}` is not a statement, and {why}",
+                excerpt(source.slice(span))
+            );
             return Diagnostic::error(Cause::Syntax, span, message);
         }
         (None, [jump, _, ..])
@@ -108,19 +75,15 @@ fn describe(
 
 /// Sums up the grammar's list of what could come next.
 fn wanted(expected: &[String], bracket_open: bool) -> String {
-    let expects = |name: &str| {
-        expected
-            .iter()
-            .any(|quoted| quoted.trim_matches('"') == name)
-    };
-    for (terminal, words) in [
-        ("a function", "a value"),
-        ("a line number", "a line number"),
-        ("a name", "a name"),
-    ] {
-        if expects(terminal) {
-            return words.into();
-        }
+    let expects = |name: &str| expected.iter().any(|it| it.trim_matches('"') == name);
+    if expects("a function") {
+        return "a value".into();
+    }
+    if let Some(what) = ["a line number", "a name"]
+        .into_iter()
+        .find(|it| expects(it))
+    {
+        return what.into();
     }
     // Within an expression `=` and `)` are always possible, so they count only when needed.
     let in_expression = expects("*");
@@ -129,11 +92,8 @@ fn wanted(expected: &[String], bracket_open: bool) -> String {
         "=" => !in_expression,
         _ => true,
     };
-    match [")", "THEN", "TO", "GOTO", "=", ";", ","]
-        .into_iter()
-        .filter(needed)
-        .find(|s| expects(s))
-    {
+    let signs = [")", "THEN", "TO", "GOTO", "=", ";", ","];
+    match signs.into_iter().filter(needed).find(|it| expects(it)) {
         Some("THEN") if expects("GOTO") => "`GOTO` or `GOSUB`".into(),
         Some(sign) => format!("`{sign}`"),
         None => "the end of the statement".into(),

@@ -6,7 +6,8 @@ use std::ops::Range;
 use lalrpop_util::ParseError;
 
 use super::actions::{head, routine, test};
-use super::ast::{Choice, Expr, ExprKind, Kind, Relation, RoutineWord, Statement};
+use super::advice::advice;
+use super::ast::{Choice, ExprKind, Kind, Relation, RoutineWord, Statement};
 use super::clauses;
 use super::declarations;
 use super::labels;
@@ -15,7 +16,7 @@ use super::listing::{Line, Listing};
 use super::names::Names;
 use super::parse_errors::parse_error;
 use super::reserved;
-use super::token::{Lexeme, Token};
+use super::token::{Lexeme, Token, extent};
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::dialects::Rules;
 use crate::limits;
@@ -42,6 +43,25 @@ impl Tree {
         let index = |at: u32| self.tokens.partition_point(|lexeme| lexeme.span.start < at);
         &self.tokens[index(span.start)..index(span.end)]
     }
+
+    pub fn has(&self, token: Token) -> bool {
+        self.find(|own| own == token).is_some()
+    }
+
+    /// Where the first token is that passes `test`.
+    pub fn find(&self, test: impl Fn(Token) -> bool) -> Option<Span> {
+        let found = self.tokens.iter().find(|lexeme| test(lexeme.token));
+        found.map(|lexeme| lexeme.span)
+    }
+
+    /// The first statement on or after a line.
+    pub fn start_of(&self, line: usize) -> usize {
+        self.statements.partition_point(|one| one.line < line)
+    }
+
+    pub fn kinds(&self) -> impl Iterator<Item = &Kind> {
+        self.statements.iter().map(|statement| &statement.kind)
+    }
 }
 
 /// Parsing never fails: a statement that is wrong becomes a [`Kind::Fault`]. Published listings
@@ -59,11 +79,7 @@ pub fn parse(listing: &mut Listing, rules: &Rules) -> Tree {
         let start = tokens.len();
         if let Err(over_limit) = lexer.read(&source.text, line.body, &mut tokens) {
             tokens.truncate(start);
-            if listing
-                .problems
-                .last()
-                .is_none_or(|last| last.code != Cause::Limit)
-            {
+            if listing.problems.last().map(|last| last.code) != Some(Cause::Limit) {
                 listing.problems.push(*over_limit);
             }
         }
@@ -84,27 +100,27 @@ pub fn parse(listing: &mut Listing, rules: &Rules) -> Tree {
         };
         let range = std::mem::take(&mut ranges[index]);
         clauses::split(&mut tokens[range], &source.text, rules, |clause| {
-            let span = clause[0].span.to(clause[clause.len() - 1].span);
+            let span = extent(clause);
             let mut add = |kind: Kind| statements.push(Statement { line, span, kind });
-            match parse_clause(clause, source, rules) {
-                Ok(kind) => add(kind),
-                Err(fault) => {
-                    unread += 1;
-                    let mut misused = misused_word(clause, source, rules);
-                    if let (Some(word), Some(advice), [_]) = (&mut misused, &fault.help, clause) {
-                        word.notes.push(advice.clone());
-                    }
-                    // `do = 1` opens no block.
-                    let is_name = misused
-                        .as_ref()
-                        .is_some_and(|word| word.span.start == span.start);
-                    add(Kind::Fault(misused.map_or(fault, Box::new)));
-                    with_error_node(clause, span)
-                        .filter(|_| !is_name)
-                        .into_iter()
-                        .for_each(add);
-                }
+            let mut fault = match parse_clause(clause, source, rules) {
+                Ok(kind) => return add(kind),
+                Err(error) => parse_error(error, clause, source, rules),
+            };
+            unread += 1;
+            if rules.syntax.advises_newcomers {
+                fault.help = advice(clause, source);
             }
+            let mut error_node = error_node(clause, span);
+            if let Some(mut misused) = misused_word(clause, source, rules) {
+                misused
+                    .notes
+                    .extend(fault.help.filter(|_| clause.len() == 1));
+                // `do = 1` opens no block.
+                error_node.take_if(|_| misused.span.start == span.start);
+                fault = misused;
+            }
+            add(Kind::Fault(Box::new(fault)));
+            error_node.into_iter().for_each(add);
         });
         let (limit, what) = if unread > limits::UNREAD_STATEMENTS {
             (limits::UNREAD_STATEMENTS, "faulty statements")
@@ -113,10 +129,8 @@ pub fn parse(listing: &mut Listing, rules: &Rules) -> Tree {
         } else {
             continue;
         };
-        let message = format!("this is over the limit of {limit} {what} in a program");
-        listing
-            .problems
-            .push(Diagnostic::error(Cause::Limit, *span, message));
+        let error = Diagnostic::over_limit(*span, limit, &format!("{what} in a program"));
+        listing.problems.push(error);
         statements.clear();
         break;
     }
@@ -135,60 +149,41 @@ fn located(lexeme: &Lexeme) -> (u32, Token, u32) {
     (lexeme.span.start, lexeme.token, lexeme.span.end)
 }
 
-fn run_grammar(
-    clause: &[Lexeme],
-    source: &Source,
-    rules: &Rules,
-) -> Result<Kind, ParseError<u32, Token, Infallible>> {
-    grammar::ClauseParser::new().parse(&source.text, rules, clause.iter().map(located))
-}
+type Parsed = Result<Kind, ParseError<u32, Token, Infallible>>;
 
-fn parse_clause(
-    clause: &[Lexeme],
-    source: &Source,
-    rules: &Rules,
-) -> Result<Kind, Box<Diagnostic>> {
-    let mut parsed = run_grammar(clause, source, rules);
+fn parse_clause(clause: &[Lexeme], source: &Source, rules: &Rules) -> Parsed {
+    let tokens = clause.iter().map(located);
+    let kind = grammar::ClauseParser::new().parse(&source.text, rules, tokens)?;
     // One grammar serves all dialects, and IF, FOR and WHILE are words in those without modifiers.
-    if let Ok(Kind::Modified(_) | Kind::For(_)) = parsed
+    let is_modifier = |it: &&Lexeme| matches!(it.token, Token::If | Token::For | Token::While);
+    if matches!(kind, Kind::Modified(_) | Kind::For(_))
         && !rules.syntax.modifiers
+        && let Some(token) = clause[1..].iter().find(is_modifier).map(located)
     {
-        let is_modifier =
-            |lexeme: &&Lexeme| matches!(lexeme.token, Token::If | Token::For | Token::While);
-        if let Some(token) = clause[1..].iter().find(is_modifier).map(located) {
-            parsed = Err(ParseError::ExtraToken { token });
-        }
+        return Err(ParseError::ExtraToken { token });
     }
-    parsed.map_err(|error| Box::new(parse_error(error, clause, source, rules)))
+    Ok(kind)
 }
 
 fn misused_word(clause: &[Lexeme], source: &Source, rules: &Rules) -> Option<Diagnostic> {
     let stops_at = |tokens: &mut [Lexeme]| {
         let mut stop = None;
         clauses::split(tokens, &source.text, rules, |part| {
-            let end = part[part.len() - 1].span.end;
-            stop = stop.or(match run_grammar(part, source, rules) {
+            stop = stop.or(match parse_clause(part, source, rules) {
                 Ok(_) => None,
-                Err(ParseError::UnrecognizedToken {
-                    token: (start, ..), ..
-                }) => Some(start),
-                Err(_) => Some(end),
+                Err(ParseError::UnrecognizedToken { token, .. }) => Some(token.0),
+                Err(_) => Some(extent(part).end),
             });
         });
         stop
     };
-    rules
-        .syntax
-        .labels
-        .then(|| reserved::used_as_name(clause, source, stops_at))?
+    let misused = || reserved::used_as_name(clause, source, stops_at);
+    rules.syntax.labels.then(misused)?
 }
 
 /// A faulty clause still opens or closes its block, or the block's other parts would be errors too.
-fn with_error_node(clause: &[Lexeme], span: Span) -> Option<Kind> {
-    let missing = Expr {
-        span,
-        kind: ExprKind::Missing,
-    };
+fn error_node(clause: &[Lexeme], span: Span) -> Option<Kind> {
+    let missing = ExprKind::Missing.at(span);
     let tokens: Vec<Token> = clause.iter().map(|lexeme| lexeme.token).collect();
     Some(match tokens[..] {
         [Token::If, .., Token::Then] => Kind::If(test(missing, false)),

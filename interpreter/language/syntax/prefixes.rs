@@ -14,44 +14,19 @@ pub fn bracket(clause: &mut Vec<Lexeme>) {
         };
         let end = at + operand_length(&clause[at..], takes_in);
         if clause[end - 1].token.ends_value() {
-            let (open, close) = (
-                Span::at(clause[at].span.start),
-                Span::at(clause[end - 1].span.end),
-            );
-            clause.insert(
-                end,
-                Lexeme {
-                    token: Close,
-                    span: close,
-                },
-            );
-            clause.insert(
-                at,
-                Lexeme {
-                    token: Open,
-                    span: open,
-                },
-            );
+            clause.insert(end, Close.at(Span::at(clause[end - 1].span.end)));
+            clause.insert(at, Open.at(Span::at(clause[at].span.start)));
         }
     }
 }
 
 fn is_tighter_than_not(token: Token) -> bool {
-    matches!(
-        token,
-        Equals
-            | Relation(_)
-            | Near
-            | Min
-            | Max
-            | Plus
-            | Minus
-            | Modulo(_)
-            | Backslash
-            | Star
-            | Slash
-            | Caret
-    )
+    let compares = matches!(token, Equals | Relation(_) | Near | Min | Max);
+    compares
+        || matches!(
+            token,
+            Plus | Minus | Modulo(_) | Backslash | Star | Slash | Caret
+        )
 }
 
 /// How many tokens there are up to the first operator outside brackets that is not taken in.

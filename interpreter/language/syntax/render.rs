@@ -17,9 +17,9 @@ impl Diagnostic {
     /// For an editor: one about an included file is moved to the INCLUDE, and names its line.
     pub fn in_own_text(&self, listing: &Listing) -> Self {
         let mut moved = self.clone();
-        moved
+        moved.fix = moved
             .fix
-            .take_if(|fix| listing.included_at(fix.span).is_some());
+            .filter(|fix| listing.included_at(fix.span).is_none());
         if let Some(file) = listing.included_at(self.span) {
             let (name, (row, _)) = (file.file_name(), listing.position(self.span));
             moved.message = format!("in {name}, line {row}: {}", self.message);
@@ -32,10 +32,8 @@ impl Diagnostic {
     pub fn one_line(&self, listing: &Listing) -> String {
         let (row, column) = listing.position(self.span);
         let (file, severity) = (printable(listing.file_at(self.span)), self.severity.name());
-        format!(
-            "{file}:{row}:{column}: {severity}: {}",
-            self.headline(listing)
-        )
+        let headline = self.headline(listing);
+        format!("{file}:{row}:{column}: {severity}: {headline}")
     }
 
     /// The message, the source with a caret, and the notes, without a final line end.
@@ -44,36 +42,26 @@ impl Diagnostic {
         let row = source.row_of(self.span);
         let whole = source.rows[row];
         let offset = |at: u32| printable(source.row_up_to(row, at)).len();
+        let marked = offset(self.span.start)..offset(self.span.end);
         let snippet = Snippet::source(printable(source.slice(whole)))
             .line_start(listing.position(self.span).0)
             .path(printable(listing.file_at(self.span)))
-            .annotation(
-                AnnotationKind::Primary.span(offset(self.span.start)..offset(self.span.end)),
-            );
+            .annotation(AnnotationKind::Primary.span(marked));
         let level = match self.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
         };
-        let group = level
+        let notes = self.notes.iter().map(|note| (Level::NOTE, note));
+        let footers = notes.chain(self.help.iter().map(|help| (Level::HELP, help)));
+        let footers = footers.map(|(level, text)| level.message(printable(text)));
+        let title = level
             .primary_title(self.headline(listing))
-            .id(self.code.name())
-            .element(snippet)
-            .elements(
-                self.notes
-                    .iter()
-                    .map(|note| Level::NOTE.message(printable(note))),
-            )
-            .elements(
-                self.help
-                    .iter()
-                    .map(|help| Level::HELP.message(printable(help))),
-            );
-        if colour {
-            Renderer::styled()
-        } else {
-            Renderer::plain()
-        }
-        .render(&[group])
+            .id(self.code.name());
+        let renderer = match colour {
+            true => Renderer::styled(),
+            false => Renderer::plain(),
+        };
+        renderer.render(&[title.element(snippet).elements(footers)])
     }
 }

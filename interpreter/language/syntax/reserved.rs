@@ -45,7 +45,7 @@ pub fn used_as_name(
     None
 }
 
-fn error(span: Span, source: &Source) -> Diagnostic {
+pub fn error(span: Span, source: &Source) -> Diagnostic {
     let word = source.slice(span);
     let message = format!("`{word}` is a reserved word, so it cannot be a name");
     Diagnostic::error(Cause::ReservedWord, span, message)

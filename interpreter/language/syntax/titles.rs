@@ -1,5 +1,6 @@
 //! Tells a title that starts with a number, such as `23 MATCHES`, from the first line.
 
+use super::continuation::is_one_of;
 use super::foreign;
 use super::keywords::{leading_word, strip_spelling};
 use super::literal::is_space;
@@ -13,10 +14,7 @@ use super::vocabulary::{Word, words};
 /// it may also be a line with a typo, so then it must not look like one.
 pub fn is_title(rest: &str, is_in_sequence: bool) -> bool {
     let (ending, after) = rest.split_once(' ').unwrap_or_default();
-    let is_ordinal = ["D", "-D", "ST", "ND", "RD", "TH", "K"]
-        .iter()
-        .any(|known| known.eq_ignore_ascii_case(ending));
-    if is_ordinal {
+    if is_one_of(ending, "D -D ST ND RD TH K") {
         return !after.contains('=');
     }
     let is_prose = |c: char| c.is_alphanumeric() || is_space(c) || "-.,:!?'’&/()".contains(c);

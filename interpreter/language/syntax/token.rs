@@ -62,6 +62,10 @@ pub enum Token {
 }
 
 impl Token {
+    pub fn at(self, span: Span) -> Lexeme {
+        Lexeme { token: self, span }
+    }
+
     pub fn ends_value(self) -> bool {
         self.is_atom() || matches!(self, Self::Close | Self::Member)
     }
@@ -90,4 +94,35 @@ impl Token {
 pub struct Lexeme {
     pub token: Token,
     pub span: Span,
+}
+
+/// What is inside the brackets that `tokens` starts with, and what follows them.
+pub fn brackets(tokens: &[Lexeme]) -> Option<(&[Lexeme], &[Lexeme])> {
+    let mut depth = 0;
+    for (at, lexeme) in tokens.iter().enumerate() {
+        match lexeme.token {
+            Token::Open => depth += 1,
+            _ if depth == 0 => return None,
+            Token::Close if depth == 1 => return Some((&tokens[1..at], &tokens[at + 1..])),
+            Token::Close => depth -= 1,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// If `tokens` starts with a variable or an element and then `=`, where that `=` is.
+pub fn equals_after_place(tokens: &[Lexeme]) -> Option<usize> {
+    let (first, rest) = tokens.split_first()?;
+    let rest = brackets(rest).map_or(rest, |(_, after)| after);
+    let is_assignment = matches!(
+        (first.token, rest.first()?.token),
+        (Token::Name(_), Token::Equals)
+    );
+    is_assignment.then_some(tokens.len() - rest.len())
+}
+
+/// From the first of some tokens to the last. There must be one.
+pub fn extent(tokens: &[Lexeme]) -> Span {
+    tokens[0].span.to(tokens[tokens.len() - 1].span)
 }

@@ -1,6 +1,6 @@
 //! The keywords and optional symbols, and the dialects that know each.
 //!
-//! The words of builtins are in their own table, `resolve/builtin.rs`.
+//! The words of builtins are in their own table, `dialects/builtin.rs`.
 
 use crate::dialects::builtin::{BUILTINS, Builtin as B, Gives};
 use crate::dialects::spelling::Found::*;

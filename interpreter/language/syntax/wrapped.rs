@@ -37,26 +37,16 @@ impl NumberedRow<'_> {
 
     /// Whether it is more of `line`, the text of the line above.
     pub fn is_wrapped_from(&self, line: &str) -> Wrapped {
-        let (line, rest) = (
-            line.trim_end_matches(is_space),
-            self.rest.trim_matches(is_space),
-        );
+        let line = line.trim_end_matches(is_space);
+        let rest = self.rest.trim_matches(is_space);
         if line.len() > limits::LINE_BYTES {
             return Wrapped::No;
         }
         let (is_bare, is_in_sequence) = (rest.is_empty(), self.is_in_sequence());
         let is_fragment = rest
             .starts_with([',', ';', ')', '+', '-', '*', '/', '^', '=', '<', '>', '"'])
-            || rest
-                .strip_prefix('.')
-                .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+            || matches!(rest.as_bytes(), [b'.', b'0'..=b'9', ..])
             || is_one_of(first_word(rest), "THEN ELSE TO STEP AND OR");
-        let needs_value = line.ends_with(['=', '<', '>', '+', '-', '*', '/', '^', '('])
-            || is_one_of(last_word(line), "TO STEP AND OR")
-            || ["THEN", "ELSE", "GOTO", "GOSUB"]
-                .iter()
-                .any(|word| ends_with(line, word));
-        let is_unfinished = needs_value || line.ends_with([',', ';']);
         let is_odd = is_bare || is_fragment || rest.starts_with(':');
         let is_in_string = || line.matches('"').count() % 2 == 1;
         if is_in_sequence && !is_odd && !(rest.contains('"') && is_in_string()) {
@@ -66,6 +56,12 @@ impl NumberedRow<'_> {
         if is_bare && Some(self.number) == self.previous {
             return Wrapped::No;
         }
+        let needs_value = line.ends_with(['=', '<', '>', '+', '-', '*', '/', '^', '('])
+            || is_one_of(last_word(line), "TO STEP AND OR")
+            || ["THEN", "ELSE", "GOTO", "GOSUB"]
+                .iter()
+                .any(|word| ends_with(line, word));
+        let is_unfinished = needs_value || line.ends_with([',', ';']);
         let is_line = !is_odd && is_statement(rest);
         if is_unfinished && ends_in_code(line) {
             if needs_value && (is_odd || !is_line || first_word(rest).eq_ignore_ascii_case("GOTO"))

@@ -63,11 +63,8 @@ fn is_applesoft(lines: &[u8]) -> bool {
     };
     let next = usize::from(u16::from_le_bytes([*low, *high]));
     let length = body.iter().take(256).position(|&byte| byte == 0);
-    length.is_some_and(|length| {
-        [0x801, 0x4001, 0x6001]
-            .iter()
-            .any(|base| next == base + length + 5)
-    })
+    let base = length.and_then(|length| next.checked_sub(length + 5));
+    matches!(base, Some(0x801 | 0x4001 | 0x6001))
 }
 
 fn program(mut bytes: &[u8], format: &Format) -> Option<String> {
@@ -75,10 +72,8 @@ fn program(mut bytes: &[u8], format: &Format) -> Option<String> {
     while take(&mut bytes)? != [0, 0] {
         let number = u16::from_le_bytes(take(&mut bytes)?);
         // As in MBASIC's own text files, a line feed alone continues a line.
-        text += &format!(
-            "{number} {}\r\n",
-            line(&mut bytes, format)?.trim_start_matches(' ')
-        );
+        let line = line(&mut bytes, format)?;
+        text += &format!("{number} {}\r\n", line.trim_start_matches(' '));
     }
     Some(text)
 }
@@ -105,25 +100,15 @@ fn line(bytes: &mut &[u8], format: &Format) -> Option<String> {
                 _ => (" ".into(), false),
             },
             // `'` is stored as `:REM'`, and ELSE as `:ELSE`.
-            b':' if matches!(
-                (ahead(0), ahead(1)),
-                (Some("ELSE"), _) | (Some("REM"), Some("'"))
-            ) =>
-            {
-                continue;
-            }
+            b':' if ahead(0) == Some("ELSE") => continue,
+            b':' if (ahead(0), ahead(1)) == (Some("REM"), Some("'")) => continue,
             0x80.. => {
-                let second = if format.is_prefix(byte) {
-                    Some(take::<1>(bytes)?[0])
-                } else {
-                    None
+                let token = match format.is_prefix(byte) {
+                    true => u16::from_be_bytes([byte, take::<1>(bytes)?[0]]),
+                    false => byte.into(),
                 };
-                let word = format
-                    .word(second.map_or(byte.into(), |low| u16::from_be_bytes([byte, low])))?;
-                match (
-                    word,
-                    bytes.first().and_then(|&next| format.word(next.into())),
-                ) {
+                let word = format.word(token)?;
+                match (word, bytes.first().and_then(|&it| format.word(it.into()))) {
                     ("REM", Some("'")) => continue,
                     ("WHILE", Some("+")) => _ = take::<1>(bytes),
                     // Digits after an operator show that constants are not in binary.

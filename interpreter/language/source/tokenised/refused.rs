@@ -17,20 +17,12 @@ pub fn image(name: &str, bytes: &[u8]) -> Option<Refusal> {
         "get a program out with AppleCommander (`ac -g DISK.dsk NAME`) or CiderPress, and run that",
     );
     const TRS80_TOOL: &str = "get a program out with `trs80-tool convert`, and run that";
-    let starts = |signatures: &[&str]| {
-        signatures
-            .iter()
-            .any(|one| bytes.starts_with(one.as_bytes()))
-    };
+    let starts = |any: &[&str]| any.iter().any(|it| bytes.starts_with(it.as_bytes()));
     let after_leader = |byte: u8| &bytes[bytes.iter().take_while(|&&one| one == byte).count()..];
     let has_leader = |byte: u8, sync: u8| {
         after_leader(byte).starts_with(&[sync]) && after_leader(byte).len() + 8 < bytes.len()
     };
-    let extension = name
-        .rsplit('.')
-        .next()
-        .unwrap_or_default()
-        .to_ascii_lowercase();
+    let extension = name.rsplit('.').next()?.to_ascii_lowercase();
     if !bytes.contains(&0) {
         return None;
     }

@@ -46,11 +46,7 @@ impl Video<'_> {
     }
 
     fn first_address(&self) -> usize {
-        let screen = self
-            .machine
-            .addresses
-            .iter()
-            .find(|(_, kind)| *kind == Address::Screen);
+        let screen = self.machine.rows().find(|row| row.1 == Address::Screen);
         screen.map_or(0, |(range, _)| (*range.start()).into())
     }
 
