@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use super::code::{Count, Op, Stmt};
+use super::code::{Count, Jump, Op, Stmt};
 use super::value::{Value, Var};
 
 /// Node 0 is the entry, and nothing jumps to it.
@@ -34,6 +34,8 @@ pub enum Exit {
     Leave(Op),
 }
 
+pub const RETURN: Exit = Exit::Leave(Op::Jump(Jump::Return));
+
 /// The parts of a FOR loop, which may yet become one `for` statement.
 #[derive(Clone, Debug)]
 pub enum Role {
@@ -52,6 +54,15 @@ impl Node {
             exit,
             role: Role::Plain,
         }
+    }
+
+    pub fn with_role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    /// A node with no steps.
+    pub fn bare(at: usize, exit: Exit) -> Self {
+        Self::new(at, Vec::new(), exit)
     }
 
     /// The nodes that can follow it, each once.
@@ -97,6 +108,10 @@ impl Node {
         steps.chain(self.exit_values())
     }
 
+    pub fn callees(&self) -> impl Iterator<Item = usize> {
+        self.values().flat_map(Value::all).filter_map(Value::callee)
+    }
+
     /// A bare RETURN or END is as short as a jump to it.
     pub fn is_bare_exit(&self) -> bool {
         self.steps.is_empty() && matches!(self.exit, Exit::Leave(_))
@@ -106,8 +121,15 @@ impl Node {
         matches!(self.exit, Exit::Leave(Op::Jump(_) | Op::Return(_)))
     }
 
+    pub fn count(&self) -> Option<&Count> {
+        match &self.exit {
+            Exit::Each(count, ..) => Some(count),
+            _ => None,
+        }
+    }
+
     pub fn is_count(&self) -> bool {
-        matches!(self.exit, Exit::Each(..))
+        self.count().is_some()
     }
 
     pub fn is_remark(&self) -> bool {
@@ -145,13 +167,10 @@ pub fn reachable<I: IntoIterator<Item = usize>>(
 
 /// The nodes that can be reached from `starts` by way of those that pass the test.
 pub fn reach(graph: &Graph, starts: &[usize], may_enter: impl Fn(usize) -> bool) -> FixedBitSet {
-    let onward = |node: usize| {
-        graph[node]
-            .targets()
-            .into_iter()
-            .filter(|&to| may_enter(to))
-    };
-    reachable(starts.iter().copied(), onward)
+    reachable(starts.iter().copied(), |node| {
+        let targets = graph[node].targets().into_iter();
+        targets.filter(|&to| may_enter(to))
+    })
 }
 
 /// For each node, those that lead to it and can be reached from the entry.
@@ -175,8 +194,27 @@ pub fn components(nodes: &[usize], targets: impl Fn(usize) -> Vec<usize>) -> Vec
         }
     }
     // Unlike `tarjan_scc`, this does not recurse, so a long chain cannot overflow the stack.
-    let groups = kosaraju_scc(&graph).into_iter();
+    let members = |group: Vec<_>| group.into_iter().map(|index| graph[index]).collect();
+    kosaraju_scc(&graph).into_iter().map(members).collect()
+}
+
+/// For each node, a number that it shares with all in its strongly connected component.
+pub fn groups(edges: &[Vec<usize>]) -> Vec<usize> {
+    let mut groups = Vec::from_iter(0..edges.len());
+    for members in components(&groups, |node| edges[node].clone()) {
+        members.iter().for_each(|&node| groups[node] = members[0]);
+    }
     groups
-        .map(|group| group.into_iter().map(|index| graph[index]).collect())
-        .collect()
+}
+
+/// How much more a search may do. It keeps the time in step with the listing.
+#[derive(Default)]
+pub struct Budget(pub usize);
+
+impl Budget {
+    /// `None` once it has run out.
+    pub fn spend(&mut self, amount: usize) -> Option<()> {
+        self.0 = self.0.saturating_sub(amount);
+        (self.0 > 0).then_some(())
+    }
 }

@@ -1,5 +1,6 @@
 //! What is being translated, and into what.
 
+use language::dialects::Rules;
 use language::resolve::Program as Basic;
 
 use super::runtime::Runtime;
@@ -32,6 +33,7 @@ pub struct Backend {
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub basic: &'a Basic,
+    pub rules: &'a Rules,
     pub backend: &'a Backend,
     pub runtime: &'a Runtime,
     /// Byte-for-byte output and BASIC's run-time errors are given up.
@@ -44,19 +46,19 @@ pub struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub fn new(basic: &'a Basic, backend: &'a Backend, runtime: &'a Runtime) -> Self {
-        let (idiomatic, plain_io) = (runtime.is_on("IDIOMATIC"), runtime.is_on("PLAIN_IO"));
-        let real = if runtime.is_on("SINGLE") {
-            Type::Single
-        } else {
-            Type::Double
-        };
+        let is_single = runtime.settings.is_on("SINGLE");
         Self {
             basic,
+            rules: &basic.rules,
             backend,
             runtime,
-            idiomatic,
-            plain_io,
-            real,
+            idiomatic: runtime.settings.is_on("IDIOMATIC"),
+            plain_io: runtime.settings.is_on("PLAIN_IO"),
+            real: if is_single {
+                Type::Single
+            } else {
+                Type::Double
+            },
         }
     }
 

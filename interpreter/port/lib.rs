@@ -25,16 +25,15 @@ mod tests;
 mod value;
 mod variables;
 
-use language::diagnostic::{Diagnostic, Severity};
+use language::diagnostic::{Cause, Diagnostic, Severity};
 use language::resolve::Program as Basic;
 
 pub use checksum::is_untouched;
 use job::Job;
 pub use names::file::Names;
 pub use options::{Language, Options, Port, Refusal};
-use runtime::Runtime;
-
 use passes::Unit;
+use runtime::Runtime;
 
 /// A listing with more than these is refused at once. No real one has a tenth as many.
 const MOST_STATEMENTS: usize = 100_000;
@@ -43,17 +42,16 @@ const MOST_VALUES: usize = 500_000;
 pub fn translate(basic: &Basic, options: &Options) -> Result<Port, Refusal> {
     let (backend, write) = options.language.parts();
     if options.idiomatic && !backend.has_idiomatic_form {
-        return Err(Refusal::Options(format!(
-            "a {} port has no idiomatic form",
-            backend.name
-        )));
+        let why = format!("a {} port has no idiomatic form", backend.name);
+        return Err(Refusal::Options(why));
     }
     let mut refusals = basic.refusals();
     refusals.extend(too_large(basic));
     if !refusals.is_empty() {
         return Err(Refusal::Listing(refusals));
     }
-    let runtime = runtime_for(basic, options);
+    let settings = settings::settings(basic, options);
+    let runtime = Runtime::new(backend.runtime, backend.comment_mark, settings);
     let job = Job::new(basic, backend, &runtime);
     let mut unit = Unit::new(lower::lower(job).map_err(Refusal::Listing)?);
     for (_, pass) in passes::BEFORE_NAMING {
@@ -84,30 +82,18 @@ pub fn translate(basic: &Basic, options: &Options) -> Result<Port, Refusal> {
     })
 }
 
-fn runtime_for(basic: &Basic, options: &Options) -> Runtime {
-    let (backend, _) = options.language.parts();
-    let plain_io = options.idiomatic && settings::has_plain_io(basic);
-    let settings = settings::settings(basic, options, plain_io);
-    Runtime::new(backend.runtime, backend.comment_mark, settings)
-}
-
 fn too_large(basic: &Basic) -> Option<Diagnostic> {
     let (mut values, mut last) = (basic.data.len(), 0);
     basic.walk(|at, _| {
         values += 1;
         last = if values <= MOST_VALUES { at } else { last };
     });
-    let (at, what) = match basic.statements.len() {
-        count if count > MOST_STATEMENTS => {
-            (MOST_STATEMENTS, format!("{MOST_STATEMENTS} statements"))
-        }
-        _ if values > MOST_VALUES => (last, format!("{MOST_VALUES} values and operators")),
+    let (at, most, what) = match basic.statements.len() {
+        count if count > MOST_STATEMENTS => (MOST_STATEMENTS, MOST_STATEMENTS, "statements"),
+        _ if values > MOST_VALUES => (last, MOST_VALUES, "values and operators"),
         _ => return None,
     };
-    let message = format!("the listing is over the translator's limit of {what}");
-    Some(Diagnostic::error(
-        "limit",
-        basic.statements[at].span,
-        message,
-    ))
+    let message = format!("the listing is over the translator's limit of {most} {what}");
+    let span = basic.statements[at].span;
+    Some(Diagnostic::error(Cause::Limit, span, message))
 }

@@ -10,6 +10,7 @@
 //!                     50 PRINT Q
 //! ```
 //!
+//! `Q=Q+1` is no new use of Q: the value passes through it, and it is idle if nothing reads the sum.
 //! A web that is live at a routine's entry is an input of it, and one live at its exit an output.
 
 use std::collections::BTreeMap;
@@ -18,14 +19,15 @@ use fixedbitset::FixedBitSet;
 use petgraph::unionfind::UnionFind;
 
 use super::code::{Head, Jump, Op, Program, Stmt};
-use super::graph::{Exit, Graph, reachable};
-use super::value::{Value, Var};
+use super::graph::{Budget, Exit, Graph, reachable};
+use super::value::{Operator, Value, Var};
 
 /// The steps allowed for each point. Any variables left when they run out are not followed.
 const EFFORT: usize = 60;
 const LEAST_EFFORT: usize = 2_000_000;
 
 /// A place in a routine, which reads, then calls, then stores.
+#[derive(Default)]
 struct Point {
     routine: usize,
     before: Vec<usize>,
@@ -35,18 +37,22 @@ struct Point {
     halts: bool,
 }
 
+#[derive(Default)]
 pub struct Liveness {
     points: Vec<Point>,
-    /// The points that read each variable, and that store it, in order.
+    /// The points that read each variable, that store it, and that update it, in order.
     reads: Vec<Vec<usize>>,
     stores: Vec<Vec<usize>>,
+    updates: Vec<Vec<usize>>,
     /// The points that call each routine.
     call_sites: Vec<Vec<usize>>,
     /// For each point, the number of the latest search to find a variable live there, and the
     /// point's place in that search.
     live: Vec<(usize, usize)>,
     searches: usize,
-    effort: usize,
+    budget: Budget,
+    /// It judges as a compiler would: any `for` can have no pass, and any `*=` or `+=` is an update.
+    as_written: bool,
 }
 
 /// The webs of one variable. They are numbered from 0, in the order of their first reads.
@@ -67,45 +73,18 @@ pub struct Webs {
     pub writers: FixedBitSet,
 }
 
-impl Webs {
-    /// Makes one web of those that each of these points reads and stores.
-    pub fn join_at(&mut self, points: &[usize]) {
-        let mut sets = UnionFind::new(self.count);
-        for point in points {
-            let read = self.reads.binary_search_by_key(point, |read| read.0);
-            let store = self.stores.binary_search_by_key(point, |store| store.0);
-            if let (Ok(read), Ok(store)) = (read, store) {
-                sets.union(
-                    self.reads[read].1,
-                    self.stores[store].1.unwrap_or(self.reads[read].1),
-                );
-            }
-        }
-        let pairs = [&mut self.reads, &mut self.inputs, &mut self.outputs]
-            .into_iter()
-            .flatten();
-        let stored = self.stores.iter_mut().filter_map(|store| store.1.as_mut());
-        for web in pairs
-            .map(|pair| &mut pair.1)
-            .chain(stored)
-            .chain(&mut self.side_effects)
-        {
-            *web = sets.find_mut(*web);
-        }
-    }
-}
-
 impl Liveness {
     /// Points `2r` and `2r + 1` are the entry and the exit of routine `r`.
-    fn new(program: &Program) -> Self {
+    fn new(program: &Program, as_written: bool) -> Self {
+        let for_each_variable = vec![Vec::new(); program.variables.len()];
         let mut flow = Self {
-            points: Vec::new(),
-            reads: vec![Vec::new(); program.variables.len()],
-            stores: vec![Vec::new(); program.variables.len()],
+            reads: for_each_variable.clone(),
+            stores: for_each_variable.clone(),
+            updates: for_each_variable,
             call_sites: vec![Vec::new(); program.routines.len()],
-            live: Vec::new(),
-            searches: 0,
-            effort: LEAST_EFFORT,
+            budget: Budget(LEAST_EFFORT),
+            as_written,
+            ..Self::default()
         };
         for point in 0..2 * program.routines.len() {
             flow.add(point / 2, Vec::new());
@@ -115,7 +94,7 @@ impl Liveness {
 
     /// With the first point of each node of each graph.
     pub fn of_graphs(program: &Program, graphs: &[Graph]) -> (Self, Vec<Vec<usize>>) {
-        let mut flow = Self::new(program);
+        let mut flow = Self::new(program, false);
         let mut all_starts = Vec::new();
         for (routine, graph) in graphs.iter().enumerate() {
             let (mut starts, mut ends) = (Vec::new(), Vec::new());
@@ -147,9 +126,9 @@ impl Liveness {
     }
 
     /// With the points at which each statement reads and stores, in the order written.
-    pub fn of_statements(program: &Program) -> (Self, Vec<(usize, usize)>) {
+    pub fn of_statements(program: &Program, as_written: bool) -> (Self, Vec<(usize, usize)>) {
         let mut builder = Builder {
-            flow: Self::new(program),
+            flow: Self::new(program, as_written),
             routine: 0,
             points: Vec::new(),
             jumps: BTreeMap::new(),
@@ -164,42 +143,50 @@ impl Liveness {
     }
 
     fn add(&mut self, routine: usize, before: Vec<usize>) -> usize {
-        let calls = Vec::new();
         self.points.push(Point {
             routine,
             before,
-            calls,
-            halts: false,
+            ..Point::default()
         });
         self.live.push((0, 0));
-        self.effort += EFFORT;
+        self.budget.0 += EFFORT;
         self.points.len() - 1
     }
 
     fn describe(&mut self, point: usize, op: &Op) {
+        if let (Op::Store(place @ Value::Variable(variable), ..), Some((operator, by))) =
+            (op, op.update())
+        {
+            let counts = by.is_literal() && matches!(operator, Operator::Add | Operator::Subtract);
+            if counts || self.as_written && !by.contains(|part| part == place) {
+                self.updates[*variable].push(point);
+                return self.note(point, by, false);
+            }
+        }
         self.points[point].halts = matches!(op, Op::Halt(_));
         for value in op.values() {
             self.note(point, value, matches!(op, Op::Do(_) | Op::Halt(_)));
         }
         if op.count().is_none() {
-            for (variable, _) in op.stores() {
-                self.stores[variable].push(point);
-            }
+            op.stored()
+                .for_each(|stored| self.stores[stored].push(point));
         }
     }
 
     fn note(&mut self, point: usize, value: &Value, is_statement: bool) {
-        value.walk(&mut |part| match *part {
-            Value::Variable(read) if self.reads[read].last() != Some(&point) => {
-                self.reads[read].push(point);
+        for part in value.all() {
+            match *part {
+                Value::Variable(read) if self.reads[read].last() != Some(&point) => {
+                    self.reads[read].push(point);
+                }
+                Value::Call(callee, _) => {
+                    let is_alone = is_statement && std::ptr::eq(part, value);
+                    self.points[point].calls.push((callee, is_alone));
+                    self.call_sites[callee].push(point);
+                }
+                _ => {}
             }
-            Value::Call(callee, _) => {
-                let is_alone = is_statement && std::ptr::eq(part, value);
-                self.points[point].calls.push((callee, is_alone));
-                self.call_sites[callee].push(point);
-            }
-            _ => {}
-        });
+        }
     }
 
     /// Whether the variable that was followed last can be read from here on.
@@ -261,13 +248,58 @@ impl Liveness {
                     same.push(caller);
                 }
             }
-            self.effort = self.effort.checked_sub(1 + same.len())?;
+            self.budget.spend(1 + same.len())?;
             for other in same {
                 let there = self.reach(other, &mut search);
                 search.links.push((here, there));
             }
         }
-        Some(search.number(webs, &stores))
+        let (live, idle): (Vec<usize>, Vec<_>) = self.updates[variable]
+            .iter()
+            .partition(|&&point| self.is_live(point));
+        webs.reads
+            .extend(live.iter().map(|&point| (point, self.live[point].1)));
+        let mut webs = search.number(webs, &stores);
+        let updated = webs.reads[reads.len()..].iter();
+        webs.stores
+            .extend(updated.map(|&(point, web)| (point, Some(web))));
+        webs.stores
+            .extend(idle.into_iter().map(|point| (point, None)));
+        Some(webs)
+    }
+
+    /// Whether one call can pass two of these points, or one of them twice.
+    pub fn can_repeat(&mut self, points: &[usize]) -> bool {
+        let before = |point: usize| self.points[point].before.clone();
+        let starts = points.iter().flat_map(|&point| before(point));
+        let earlier = reachable(starts, |at| {
+            self.budget.spend(1).map_or(Vec::new(), |()| before(at))
+        });
+        self.budget.0 == 0 || points.iter().any(|&point| earlier.contains(point))
+    }
+
+    /// The points to which a state leads, into calls and out of them, from those that set it.
+    pub fn spread(&self, setters: &[usize], resets: impl Fn(usize) -> bool) -> FixedBitSet {
+        let mut after = vec![Vec::new(); self.points.len()];
+        for (point, Point { before, .. }) in self.points.iter().enumerate() {
+            before.iter().for_each(|&from| after[from].push(point));
+        }
+        reachable(setters.iter().flat_map(|&at| after[at].clone()), |point| {
+            let Point { routine, calls, .. } = &self.points[point];
+            let mut onward = Vec::from_iter(calls.iter().map(|call| 2 * call.0));
+            if point == 2 * routine + 1 {
+                for &site in &self.call_sites[*routine] {
+                    onward.extend(if resets(site) {
+                        vec![site]
+                    } else {
+                        after[site].clone()
+                    });
+                }
+            } else if !resets(point) && !calls.iter().any(|call| call.1) {
+                onward.extend(&after[point]);
+            }
+            onward
+        })
     }
 
     /// The place of a point in the search, to which it is added if it is new.
@@ -284,11 +316,11 @@ impl Liveness {
             let points = points.iter().map(|&point| &self.points[point]);
             Vec::from_iter(points.filter(|at| !at.halts).map(|at| at.routine))
         };
-        let writers = reachable(routines(&self.stores[variable]), |routine| {
-            routines(&self.call_sites[routine])
-        });
+        let direct =
+            [&self.stores[variable], &self.updates[variable]].map(|points| routines(points));
+        let writers = reachable(direct.concat(), |at| routines(&self.call_sites[at]));
         let work = writers.ones().map(|at| 1 + self.call_sites[at].len());
-        self.effort = self.effort.checked_sub(work.sum())?;
+        self.budget.spend(work.sum())?;
         Some(writers)
     }
 }
@@ -338,12 +370,8 @@ impl Builder {
         for Stmt { op, .. } in body {
             let point = self.flow.add(self.routine, std::mem::take(&mut before));
             self.flow.describe(point, op);
-            let store = if op.count().is_some() {
-                point + 2
-            } else {
-                point
-            };
-            self.points.push((point, store));
+            self.points
+                .push((point, op.count().map_or(point, |_| point + 2)));
             match op {
                 Op::Jump(jump) => self.jumps.entry(*jump).or_default().push(point),
                 Op::Return(_) => self.jumps.entry(Jump::Return).or_default().push(point),
@@ -363,7 +391,8 @@ impl Builder {
                         // A loop that surely starts cannot end with its counter's old value.
                         header = self.flow.add(self.routine, Vec::new());
                         start = self.flow.add(self.routine, vec![header]);
-                        let first = if count.surely_starts() { start } else { header };
+                        let starts = count.surely_starts() && !self.flow.as_written;
+                        let first = if starts { start } else { header };
                         self.flow.points[first].before.push(point);
                         self.flow.stores[count.variable].push(start);
                     }

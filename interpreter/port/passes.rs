@@ -6,9 +6,7 @@ use super::code::Program;
 use super::graph::Graph;
 use super::job::Job;
 use super::lines;
-use super::shape::{
-    self, dead_branches, dead_routines, flags, lift, locals, outline, peephole, simplify,
-};
+use super::shape::{self, dead_branches, dead_routines, lift, locals, outline, peephole, simplify};
 use super::variables::{inline, replies, split, truth, types};
 
 /// A program on its way through the passes.
@@ -60,22 +58,12 @@ pub const BEFORE_NAMING: &[Pass] = &[
     ("whole replies",  |job, unit| if job.plain_io { replies::ask_for_integers(&mut unit.program) }),
     ("integers",       |job, unit| types::infer(job, &mut unit.program)),
     ("peephole",       |_, unit| peephole::peephole(&mut unit.program)),
-    ("signs",          |job, unit| if job.idiomatic {
-        let truth = job.basic.rules.resolving.truth;
-        unit.program.rewrite_values(&mut |value| peephole::plain_signs(truth, value));
-    }),
+    ("signs",          |job, unit| if job.idiomatic { peephole::plain_signs(job, &mut unit.program) }),
 ];
 
 #[rustfmt::skip]
 pub const AFTER_NAMING: &[Pass] = &[
     ("whole lines",    |job, unit| if job.plain_io { lines::join_prints(&mut unit.program) }),
-    ("declarations",   |job, unit| unit.program.rewrite_bodies(|program, routine, body| {
-        let has_scopes = job.backend.has_block_scopes;
-        program.routines[routine].unread = locals::declare(body, program, routine, has_scopes);
-    })),
-    ("flags",          |job, unit| if !job.backend.has_labels {
-        let program = &mut unit.program;
-        program.rewrite_bodies(|program, _, body| *body = flags::replace_labels(take(body), program));
-        peephole::peephole(program);
-    }),
+    ("declarations",   |job, unit| locals::declare(job, &mut unit.program)),
+    ("flags",          |job, unit| if !job.backend.has_labels { shape::use_flags(&mut unit.program) }),
 ];

@@ -17,7 +17,7 @@ use analysis::flow::{self, Flow};
 use language::resolve::Program as Basic;
 use language::resolve::program::{ExprKind, Kind};
 
-use super::graph::{components, reachable};
+use super::graph::{Budget, components, reachable};
 
 /// Code that several routines run on into is repeated in each, up to this many statements.
 const SHORT_ENDING: usize = 6;
@@ -42,7 +42,7 @@ pub struct Plan<'a> {
     can_return: Vec<bool>,
     /// The first and the last statement that can pass control to each.
     sources: Vec<(usize, usize)>,
-    effort: usize,
+    budget: Budget,
 }
 
 impl<'a> Plan<'a> {
@@ -58,17 +58,12 @@ impl<'a> Plan<'a> {
             is_exact,
             can_return: vec![false; count],
             sources: (0..=count).map(|at| (at, at)).collect(),
-            effort: EFFORT,
+            budget: Budget(EFFORT),
         };
-        let all: Vec<usize> = (0..count)
-            .filter(|&at| plan.flow.is_reachable(at))
-            .collect();
+        let all = Vec::from_iter((0..count).filter(|&at| plan.flow.is_reachable(at)));
         for &at in &all {
-            let named = basic.statements[at]
-                .kind
-                .targets()
-                .iter()
-                .filter_map(|to| to.statement);
+            let targets = basic.statements[at].kind.targets();
+            let named = targets.iter().filter_map(|to| to.statement);
             for to in named.chain(plan.flow.successors(at).iter().copied()) {
                 let (first, last) = plan.sources[to];
                 plan.sources[to] = (first.min(at), last.max(at));
@@ -92,23 +87,19 @@ impl<'a> Plan<'a> {
         };
         let mut starts: HashSet<usize> = self.side_entrances.values().copied().collect();
         for &at in all.iter().filter(|&&at| !follows_question(at)) {
-            for to in self
-                .onward(at)
-                .into_iter()
-                .filter(|&to| self.group[to] == self.group[at])
-            {
-                starts.remove(&to);
+            for to in self.onward(at) {
+                if self.group[to] == self.group[at] {
+                    starts.remove(&to);
+                }
             }
         }
         if starts.is_empty() {
             return;
         }
         let groups = components(all, |at| {
-            Vec::from_iter(
-                self.onward(at)
-                    .into_iter()
-                    .filter(|to| !starts.contains(to)),
-            )
+            let mut onward = self.onward(at);
+            onward.retain(|to| !starts.contains(to));
+            onward
         });
         for (group, members) in groups.iter().enumerate() {
             members.iter().for_each(|&at| self.group[at] = group);
@@ -153,8 +144,7 @@ impl<'a> Plan<'a> {
     pub fn comes_first(&mut self, first: usize, mentions: &HashSet<usize>) -> bool {
         let mut is_first = true;
         reachable([0], |at| {
-            self.effort = self.effort.saturating_sub(1);
-            is_first &= self.effort > 0 && (at == first || !mentions.contains(&at));
+            is_first &= self.budget.spend(1).is_some() && (at == first || !mentions.contains(&at));
             if !is_first || at == first || at == self.group.len() {
                 return Vec::new();
             }
@@ -166,10 +156,8 @@ impl<'a> Plan<'a> {
     /// Whether a jump into a loop can get to one of its NEXTs before its FOR has ever run.
     pub fn can_miss_start(&mut self, opener: usize, last_next: usize) -> bool {
         let body = opener + 1..=last_next;
-        if self.sources[body.clone()]
-            .iter()
-            .all(|&(first, last)| first >= opener && last <= last_next)
-        {
+        let is_inside = |&(first, last): &(usize, usize)| first >= opener && last <= last_next;
+        if self.sources[body.clone()].iter().all(is_inside) {
             return false;
         }
         let closes = |&at: &usize| self.flow.closing(at).is_some_and(|c| c.openers == [opener]);
@@ -179,11 +167,7 @@ impl<'a> Plan<'a> {
 
     /// The successors of a statement. A NEXT also leads to its FOR, to keep the two together.
     fn onward(&self, at: usize) -> Vec<usize> {
-        let openers = self
-            .flow
-            .closing(at)
-            .into_iter()
-            .flat_map(|closing| &closing.openers);
+        let openers = self.flow.closing(at).map_or(&[][..], |it| &it.openers);
         let all = self.flow.successors(at).iter().chain(openers).copied();
         all.filter(|&next| next < self.group.len()).collect()
     }
@@ -216,27 +200,18 @@ impl<'a> Plan<'a> {
 
     /// Code that two routines would both hold becomes a routine of its own.
     fn find_joins(&mut self, groups: &[Vec<usize>], pinned: &[bool]) {
-        let called: HashSet<usize> = self
-            .flow
-            .subroutines
-            .iter()
-            .filter(|called| called.callers.iter().any(|&at| self.flow.is_reachable(at)))
-            .map(|called| called.entry)
-            .collect();
+        let can_run = |callers: &[usize]| callers.iter().any(|&at| self.flow.is_reachable(at));
+        let subroutines = self.flow.subroutines.iter();
+        let called = subroutines.filter(|called| can_run(&called.callers));
+        let called = HashSet::<_>::from_iter(called.map(|called| called.entry));
         // For each statement, the entries of up to two routines that jump to it from another group.
         let mut owners: HashMap<usize, BTreeSet<usize>> = HashMap::new();
         owners.insert(0, BTreeSet::from([usize::MAX]));
         for members in groups.iter().rev() {
-            let arriving = members
-                .iter()
-                .filter_map(|at| owners.get(at))
-                .flatten()
-                .copied();
-            let own = members
-                .iter()
-                .copied()
-                .filter(|at| called.contains(at) || self.joins.contains(at));
-            let mut here: BTreeSet<usize> = arriving.chain(own).collect();
+            let arriving = members.iter().filter_map(|at| owners.get(at)).flatten();
+            let is_start = |at: &&usize| called.contains(at) || self.joins.contains(at);
+            let mut here =
+                BTreeSet::from_iter(arriving.chain(members.iter().filter(is_start)).copied());
             let is_long = || self.few_ahead(members[0], SHORT_ENDING, |_| true).is_none();
             if here.len() > 1 && !pinned[members[0]] && is_long() {
                 let is_entry = |at: &usize| owners.contains_key(at) || called.contains(at);
@@ -260,12 +235,8 @@ impl<'a> Plan<'a> {
         let between = self.few_ahead(from, SHORT_ENTRANCE, |at| {
             at != to && self.group[at] == self.group[to]
         });
-        let is_loop = |&at: &usize| {
-            matches!(
-                self.basic.statements[at].kind,
-                Kind::For(_) | Kind::Next { .. }
-            )
-        };
+        let kind = |at: usize| &self.basic.statements[at].kind;
+        let is_loop = |&at: &usize| matches!(kind(at), Kind::For(_) | Kind::Next { .. });
         between.is_some_and(|between| !between.iter().any(is_loop))
     }
 
@@ -292,14 +263,10 @@ impl<'a> Plan<'a> {
 pub fn callees(basic: &Basic, at: usize) -> Vec<usize> {
     let mut entries = flow::callees(basic, at);
     basic.statements[at].kind.walk(&mut |expr| {
-        if let ExprKind::Call(id, _) = expr.kind {
-            let routine = basic.routine(id);
-            entries.extend(
-                routine
-                    .value
-                    .is_none()
-                    .then_some(routine.statements.start + 1),
-            );
+        if let ExprKind::Call(id, _) = expr.kind
+            && basic.routine(id).value.is_none()
+        {
+            entries.push(basic.routine(id).statements.start + 1);
         }
     });
     entries

@@ -1,7 +1,7 @@
 //! What a runtime is told about the dialect and the program.
 
-use language::dialects::Dialect;
 use language::dialects::builtin::{Builtin, DRAWS, WAITS};
+use language::dialects::machines::Make;
 
 use language::dialects::rules::{
     Characters, Disk, EmptyReply, NumberStyle, Pictures, Redo, Rounding, Rules, SCREEN_SIZE,
@@ -16,40 +16,25 @@ use super::options::Options;
 use super::runtime::Settings;
 
 /// Whether the language's own printing and input can do all that the program asks.
-pub fn has_plain_io(basic: &Basic) -> bool {
+fn has_plain_io(basic: &Basic) -> bool {
     use Builtin::*;
-    let is_basics_own = |builtin: Builtin| {
-        builtin.has(DRAWS) && !matches!(builtin, Cls | PcCls)
-            || builtin == PcChr && basic.rules.display.is_pc_console
-            || builtin.has(WAITS) && builtin != Sleep
-            || matches!(
-                builtin,
-                Open | Lock
-                    | Kill
-                    | CloseFile
-                    | Eof
-                    | MatPrint
-                    | MatPrintPacked
-                    | Lin
-                    | Width
-                    | AskForSeed
-            )
+    let is_basics_own = |&builtin: &Builtin| match builtin {
+        Cls | PcCls | Sleep => false,
+        PcChr => basic.rules.display.is_pc_console,
+        Open | Lock | Kill | CloseFile | Eof => true,
+        MatPrint | MatPrintPacked | Lin | Width | AskForSeed => true,
+        _ => builtin.has(DRAWS) || builtin.has(WAITS),
     };
     let mut asks_for_column = false;
     basic.walk(|_, expr| {
         asks_for_column |= matches!(&expr.kind, ExprKind::Builtin(Pos, dummy) if dummy.len() == 1)
     });
-    let has_files = |kind: &Kind| match kind {
+    let has_files = basic.statements.iter().any(|one| match &one.kind {
         Kind::Print(print) => print.channel.is_some(),
         Kind::Input(input) => input.channel.is_some(),
-        _ => matches!(kind, Kind::OnError(_)),
-    };
-    !asks_for_column
-        && !basic.uses.builtins.iter().copied().any(is_basics_own)
-        && !basic
-            .statements
-            .iter()
-            .any(|statement| has_files(&statement.kind))
+        kind => matches!(kind, Kind::OnError(_)),
+    });
+    !asks_for_column && !has_files && !basic.uses.builtins.iter().any(is_basics_own)
 }
 
 /// The plain names of files that an OPEN spells out.
@@ -67,15 +52,15 @@ fn named_files(basic: &Basic) -> impl Iterator<Item = &str> {
 }
 
 #[rustfmt::skip]
-pub fn settings(basic: &Basic, options: &Options, plain_io: bool) -> Settings {
+pub fn settings(basic: &Basic, options: &Options) -> Settings {
     let Rules { syntax, resolving, running, printing, replies, display, .. } = &basic.rules;
     let (idiomatic, needs) = (options.idiomatic, Needs::of(basic));
     let uses = |builtin| basic.uses(builtin);
     let is_single = resolving.real == Type::Single && !idiomatic;
-    let has_addresses = matches!(basic.rules.dialect.family(), Dialect::Apple | Dialect::Pet | Dialect::Trs80);
+    let make = display.machine.map(|machine| machine.make);
     let switches = [
         ("IDIOMATIC", idiomatic),
-        ("PLAIN_IO", plain_io),
+        ("PLAIN_IO", idiomatic && has_plain_io(basic)),
         ("TRACKS_COLUMN", true),
         ("SINGLE", is_single),
         ("DATA_IS_NUMBERS", is_all_numbers(basic)),
@@ -105,7 +90,7 @@ pub fn settings(basic: &Basic, options: &Options, plain_io: bool) -> Settings {
         ("RND_NEGATIVE_RESEEDS", running.rnd_negative_reseeds),
         ("RND_ROLLS_DICE", running.rnd_rolls_dice),
         ("RND_NEEDS_RANDOMIZE", running.rnd_needs_randomize),
-        ("PLAIN_MEMORY", running.has_memory && !has_addresses),
+        ("PLAIN_MEMORY", running.has_memory && make.is_none()),
         ("LENIENT_NUMBERS", syntax.lenient_numbers),
         ("MICROSOFT_NUMERALS", syntax.microsoft_numerals),
         ("DOUBLED_QUOTES", syntax.doubled_quotes),
@@ -117,17 +102,20 @@ pub fn settings(basic: &Basic, options: &Options, plain_io: bool) -> Settings {
         ("STANDARD_NUMBERS", printing.numbers == NumberStyle::Standard),
         ("NUMBER_FIELDS", printing.numbers == NumberStyle::Fields),
         ("HAS_MARGIN", printing.margin.is_some() || uses(Builtin::Width)),
-        ("MOVES_STRINGS_DOWN", matches!(printing.strings_at_margin, Wrap::MovesDown | Wrap::MovesDownWhole)),
+        ("MOVES_STRINGS_DOWN", printing.strings_at_margin != Wrap::Breaks),
+        ("SCREEN_BREAKS_STRINGS", printing.strings_at_margin == Wrap::MovesDownWhole),
+        ("HOME_COMPUTER", make.is_some()),
+        ("BREAKS_NUMBERS", make.is_some_and(|make| make != Make::Tandy)),
         ("EXPANDS_TABS", printing.expands_tabs),
         ("OLD_DISK", running.disk != Disk::Plain),
         ("PC_CODES", display.characters == Characters::Pc),
-        ("ZONES_WRAP", printing.narrowest_zone > 0),
+        ("ZONES_WRAP", printing.narrowest_zone > 0 && make != Some(Make::Commodore)),
         ("COMMA_ALWAYS_MOVES", printing.comma_always_moves),
-        ("CHECKS_TAB", !printing.warns_of_low_tab && !running.clamps_positions),
+        ("CHECKS_TAB", !printing.tab_takes_any_column),
         ("TAB_GOES_DOWN", printing.tab_goes_to_next_line),
-        ("TAB_WRAPS", printing.tab_past_margin == TabPastMargin::WrapsRound),
+        ("TAB_WRAPS", printing.tab_past_margin == TabPastMargin::WrapsRound || make == Some(Make::Tandy)),
         ("TAB_ENDS_LINE", printing.tab_past_margin == TabPastMargin::EndsLine),
-        ("LINE_FEED_RETURNS", printing.line_feed_returns),
+        ("LINE_FEED_RETURNS", printing.line_feed_returns || display.characters.has_own_codes()),
         ("LISTS_PRINT_DOWN", printing.lists_print_down),
         ("HASH_PICTURES", printing.pictures != Pictures::Image),
         ("DEC_PICTURES", printing.pictures == Pictures::Dec),
@@ -146,6 +134,7 @@ pub fn settings(basic: &Basic, options: &Options, plain_io: bool) -> Settings {
         ("REDO_ASKS_FOR_REST", replies.redo == Redo::AsksForRest),
         ("ASCII_CASE", basic.rules.running.ascii_case && !idiomatic),
         ("EMPTY_KEEPS", replies.empty == EmptyReply::KeepsValues),
+        ("KEEPS_LEADING_DIGITS", replies.keeps_leading_digits),
         ("EMPTY_WILL_DO", replies.empty != EmptyReply::IsEmptyString),
         ("EMPTY_IS_ZERO", replies.empty == EmptyReply::IsZeroOrEmptyString),
         ("PLAIN_STRINGS_ONLY", replies.plain_strings_only),
@@ -155,7 +144,7 @@ pub fn settings(basic: &Basic, options: &Options, plain_io: bool) -> Settings {
     let real = |single: f32, double: f64| format!("{:?}", if is_single { single.into() } else { double });
     let codes = |key: &str| Vec::from_iter(key.chars().map(|c| u32::from(c).to_string())).join(", ");
     let (rows, columns) = display.size.unwrap_or(SCREEN_SIZE);
-    let has_six_digits = resolving.real == Type::Single && syntax.suffixes.contains(&'!');
+    let has_six_digits = resolving.real == Type::Single && syntax.suffixes.contains(&'!') && !resolving.typed_arithmetic;
     // Each is written the same way in every language.
     let values = [
         ("LARGEST", real(f32::MAX, f64::MAX)),

@@ -11,8 +11,9 @@ use crate::code::{Op, Stmt};
 use crate::graph::{self, Exit, Graph};
 use crate::job::Job;
 use crate::passes::{AFTER_NAMING, BEFORE_NAMING, Unit};
+use crate::runtime::Runtime;
 use crate::value::{Type, Value};
-use crate::{Language, Options, emit, lower, runtime_for};
+use crate::{Language, Options, emit, lower, settings};
 
 /// A pass, and a listing whose lines are numbered from 1.
 #[rustfmt::skip]
@@ -47,31 +48,19 @@ const EXAMPLES: &[(&str, &str)] = &[
 fn flattened(graph: &Graph) -> Vec<Stmt> {
     let comment = |text: String| Op::Comment(text).at(None);
     let goto = |to: &usize| vec![comment(format!("goto {to}"))];
-    let mut body = vec![Op::Do(Value::Named("start")).at(None)];
+    let mut body = vec![Op::Do(Value::Named("run")).at(None)];
     for index in graph::reach(graph, &[0], |_| true).ones() {
         let exit = match &graph[index].exit {
             Exit::Goto(to) => goto(to)[0].op.clone(),
             Exit::Branch(test, yes, no) => Op::If(test.clone(), goto(yes), goto(no)),
             Exit::Switch(selector, cases, rest) => {
-                let arms = cases
-                    .iter()
-                    .map(|(case, to)| (vec![case.clone()], goto(to)));
-                Op::Match(
-                    selector.clone(),
-                    arms.chain([(vec![], goto(rest))]).collect(),
-                )
+                let arms = cases.iter().map(|it| (vec![it.0.clone()], goto(&it.1)));
+                let arms = arms.chain([(vec![], goto(rest))]);
+                Op::Match(selector.clone(), arms.collect())
             }
             Exit::Each(count, pass, done) => {
-                let parts = [
-                    Value::Variable(count.variable),
-                    count.from.clone(),
-                    count.to.clone(),
-                ];
-                Op::If(
-                    Value::pure("each", Type::Flag, parts),
-                    goto(pass),
-                    goto(done),
-                )
+                let each = Value::pure("count_by", Type::Flag, count.parts().map(Value::clone));
+                Op::If(each, goto(pass), goto(done))
             }
             Exit::Leave(op) => op.clone(),
         };
@@ -89,7 +78,10 @@ fn code_after(passes: usize, skipped: &[&str], listing: &str) -> Vec<String> {
         idiomatic: true,
         ..Options::new(Language::Python)
     };
-    let runtime = runtime_for(&basic, &options);
+    let settings = settings::settings(&basic, &options);
+    // The passes are Python's and the notation is Rust's, so both sets of helpers are needed.
+    let helpers = [&emit::python::BACKEND, &emit::rust::BACKEND].map(|it| it.runtime);
+    let runtime = Runtime::new(helpers.concat().leak(), "#", settings);
     let job = Job::new(&basic, &emit::python::BACKEND, &runtime);
     let mut unit = Unit::new(lower::lower(job).unwrap());
     let passes = BEFORE_NAMING.iter().chain(AFTER_NAMING).take(passes);
@@ -109,11 +101,8 @@ fn code_after(passes: usize, skipped: &[&str], listing: &str) -> Vec<String> {
         backend: &emit::rust::BACKEND,
         ..job
     };
-    let rows = emit::rust::write(job, &unit.program)
-        .unwrap()
-        .rows
-        .into_iter()
-        .map(|row| row.0);
+    let page = emit::rust::write(job, &unit.program).unwrap();
+    let rows = page.rows.into_iter().map(|row| row.0);
     let code = rows.skip_while(|row| !row.starts_with("fn program"));
     let code = code.take_while(|row| !row.starts_with("// The helpers"));
     let count = format!("// routines: {}", unit.program.routines.len());
@@ -124,21 +113,14 @@ fn code_after(passes: usize, skipped: &[&str], listing: &str) -> Vec<String> {
 fn each_pass_changes_its_example() {
     let names = Vec::from_iter(BEFORE_NAMING.iter().chain(AFTER_NAMING).map(|pass| pass.0));
     let (mut shown, mut idle) = (String::new(), Vec::<&str>::new());
-    for (at, name) in names
-        .iter()
-        .enumerate()
-        .filter(|(at, name)| !names[..*at].contains(name))
-    {
-        let example = EXAMPLES
-            .iter()
-            .find(|example| example.0 == *name)
-            .expect(name);
+    for (at, name) in names.iter().enumerate() {
+        if names[..at].contains(name) {
+            continue;
+        }
+        let example = EXAMPLES.iter().find(|it| it.0 == *name).expect(name);
         let lines = example.1.replace("{}", &["PRINT 1"; 24].join(":"));
-        let listing = String::from_iter(
-            (1..)
-                .zip(lines.split('|'))
-                .map(|(n, line)| format!("{n} {line}\n")),
-        );
+        let lines = (1..).zip(lines.split('|'));
+        let listing = String::from_iter(lines.map(|(n, line)| format!("{n} {line}\n")));
         // These would leave a small example no flag to show.
         let skipped: &[_] = match *name {
             "lifting" => &["outlining"],

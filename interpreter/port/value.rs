@@ -61,7 +61,7 @@ pub struct Logic {
     pub eager: bool,
 }
 
-/// A function of the runtime. A name that starts with `.` is a method of its first argument.
+/// A function or a method of the runtime, or one that each emitter writes in its own way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Helper {
     pub name: &'static str,
@@ -89,26 +89,27 @@ impl Type {
 }
 
 impl Value {
-    pub fn helper(
-        name: &'static str,
-        gives: Type,
-        effect: Effect,
-        arguments: impl Into<Vec<Self>>,
-    ) -> Self {
-        let helper = Helper {
-            name,
-            gives,
-            effect,
-        };
-        Self::Helper(helper, arguments.into())
+    pub fn helper(name: &'static str, gives: Type, effect: Effect, arguments: Vec<Self>) -> Self {
+        Self::Helper(
+            Helper {
+                name,
+                gives,
+                effect,
+            },
+            arguments,
+        )
     }
 
     pub fn pure(name: &'static str, gives: Type, arguments: impl Into<Vec<Self>>) -> Self {
-        Self::helper(name, gives, Effect::None, arguments)
+        Self::helper(name, gives, Effect::None, arguments.into())
+    }
+
+    pub fn fallible(name: &'static str, gives: Type, arguments: impl Into<Vec<Self>>) -> Self {
+        Self::helper(name, gives, Effect::Fails, arguments.into())
     }
 
     pub fn action(name: &'static str, gives: Type, arguments: impl Into<Vec<Self>>) -> Self {
-        Self::helper(name, gives, Effect::Acts, arguments)
+        Self::helper(name, gives, Effect::Acts, arguments.into())
     }
 
     pub fn int(number: impl Into<f64>) -> Self {
@@ -137,43 +138,62 @@ impl Value {
     }
 
     /// An integer with a constant added, folded into the constant that it ends in.
-    pub fn plus(self, amount: f64) -> Self {
-        let (rest, amount) = match self {
-            Self::Number(number, ty) => return Self::Number(number + amount, ty),
-            Self::Arithmetic(operator @ (Operator::Add | Operator::Subtract), left, right) => {
-                match (operator, right.constant()) {
-                    (Operator::Add, Some(own)) => (*left, amount + own),
-                    (_, Some(own)) => (*left, amount - own),
-                    (_, None) => (Self::Arithmetic(operator, left, right), amount),
-                }
-            }
-            other => (other, amount),
-        };
-        if amount > 0.0 {
-            Self::arithmetic(Operator::Add, rest, Self::int(amount))
-        } else if amount < 0.0 {
-            Self::arithmetic(Operator::Subtract, rest, Self::int(-amount))
-        } else {
-            rest
+    pub fn plus(&self, amount: f64) -> Self {
+        let (rest, own) = self.offset();
+        match (rest.clone(), own + amount) {
+            (Self::Number(number, ty), amount) => Self::Number(number + amount, ty),
+            (rest, 0.0) => rest,
+            (rest, amount @ 0.0..) => Self::arithmetic(Operator::Add, rest, Self::int(amount)),
+            (rest, amount) => Self::arithmetic(Operator::Subtract, rest, Self::int(-amount)),
         }
     }
 
-    pub fn negated(self) -> Self {
+    /// X and K, if this is `X+K` or `X-(-K)` with a constant K. Otherwise itself and 0.
+    pub fn offset(&self) -> (&Self, f64) {
+        let Self::Arithmetic(operator, left, right) = self else {
+            return (self, 0.0);
+        };
+        match (operator, right.constant()) {
+            (Operator::Add, Some(constant)) => (left, constant),
+            (Operator::Subtract, Some(constant)) => (left, -constant),
+            _ => (self, 0.0),
+        }
+    }
+
+    /// The test that this one comes out as `wanted`.
+    pub fn is(&self, wanted: bool) -> Self {
+        if wanted { self.clone() } else { self.negated() }
+    }
+
+    pub fn negated(&self) -> Self {
         match self {
             Self::Flag(flag) => Self::Flag(!flag),
-            Self::Not(inner) => *inner,
-            Self::Logic(Logic { and, eager }, left, right) => {
-                let (left, right) = (Box::new(left.negated()), Box::new(right.negated()));
-                Self::Logic(Logic { and: !and, eager }, left, right)
+            Self::Not(inner) => (**inner).clone(),
+            Self::Logic(logic, left, right) => {
+                let and = !logic.and;
+                Self::Logic(
+                    Logic { and, ..*logic },
+                    left.negated().into(),
+                    right.negated().into(),
+                )
             }
-            Self::Compare(relation, left, right) => Self::Compare(relation.opposite(), left, right),
-            other => Self::Not(Box::new(other)),
+            Self::Compare(relation, left, right) => {
+                Self::Compare(relation.opposite(), left.clone(), right.clone())
+            }
+            other => Self::Not(Box::new(other.clone())),
         }
     }
 
     pub fn constant(&self) -> Option<f64> {
         match self {
             Self::Number(number, _) => Some(*number),
+            _ => None,
+        }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
             _ => None,
         }
     }
@@ -198,6 +218,19 @@ impl Value {
         }
     }
 
+    /// Empty if it is no call of a helper.
+    pub fn helper_name(&self) -> &'static str {
+        self.as_helper().map_or("", |helper| helper.0)
+    }
+
+    /// The routine that it is a call of.
+    pub fn callee(&self) -> Option<usize> {
+        match self {
+            Self::Call(routine, _) => Some(*routine),
+            _ => None,
+        }
+    }
+
     /// X and K, if this is `X+K` or `K+X` with a constant K. Otherwise itself and 0.
     pub fn split_constant(&self) -> (&Self, f64) {
         let Self::Arithmetic(Operator::Add, left, right) = self else {
@@ -216,9 +249,9 @@ impl Value {
         let Self::Arithmetic(Operator::Multiply, left, right) = product else {
             return None;
         };
-        let sides = match (left.as_helper(), right.as_helper()) {
-            (Some(("rnd", _)), _) => right,
-            (_, Some(("rnd", _))) => left,
+        let sides = match (left.helper_name(), right.helper_name()) {
+            ("rnd", _) => right,
+            (_, "rnd") => left,
             _ => return None,
         };
         (low.fract() == 0.0).then_some((sides, low))
@@ -263,12 +296,23 @@ impl Value {
         }
     }
 
-    /// Visits this value, and then all inside it.
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
-        visit(self);
-        for part in self.parts() {
-            part.walk(visit);
-        }
+    /// This value, and then all inside it.
+    pub fn all(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let value = pending.pop()?;
+            pending.extend(value.parts().into_iter().rev());
+            Some(value)
+        })
+    }
+
+    /// Puts `new` wherever `old` is.
+    pub fn substitute(&mut self, old: &Self, new: &Self) {
+        self.rewrite(&mut |part| {
+            if part == old {
+                *part = new.clone();
+            }
+        });
     }
 
     /// Visits all inside this value, and then the value.
@@ -280,37 +324,38 @@ impl Value {
     }
 
     pub fn contains(&self, test: impl Fn(&Self) -> bool) -> bool {
-        let mut found = false;
-        self.walk(&mut |value| found |= test(value));
-        found
+        self.all().any(test)
+    }
+
+    pub fn calls(&self) -> bool {
+        self.contains(|value| value.callee().is_some())
+    }
+
+    /// That of its own helper, if it is a call of one.
+    pub fn effect(&self) -> Effect {
+        match self {
+            Self::Helper(helper, _) => helper.effect,
+            _ => Effect::None,
+        }
     }
 
     /// Whether evaluating it can differ from one time to the next, or change something.
     pub fn acts(&self) -> bool {
-        self.contains(|value| match value {
-            Self::Helper(helper, _) => helper.effect == Effect::Acts,
-            _ => matches!(value, Self::Call(..)),
-        })
+        self.contains(|value| value.effect() == Effect::Acts || value.callee().is_some())
     }
 
     /// Whether nothing can tell when it is evaluated, or whether.
     pub fn is_harmless(&self) -> bool {
-        !self.contains(|value| match value {
-            Self::Helper(helper, _) => helper.effect != Effect::None,
-            _ => matches!(value, Self::Call(..) | Self::Element(..)),
-        })
+        let can_fail = |value: &Self| matches!(value, Self::Call(..) | Self::Element(..));
+        !self.contains(|value| value.effect() != Effect::None || can_fail(value))
     }
 
     /// The operator and right side, if storing this value in `place` can be written like `+=`.
     pub fn update_of(&self, place: &Self) -> Option<(Operator, &Self)> {
         match self {
             Self::Arithmetic(Operator::Quotient | Operator::Remainder, ..) => None,
-            Self::Arithmetic(operator, left, right)
-                if **left == *place
-                    && !place.acts()
-                    && !right.contains(|part| matches!(part, Self::Call(..))) =>
-            {
-                Some((*operator, right))
+            Self::Arithmetic(operator, left, right) if **left == *place => {
+                (!place.acts() && !right.calls()).then_some((*operator, right))
             }
             _ => None,
         }

@@ -3,14 +3,25 @@
 use super::statement::{Head, Jump, Label, Op, Stmt};
 use crate::value::{Value, Var};
 
-/// Visits each statement and all inside it, in the order written.
-pub fn walk<'a>(body: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
-    for stmt in body {
-        visit(stmt);
-        for inner in stmt.op.bodies() {
-            walk(inner, visit);
-        }
-    }
+/// Each statement and all inside it, in the order written.
+pub fn statements(body: &[Stmt]) -> impl Iterator<Item = &Stmt> {
+    let mut pending = Vec::from_iter(body.iter().rev());
+    std::iter::from_fn(move || {
+        let stmt = pending.pop()?;
+        pending.extend(stmt.op.bodies().into_iter().flatten().rev());
+        Some(stmt)
+    })
+}
+
+pub fn ops(body: &[Stmt]) -> impl Iterator<Item = &Op> {
+    statements(body).map(|stmt| &stmt.op)
+}
+
+/// The one statement of a list, if it has no more.
+pub fn only(body: &[Stmt]) -> Option<&Op> {
+    body.first()
+        .filter(|_| body.len() == 1)
+        .map(|stmt| &stmt.op)
 }
 
 pub fn walk_mut(body: &mut [Stmt], visit: &mut impl FnMut(&mut Op)) {
@@ -22,18 +33,18 @@ pub fn walk_mut(body: &mut [Stmt], visit: &mut impl FnMut(&mut Op)) {
     }
 }
 
-/// Visits every value in the statements, at every depth.
-pub fn walk_values<'a>(body: &'a [Stmt], visit: &mut impl FnMut(&'a Value)) {
-    walk(body, &mut |stmt| stmt.op.walk_values(visit));
+/// Every value in the statements, at every depth.
+pub fn values(body: &[Stmt]) -> impl Iterator<Item = &Value> {
+    ops(body).flat_map(Op::all_values)
 }
 
-/// Visits every variable that the statements read or store.
-pub fn walk_variables(body: &[Stmt], visit: &mut impl FnMut(Var)) {
-    walk(body, &mut |stmt| {
-        stmt.op
-            .walk_values(&mut |value| value.variable().into_iter().for_each(&mut *visit));
-        stmt.op.stores().iter().for_each(|store| visit(store.0));
-    });
+/// Each mention of a variable, whether it is read or stored.
+pub fn variables(body: &[Stmt]) -> impl Iterator<Item = Var> {
+    ops(body).flat_map(|op| {
+        op.all_values()
+            .filter_map(Value::variable)
+            .chain(op.stored())
+    })
 }
 
 /// Visits each list of statements, the inner ones first.
@@ -44,16 +55,12 @@ pub fn rewrite_lists(body: &mut Vec<Stmt>, visit: &mut impl FnMut(&mut Vec<Stmt>
     visit(body);
 }
 
-pub fn any(body: &[Stmt], test: impl Fn(&Op) -> bool) -> bool {
-    let mut found = false;
-    walk(body, &mut |stmt| found |= test(&stmt.op));
-    found
+pub fn has(body: &[Stmt], wanted: &Op) -> bool {
+    ops(body).any(|op| op == wanted)
 }
 
 pub fn size(body: &[Stmt]) -> usize {
-    let mut size = 0;
-    walk(body, &mut |_| size += 1);
-    size
+    statements(body).count()
 }
 
 /// The most levels of indentation that the statements add.
@@ -68,8 +75,7 @@ pub fn depth(body: &[Stmt]) -> usize {
 
 /// Whether control can run off the end of the statements.
 pub fn falls_through(body: &[Stmt]) -> bool {
-    let breaks =
-        |label: Label, inner: &[Stmt]| any(inner, |op| *op == Op::Jump(Jump::Break(label)));
+    let breaks = |label: Label, inner: &[Stmt]| has(inner, &Op::Jump(Jump::Break(label)));
     let Some(last) = body.iter().rfind(|stmt| !stmt.op.is_comment()) else {
         return true;
     };

@@ -1,10 +1,12 @@
 //! The variables and routines of a whole program, and who calls whom.
 
+use std::collections::HashMap;
+
 use language::diagnostic::Diagnostic;
 
-use super::body::{walk, walk_mut};
+use super::body::{self, walk_mut};
 use super::statement::{Op, Stmt};
-use crate::graph::reachable;
+use crate::graph::{groups, reachable};
 use crate::value::{Type, Value, Var};
 
 /// With more shared variables than this, they are the fields of one object.
@@ -105,11 +107,42 @@ pub enum RoutineKind {
     Lifted,
 }
 
+impl Array {
+    pub fn bound_values(&self) -> Option<Vec<Value>> {
+        let bounds = self.bounds.as_ref()?.iter();
+        Some(bounds.copied().map(Value::int).collect())
+    }
+}
+
+/// How often each name has been asked for.
+#[derive(Default)]
+pub struct Numbering(HashMap<String, usize>);
+
+impl Numbering {
+    /// The name itself the first time, and then `name_2` and so on.
+    pub fn unique(&mut self, name: String) -> String {
+        let count = self.0.entry(name.clone()).or_default();
+        *count += 1;
+        match count {
+            1 => name,
+            _ => format!("{name}_{count}"),
+        }
+    }
+}
+
 impl Routine {
-    /// The statement that declares it, if the listing has one.
-    pub fn head(&self) -> Option<usize> {
-        self.at
-            .filter(|_| matches!(self.kind, RoutineKind::Declared | RoutineKind::Formula))
+    pub fn callees(&self) -> impl Iterator<Item = usize> {
+        body::values(&self.body).filter_map(Value::callee)
+    }
+
+    /// The comments that head it, and the rest.
+    pub fn split_heading(&self) -> (&[Stmt], &[Stmt]) {
+        self.body.split_at(body::heading_length(&self.body))
+    }
+
+    /// Whether it is a DEF, a SUB or a FUNCTION, and so has a statement of its own.
+    pub fn is_declared(&self) -> bool {
+        matches!(self.kind, RoutineKind::Declared | RoutineKind::Formula)
     }
 }
 
@@ -153,11 +186,20 @@ impl Program {
             Value::Variable(variable) | Value::Element(variable, _) => self.variables[*variable].ty,
             Value::Named(_) | Value::List(_) => Type::Nothing,
             Value::Helper(helper, _) => helper.gives,
-            Value::Call(routine, _) => match self.routines[*routine].results[..] {
-                [only] => self.variables[only].ty,
-                _ => Type::Nothing,
-            },
+            Value::Call(routine, _) => self
+                .result(*routine)
+                .map_or(Type::Nothing, |v| self.variables[v].ty),
         }
+    }
+
+    /// The variable that stands for what a routine gives, if that is one value.
+    pub fn result(&self, routine: usize) -> Option<Var> {
+        let results = &self.routines[routine].results;
+        results.first().copied().filter(|_| results.len() == 1)
+    }
+
+    pub fn array(&self, variable: Var) -> Option<&Array> {
+        self.variables[variable].array.as_ref()
     }
 
     /// Whether the listing has SUBs or FUNCTIONs, and so has chosen its own parts.
@@ -174,6 +216,15 @@ impl Program {
             Value::Variable(array) if self.is_array(array) => Some(array),
             _ => None,
         }
+    }
+
+    /// The arrays that a call or a helper is given whole.
+    pub fn lent_arrays(&self, call: &Value) -> Vec<Var> {
+        Vec::from_iter(
+            call.parts()
+                .into_iter()
+                .filter_map(|part| self.whole_array(part)),
+        )
     }
 
     pub fn is_field(&self, variable: Var) -> bool {
@@ -213,22 +264,39 @@ impl Program {
         }
     }
 
-    /// Visits every value in the program, at every depth, with the routine that has it.
-    pub fn walk_values<'a>(&'a self, visit: &mut impl FnMut(usize, &'a Value)) {
-        self.walk(&mut |index, stmt| stmt.op.walk_values(&mut |value| visit(index, value)));
+    /// Every value in the program, at every depth.
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.statements().flat_map(|(_, stmt)| stmt.op.all_values())
+    }
+
+    pub fn uses(&self, helper: &str) -> bool {
+        self.values().any(|value| value.helper_name() == helper)
+    }
+
+    /// Visits each statement, with the index of its routine.
+    pub fn walk_mut(&mut self, mut visit: impl FnMut(usize, &mut Op)) {
+        for (index, routine) in self.routines.iter_mut().enumerate() {
+            walk_mut(&mut routine.body, &mut |op| visit(index, op));
+        }
+    }
+
+    /// Drops the statements that fail the test, at every depth.
+    pub fn retain(&mut self, test: impl Fn(&Op) -> bool) {
+        for routine in &mut self.routines {
+            body::rewrite_lists(&mut routine.body, &mut |list| {
+                list.retain(|stmt| test(&stmt.op))
+            });
+        }
     }
 
     pub fn rewrite_values(&mut self, visit: &mut impl FnMut(&mut Value)) {
-        for routine in &mut self.routines {
-            walk_mut(&mut routine.body, &mut |op| op.rewrite_values(visit));
-        }
+        self.walk_mut(|_, op| op.rewrite_values(visit));
     }
 
-    /// Visits every statement in the program, with the routine that has it.
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(usize, &'a Stmt)) {
-        for (index, routine) in self.routines.iter().enumerate() {
-            walk(&routine.body, &mut |stmt| visit(index, stmt));
-        }
+    /// Every statement in the program, with the index of its routine.
+    pub fn statements(&self) -> impl Iterator<Item = (usize, &Stmt)> {
+        let routines = self.routines.iter().enumerate();
+        routines.flat_map(|(index, one)| body::statements(&one.body).map(move |stmt| (index, stmt)))
     }
 
     /// Replaces the body of each routine, by a change that can look at the rest of the program.
@@ -242,23 +310,18 @@ impl Program {
 
     /// Each value that a statement stores, passes or returns, with the variable that gets it.
     pub fn flows<'a>(&self, routine: usize, op: &'a Op) -> Vec<(Var, &'a Value)> {
+        let pairs = |variables: &[Var], values: &'a [Value]| {
+            Vec::from_iter(variables.iter().copied().zip(values))
+        };
         let mut flows = Vec::new();
-        op.walk_values(&mut |value| {
+        for value in op.all_values() {
             if let Value::Call(callee, arguments) = value {
-                flows.extend(
-                    self.routines[*callee]
-                        .parameters
-                        .iter()
-                        .copied()
-                        .zip(arguments),
-                );
+                flows.extend(pairs(&self.routines[*callee].parameters, arguments));
             }
-        });
+        }
         match op {
             Op::Store(place, value, _) => flows.extend(place.variable().map(|to| (to, value))),
-            Op::Return(values) => {
-                flows.extend(self.routines[routine].results.iter().copied().zip(values))
-            }
+            Op::Return(values) => flows.extend(pairs(&self.routines[routine].results, values)),
             _ => {}
         }
         flows
@@ -267,24 +330,33 @@ impl Program {
     /// For each routine, those that call it.
     pub fn callers(&self) -> Vec<Vec<usize>> {
         let mut callers = vec![Vec::new(); self.routines.len()];
-        self.walk_values(&mut |caller, value| {
-            if let Value::Call(callee, _) = *value
-                && callers[callee].last() != Some(&caller)
-            {
-                callers[callee].push(caller);
-            }
-        });
+        for (caller, routine) in self.routines.iter().enumerate() {
+            routine
+                .callees()
+                .for_each(|callee| callers[callee].push(caller));
+        }
         callers
+    }
+
+    /// For each routine, a number that it shares with those that it calls and is called by.
+    pub fn call_groups(&self) -> Vec<usize> {
+        groups(&self.callers())
+    }
+
+    /// Whether some routine can call itself, directly or not.
+    pub fn recurses(&self) -> bool {
+        let (groups, mut routines) = (self.call_groups(), self.routines.iter().enumerate());
+        routines.any(|(caller, one)| one.callees().any(|callee| groups[callee] == groups[caller]))
     }
 
     /// For each routine, whether its callers count on it never to come back.
     pub fn never_return(&self) -> Vec<bool> {
         let mut never = vec![false; self.routines.len()];
-        self.walk(&mut |_, stmt| {
+        for (_, stmt) in self.statements() {
             if let Op::Halt(Value::Call(callee, _)) = stmt.op {
                 never[callee] = true;
             }
-        });
+        }
         never
     }
 

@@ -100,21 +100,24 @@ pub enum Jump {
     Return,
 }
 
-impl Count {
-    pub fn surely_starts(&self) -> bool {
-        match [&self.from, &self.to, &self.step].map(Value::constant) {
-            [Some(from), Some(to), Some(step)] => step != 0.0 && (to - from) * step >= 0.0,
-            _ => false,
+impl Jump {
+    pub fn label(self) -> Option<Label> {
+        match self {
+            Self::Break(label) | Self::Continue(label) => Some(label),
+            Self::Return => None,
         }
     }
+}
 
-    /// The value of the counter on the next pass.
-    pub fn advanced(counter: Value, step: Value) -> Value {
-        match step {
-            Value::Number(step, ty) if step < 0.0 => {
-                Value::arithmetic(Operator::Subtract, counter, Value::Number(-step, ty))
-            }
-            step => Value::arithmetic(Operator::Add, counter, step),
+impl Count {
+    pub fn parts(&self) -> [&Value; 3] {
+        [&self.from, &self.to, &self.step]
+    }
+
+    pub fn surely_starts(&self) -> bool {
+        match self.parts().map(Value::constant) {
+            [Some(from), Some(to), Some(step)] => step != 0.0 && (to - from) * step >= 0.0,
+            _ => false,
         }
     }
 }
@@ -122,6 +125,16 @@ impl Count {
 impl Op {
     pub fn store(place: Value, value: Value) -> Self {
         Self::Store(place, value, Storing::Plain)
+    }
+
+    /// Stores the one result of a call, or its several.
+    pub fn receive(mut places: Vec<Value>, call: Value) -> Self {
+        let plain = |place| (place, Storing::Plain);
+        match places.len() {
+            0 => Self::Do(call),
+            1 => Self::store(places.remove(0), call),
+            _ => Self::Unpack(places.into_iter().map(plain).collect(), call),
+        }
     }
 
     pub fn at(self, at: impl Into<Option<usize>>) -> Stmt {
@@ -166,13 +179,12 @@ impl Op {
     pub fn stores_mut(&mut self) -> Vec<(&mut Var, &mut Storing)> {
         match self {
             Self::Store(Value::Variable(variable), _, storing) => vec![(variable, storing)],
-            Self::Unpack(places, _) => places
-                .iter_mut()
-                .filter_map(|(place, storing)| match place {
-                    Value::Variable(variable) => Some((variable, storing)),
+            Self::Unpack(places, _) => {
+                Vec::from_iter(places.iter_mut().filter_map(|pair| match pair {
+                    (Value::Variable(variable), storing) => Some((variable, storing)),
                     _ => None,
-                })
-                .collect(),
+                }))
+            }
             Self::Loop(looped) => match &mut looped.head {
                 Head::Each(count) => vec![(&mut count.variable, &mut count.storing)],
                 Head::Forever | Head::While(_) => Vec::new(),
@@ -181,8 +193,18 @@ impl Op {
         }
     }
 
+    pub fn stored(&self) -> impl Iterator<Item = Var> + use<> {
+        self.stores().into_iter().map(|store| store.0)
+    }
+
+    /// Those of its stores that something reads.
+    pub fn stored_for_reading(&self) -> impl Iterator<Item = Var> + use<> {
+        let stores = self.stores().into_iter();
+        stores.filter_map(|(variable, storing)| (storing != Storing::Unread).then_some(variable))
+    }
+
     pub fn stores_in(&self, variable: Var) -> bool {
-        self.stores().iter().any(|store| store.0 == variable)
+        self.stored().any(|stored| stored == variable)
     }
 
     /// The values that it evaluates, apart from those of the statements inside it.
@@ -229,11 +251,9 @@ impl Op {
         }
     }
 
-    /// Visits its own values, at every depth.
-    pub fn walk_values<'a>(&'a self, visit: &mut impl FnMut(&'a Value)) {
-        for value in self.values() {
-            value.walk(visit);
-        }
+    /// Its own values, at every depth.
+    pub fn all_values(&self) -> impl Iterator<Item = &Value> {
+        self.values().into_iter().flat_map(Value::all)
     }
 
     pub fn rewrite_values(&mut self, visit: &mut impl FnMut(&mut Value)) {
@@ -264,10 +284,20 @@ impl Op {
 
     /// Whether it puts a question to the player.
     pub fn asks(&self) -> bool {
-        let is_question = |value: &Value| value.as_helper().is_some_and(|h| h.0.starts_with("ask"));
-        self.values()
-            .iter()
-            .any(|value| value.contains(is_question))
+        self.all_values()
+            .any(|value| value.helper_name().starts_with("ask"))
+    }
+
+    /// The operator and right side, if it is a store that can be written like `+=`.
+    pub fn update(&self) -> Option<(Operator, &Value)> {
+        match self {
+            Self::Store(place, value, _) => value.update_of(place),
+            _ => None,
+        }
+    }
+
+    pub fn is_print(&self) -> bool {
+        matches!(self, Self::Print { .. })
     }
 
     pub fn is_comment(&self) -> bool {

@@ -1,11 +1,8 @@
-//! What the emitters of all languages have in common.
-
-use std::collections::BTreeSet;
+//! What the expressions of all languages have in common.
 
 use language::diagnostic::is_unprintable;
 
-use crate::code::{self, Program, Routine, Scope};
-use crate::value::{Logic, Operator, Relation, Value, Var};
+use crate::value::{Logic, Operator, Relation, Value};
 
 /// A string literal. Languages differ in how they write a character's code.
 pub fn quoted(text: &str, by_code: impl Fn(u32) -> String) -> String {
@@ -33,6 +30,16 @@ pub fn symbol(relation: Relation) -> &'static str {
         Relation::GreaterOrEqual => ">=",
         Relation::Greater => ">",
     }
+}
+
+/// Floats are never regrouped, so the right side must bind more tightly.
+pub fn infix(operator: Operator, left: Written, right: Written) -> Written {
+    let (own, tighter) = match operator {
+        Operator::Add | Operator::Subtract => (Precedence::Sum, Precedence::Product),
+        _ => (Precedence::Product, Precedence::Cast),
+    };
+    let (left, right) = (own.wrap(left), tighter.wrap(right));
+    (format!("{left} {} {right}", sign(operator)), own)
 }
 
 pub fn sign(operator: Operator) -> &'static str {
@@ -67,11 +74,12 @@ pub enum Precedence {
 pub type Written = (String, Precedence);
 
 impl Precedence {
-    /// Of an arithmetic operator, and of its right side. Floats are never regrouped.
-    pub fn of(operator: Operator) -> (Self, Self) {
-        match operator {
-            Operator::Add | Operator::Subtract => (Self::Sum, Self::Product),
-            _ => (Self::Product, Self::Cast),
+    /// Of AND or OR, and of its operands. An eager one is written with the operator for bits.
+    pub fn of_logic(Logic { and, eager }: Logic) -> (Self, Self) {
+        match (eager, and) {
+            (true, _) => (Self::Bitwise, Self::Unary),
+            (false, true) => (Self::And, Self::Not),
+            (false, false) => (Self::Or, Self::Not),
         }
     }
 
@@ -95,60 +103,7 @@ pub fn terms(value: &Value, logic: Logic) -> Vec<&Value> {
     }
 }
 
-pub fn comma_list(items: impl IntoIterator<Item = String>) -> String {
-    Vec::from_iter(items).join(", ")
-}
-
-/// The variables of one scope that the code names, in the order of their names.
-pub fn variables_in(program: &Program, scope: Scope) -> Vec<Var> {
-    let mut used = BTreeSet::new();
-    for routine in &program.routines {
-        code::walk_variables(&routine.body, &mut |variable| _ = used.insert(variable));
-    }
-    let mut found = Vec::from_iter(
-        used.into_iter()
-            .filter(|&v| program.variables[v].scope == scope),
-    );
-    // Constants keep the order of the listing.
-    if scope != Scope::Constant {
-        found.sort_by_key(|&variable| &program.variables[variable].name);
-    }
-    found
-}
-
-/// The arrays that a routine must make for itself.
-pub fn local_arrays(program: &Program, routine: &Routine) -> BTreeSet<Var> {
-    let mut arrays = BTreeSet::new();
-    code::walk_variables(&routine.body, &mut |variable| {
-        if program.is_array(variable)
-            && program.is_local(variable)
-            && !routine.parameters.contains(&variable)
-        {
-            arrays.insert(variable);
-        }
-    });
-    arrays
-}
-
-/// The main program, and then the other routines that are called, in the order of the listing.
-pub fn in_order(program: &Program) -> Vec<usize> {
-    let mut order = Vec::from_iter(0..program.routines.len());
-    order[1..].sort_by_key(|&routine| program.routines[routine].at);
-    let callers = program.callers();
-    order.retain(|&routine| routine == 0 || !callers[routine].is_empty());
-    order
-}
-
-/// Whether the program takes anything from its DATA.
-pub fn reads_data(program: &Program) -> bool {
-    let mut reads = false;
-    program.walk_values(&mut |_, value| {
-        let name = if let Value::Named(name) = value {
-            Some(*name)
-        } else {
-            value.as_helper().map(|helper| helper.0)
-        };
-        reads |= name.is_some_and(|name| name.starts_with("read_"));
-    });
-    reads
+/// What `write` makes of each item, with commas between.
+pub fn commas<T>(items: impl IntoIterator<Item = T>, write: impl FnMut(T) -> String) -> String {
+    Vec::from_iter(items.into_iter().map(write)).join(", ")
 }

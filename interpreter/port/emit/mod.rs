@@ -4,3 +4,4 @@ mod common;
 pub mod page;
 pub mod python;
 pub mod rust;
+mod writer;

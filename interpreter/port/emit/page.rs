@@ -6,7 +6,6 @@ use language::diagnostic::printable;
 use language::resolve::Program as Basic;
 
 use crate::code::{Op, Stmt};
-use crate::runtime::Section;
 
 pub const INDENT: &str = "    ";
 /// Where `--annotate` puts the BASIC, if the code ends before it.
@@ -32,12 +31,12 @@ impl Page {
     }
 
     pub fn row(&mut self, at: Option<usize>, text: impl AsRef<str>) {
-        self.rows
-            .push((INDENT.repeat(self.depth) + text.as_ref(), at));
+        let indented = INDENT.repeat(self.depth) + text.as_ref();
+        self.rows.push((indented, at));
     }
 
-    pub fn blank(&mut self) {
-        self.rows.push((String::new(), None));
+    pub fn blanks(&mut self, count: usize) {
+        self.rows.extend(vec![Row::default(); count]);
     }
 
     /// Tools obey comments such as `# type: int`, so one that could be taken that way is quoted.
@@ -63,21 +62,10 @@ impl Page {
     }
 
     pub fn origin(&mut self, basic: &Basic) {
-        let name = basic
-            .listing
-            .source
-            .name
-            .rsplit(['/', '\\'])
-            .next()
-            .unwrap_or_default();
-        let dialect = basic.rules.name;
-        self.comment(
-            None,
-            &format!(
-                "Translated by retrobasic from {} ({dialect} BASIC).",
-                printable(name)
-            ),
-        );
+        let file = basic.listing.source.name.rsplit(['/', '\\']).next();
+        let (file, dialect) = (printable(file.unwrap_or_default()), basic.rules.name);
+        let text = format!("Translated by retrobasic from {file} ({dialect} BASIC).");
+        self.comment(None, &text);
     }
 
     pub fn remarks(&mut self, remarks: &[Stmt]) {
@@ -88,24 +76,17 @@ impl Page {
         }
     }
 
-    /// The helpers, under a heading.
-    pub fn helpers<'a>(
-        &mut self,
-        sections: impl IntoIterator<Item = &'a Section>,
-        gap: impl Fn(&Section) -> usize,
-    ) {
-        let mut follows_short = None;
-        for section in sections {
-            let is_short = section.rows.len() == 1;
-            if follows_short.is_none() {
-                (0..gap(section).max(1)).for_each(|_| self.blank());
+    /// The helpers, under a heading. Those of one row each stand together.
+    pub fn helpers(&mut self, definitions: &[Vec<String>], gap: usize) {
+        for (at, rows) in definitions.iter().enumerate() {
+            if at == 0 {
+                self.blanks(gap);
                 self.comment(None, "The helpers: what BASIC does for a program.");
             }
-            if !is_short || follows_short != Some(true) {
-                (0..gap(section)).for_each(|_| self.blank());
+            if at == 0 || rows.len() > 1 || definitions[at - 1].len() > 1 {
+                self.blanks(gap);
             }
-            section.rows.iter().for_each(|row| self.row(None, row));
-            follows_short = Some(is_short);
+            rows.iter().for_each(|row| self.row(None, row));
         }
     }
 
@@ -113,32 +94,22 @@ impl Page {
     /// line go its traps, as `check --porting` lists them.
     pub fn annotated(self, basic: &Basic) -> Vec<Row> {
         let line_of = |at: Option<usize>| Some(basic.statements.get(at?)?.line);
+        let (lines, mark) = (&basic.listing.lines, self.comment_mark);
         let rows = self.rows.iter().enumerate();
-        let last_rows: BTreeMap<usize, usize> = rows
-            .filter_map(|(index, row)| Some((line_of(row.1)?, index)))
-            .collect();
+        let last_rows =
+            BTreeMap::from_iter(rows.filter_map(|(at, row)| Some((line_of(row.1)?, at))));
         let mut codeless: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        for line in (0..basic.listing.lines.len()).filter(|line| !last_rows.contains_key(line)) {
-            let host = last_rows
-                .range(..line)
-                .next_back()
-                .map_or(0, |(_, &row)| row);
+        for line in (0..lines.len()).filter(|line| !last_rows.contains_key(line)) {
+            let host = last_rows.range(..line).next_back().map_or(0, |it| *it.1);
             codeless.entry(host).or_default().push(line);
         }
         let beside = |code: &str, line: usize| {
-            let text = printable(basic.text(basic.listing.lines[line].span).trim_end());
-            format!(
-                "{code:BASIC_COLUMN$}  {} {}",
-                self.comment_mark,
-                inert(&text)
-            )
+            let text = printable(basic.text(lines[line].span).trim_end());
+            format!("{code:BASIC_COLUMN$}  {mark} {}", inert(&text))
         };
         let mut traps: BTreeMap<usize, Vec<String>> = BTreeMap::new();
         for note in analysis::porting_notes(basic) {
-            let line = basic
-                .listing
-                .lines
-                .partition_point(|line| line.span.start <= note.span.start);
+            let line = lines.partition_point(|line| line.span.start <= note.span.start);
             let own = traps.entry(line.saturating_sub(1)).or_default();
             own.push(format!("Trap: {}.", note.message));
             own.extend(note.help.map(|help| format!("  Port: {help}.")));
@@ -146,7 +117,7 @@ impl Page {
         let mut add_traps = |rows: &mut Vec<Row>, code: &str, line: usize| {
             let indent = &code[..code.len() - code.trim_start().len()];
             for text in traps.remove(&line).into_iter().flatten() {
-                let row = format!("{indent}{} {}", self.comment_mark, printable(&text));
+                let row = format!("{indent}{mark} {}", printable(&text));
                 rows.push((row, Some(basic.line_starts[line])));
             }
         };
@@ -158,7 +129,7 @@ impl Page {
             {
                 add_traps(&mut rows, &code, line);
                 // A long line is not repeated for each of its many statements.
-                let is_short = basic.text(basic.listing.lines[line].span).len() <= 3 * WIDTH;
+                let is_short = basic.text(lines[line].span).len() <= 3 * WIDTH;
                 if shown.insert(line) || is_short {
                     code = beside(&code, line);
                 }

@@ -1,6 +1,6 @@
 //! DATA, READ and INPUT.
 
-use language::diagnostic::Diagnostic;
+use language::diagnostic::{Cause, Diagnostic};
 use language::dialects::builtin::Builtin;
 use language::dialects::rules::EmptyReply;
 use language::resolve::Program as Basic;
@@ -8,9 +8,9 @@ use language::resolve::program::{self as basic, Assignment, Datum, ExprKind, Inp
 use language::source::Span;
 
 use super::expression::whole;
-use super::lowerer::{Lowered, Lowerer, command, refusal};
+use super::lowerer::{Lowered, Lowerer, command};
 use crate::code::{Op, Storing};
-use crate::value::{Effect, Type, Value};
+use crate::value::{Type, Value};
 
 /// The type that an assignment fetches, if it does.
 fn fetched(step: &Assignment) -> Option<basic::Type> {
@@ -34,25 +34,18 @@ fn read_as(kind: &Kind) -> Vec<basic::Type> {
 
 /// Whether the DATA can be a list of numbers. If not, it is a list of strings.
 pub fn is_all_numbers(basic: &Basic) -> bool {
-    let is_number = |datum: &Datum| {
-        datum
-            .item
-            .number(&basic.rules)
-            .is_some_and(|n| (n as f32).is_finite())
-    };
-    let mut types = basic
-        .statements
-        .iter()
-        .flat_map(|statement| read_as(&statement.kind));
+    let fits = |number: f64| (number as f32).is_finite();
+    let is_number = |datum: &Datum| datum.item.number(&basic.rules).is_some_and(fits);
+    let mut types = basic.statements.iter().flat_map(|one| read_as(&one.kind));
     basic.data.iter().all(is_number) && types.all(|ty| ty <= basic.rules.resolving.real)
 }
 
 impl Lowerer<'_> {
     pub fn gather_data(&mut self) {
         let mut statements = self.basic.statements.iter().enumerate();
-        if !statements.any(|(at, statement)| {
-            self.plan.flow.is_reachable(at) && !read_as(&statement.kind).is_empty()
-        }) {
+        if !statements
+            .any(|(at, one)| self.plan.flow.is_reachable(at) && !read_as(&one.kind).is_empty())
+        {
             return;
         }
         let (all_numbers, mut rows) = (is_all_numbers(self.basic), Vec::new());
@@ -63,10 +56,7 @@ impl Lowerer<'_> {
             let mut row = Vec::new();
             for Datum { item, span } in &self.basic.data[items.clone()] {
                 if item.malformed {
-                    self.refuse(*refusal(
-                        *span,
-                        "cannot translate an item with text after its quotes",
-                    ));
+                    self.note::<()>(self.unsupported(*span, "it has text after its quotes"));
                 }
                 // Quotes stay only where they keep a string from being read as a number.
                 let mut bare = item.clone();
@@ -86,10 +76,8 @@ impl Lowerer<'_> {
     }
 
     pub fn restore(&self, index: usize) -> Option<Op> {
-        self.program
-            .data
-            .as_ref()
-            .map(|_| command("restore", [Value::int(index as f64)]))
+        let restore = command("restore", [Value::int(index as f64)]);
+        self.program.data.is_some().then_some(restore)
     }
 
     /// Of the helpers for a string, a plain number and a double, the one for this type.
@@ -111,7 +99,7 @@ impl Lowerer<'_> {
         for step in steps {
             if let Some(ty) = fetched(step) {
                 let place = self.place(&step.place)?;
-                self.received = Some(fetch(self, self.type_of(ty), &place, &mut ops));
+                self.here.received = Some(fetch(self, self.type_of(ty), &place, &mut ops));
             }
             ops.push(self.assignment(step)?);
         }
@@ -128,7 +116,7 @@ impl Lowerer<'_> {
     pub fn input(&mut self, at: usize, input: &Input, span: Span) -> Lowered<Vec<Op>> {
         let mut ops = self.question(at, input, span)?;
         let can_be_redone = input.channel.is_none() && !input.whole_line && !self.job.plain_io;
-        if can_be_redone && self.job.runtime.is_on("REDO_NAMES_LINE") {
+        if can_be_redone && self.job.runtime.settings.is_on("REDO_NAMES_LINE") {
             ops.insert(0, command("asking_at", [Value::int(self.job.line_of(at))]));
         }
         Ok(ops)
@@ -137,46 +125,46 @@ impl Lowerer<'_> {
     /// To hand every INPUT its variable's old value would tie all the uses of a scratch variable
     /// together. So a draft does that where the listing has set a default, and notes the rest.
     fn keeps_in_draft(&mut self, at: usize, steps: &[Assignment]) -> bool {
-        let counts = |step: &Assignment| self.uses.set.get(&step.place.symbol).copied();
-        if let [only] = steps
-            && only.place.subscripts.is_empty()
-            && matches!(only.value.kind, ExprKind::Reply)
+        if let [Assignment { place, value }] = steps
+            && place.subscripts.is_empty()
+            && matches!(value.kind, ExprKind::Reply)
         {
-            let mut above = self.basic.statements[at.saturating_sub(3)..at].iter();
-            let sets = |kind: &Kind| {
-                matches!(kind, Kind::Assign(_))
-                    && kind.places().any(|place| place.symbol == only.place.symbol)
-            };
-            if above.any(|statement| sets(&statement.kind))
-                || matches!(counts(only), Some([1, others]) if others > 0)
-            {
+            let above = &self.basic.statements[at.saturating_sub(3)..at];
+            let set = above
+                .iter()
+                .filter(|one| matches!(one.kind, Kind::Assign(_)));
+            let is_just_set = set
+                .flat_map(|one| one.kind.places())
+                .any(|it| it.symbol == place.symbol);
+            let is_asked_once = self.uses.asked.get(&place.symbol) == Some(&1);
+            if is_just_set || is_asked_once && self.uses.defaulted.contains(&place.symbol) {
                 return true;
             }
         }
-        let is_fresh = |step| counts(step) == Some([1, 0]) && self.plan.runs_at_most_once(at);
-        if steps
-            .iter()
-            .any(|step| self.uses.read.contains(&step.place.symbol) && !is_fresh(step))
-        {
-            self.forgetful.insert(at);
+        let is_fresh = |id| self.uses.set.get(&id) == Some(&1) && self.plan.runs_at_most_once(at);
+        let mut symbols = steps.iter().map(|step| step.place.symbol);
+        if symbols.any(|id| self.uses.read.contains(&id) && !is_fresh(id)) {
+            self.found.forgetful.insert(at);
         }
         false
     }
 
     pub fn note_empty_replies(&mut self) {
-        let Some(first) = self.forgetful.pop_first() else {
+        let Some(first) = self.found.forgetful.pop_first() else {
             return;
         };
         let message =
             "a bare Enter gives 0 or \"\" in the draft, where the listing keeps the old value";
-        let mut note = Diagnostic::note("draft", self.basic.statements[first].span, message);
-        let lines = Vec::from_iter(
-            self.forgetful
-                .iter()
-                .map(|&at| self.job.line_of(at).to_string()),
+        let mut note = Diagnostic::note(
+            Cause::Other("draft"),
+            self.basic.statements[first].span,
+            message,
         );
-        note.notes
-            .extend((!lines.is_empty()).then(|| format!("so it does at {}", lines.join(", "))));
+        let line = |&at: &usize| self.job.line_of(at).to_string();
+        let lines = Vec::from_iter(self.found.forgetful.iter().map(line)).join(", ");
+        if !lines.is_empty() {
+            note.notes.push(format!("so it does at {lines}"));
+        }
         self.program.notes.push(note);
     }
 
@@ -184,22 +172,20 @@ impl Lowerer<'_> {
         let (steps, replies) = (&input.assignments, self.rules.replies);
         let types = Vec::from_iter(steps.iter().filter_map(fetched).map(|ty| self.type_of(ty)));
         let next = ["next_text", "next_number", "next_double"];
-        let kind = |ty: Type| Value::Named(if ty == Type::Text { "TEXT" } else { "NUMBER" });
+        let kind = |ty: Type| match ty {
+            _ if input.whole_line => Value::Named("LINE"),
+            Type::Text => Value::Named("TEXT"),
+            _ => Value::Named("NUMBER"),
+        };
         let mut prompt = Value::Text(input.prompt.clone());
         if let Some(channel) = &input.channel {
             let channel = self.value(channel)?;
-            if !self.job.runtime.has("fetch") {
-                return self.lacks(span, "files");
-            } else if channel.acts() && types.len() > 1 {
+            self.require("fetch", span, "files")?;
+            if channel.acts() && types.len() > 1 {
                 return self.unsupported(span, "its file's number could change between its values");
             }
             return self.receive(steps, |this, ty, _, ops| {
-                let kind = if input.whole_line {
-                    Value::Named("LINE")
-                } else {
-                    kind(ty)
-                };
-                ops.push(command("fetch", [whole(channel.clone()), kind]));
+                ops.push(command("fetch", [whole(channel.clone()), kind(ty)]));
                 Value::action(this.choose(next, ty), ty, [])
             });
         }
@@ -211,10 +197,7 @@ impl Lowerer<'_> {
             ty == basic::Type::Long || (ty == basic::Type::Integer && replies.redoes_overflow)
         };
         if !self.job.idiomatic && steps.iter().any(is_asked_again) {
-            return self.lacks(
-                span,
-                "INPUT that asks again for an integer that is too large",
-            );
+            return self.lacks(span, "INPUT that asks again for too large an integer");
         }
         if input.holds_line && !self.job.plain_io {
             return self.lacks(span, "INPUT that stays on its line");
@@ -227,44 +210,28 @@ impl Lowerer<'_> {
         }
         let keeps = replies.empty == EmptyReply::KeepsValues
             && (!self.job.plain_io || self.keeps_in_draft(at, steps));
-        let fetch = |this: &Self, names, ty, place: &Value, mut arguments: Vec<Value>| {
-            if keeps {
-                arguments.push(place.clone());
-            }
-            Value::action(this.choose(names, ty), ty, arguments)
-        };
         // An element is looked at only after the question, in case its subscript is wrong.
-        if let [only] = &steps[..]
-            && (only.place.subscripts.is_empty() || !keeps)
-            && (types[0] == Type::Text || types[0] == self.job.real)
-        {
-            let names = if keeps {
-                ["ask_text_or", "ask_number_or", ""]
-            } else {
-                ["ask_text", "ask_number", ""]
-            };
-            return self.receive(steps, |this, ty, place, _| {
-                fetch(this, names, ty, place, vec![prompt.clone()])
-            });
-        }
-        if self.job.plain_io {
-            return self.ask_for_several(steps, prompt, &types);
-        }
-        let names = if keeps {
-            ["next_text_or", "next_number_or", "next_double_or"]
-        } else {
-            next
+        let is_alone = matches!(&steps[..], [only] if only.place.subscripts.is_empty() || !keeps)
+            && (types[0] == Type::Text || types[0] == self.job.real);
+        let names = match (is_alone, keeps) {
+            (true, false) => ["ask_text", "ask_number", ""],
+            (true, true) => ["ask_text_or", "ask_number_or", ""],
+            _ if self.job.plain_io => return self.ask_for_several(steps, prompt, &types),
+            (false, false) => next,
+            (false, true) => ["next_text_or", "next_number_or", "next_double_or"],
         };
         let mut ops = self.receive(steps, |this, ty, place, _| {
-            fetch(this, names, ty, place, Vec::new())
+            let arguments = [
+                is_alone.then(|| prompt.clone()),
+                keeps.then(|| place.clone()),
+            ];
+            let arguments = Vec::from_iter(arguments.into_iter().flatten());
+            Value::action(this.choose(names, ty), ty, arguments)
         })?;
-        ops.insert(
-            0,
-            command(
-                "ask",
-                [prompt, Value::List(types.into_iter().map(kind).collect())],
-            ),
-        );
+        if !is_alone {
+            let kinds = Value::List(types.into_iter().map(kind).collect());
+            ops.insert(0, command("ask", [prompt, kinds]));
+        }
         Ok(ops)
     }
 
@@ -274,33 +241,24 @@ impl Lowerer<'_> {
         prompt: Value,
         types: &[Type],
     ) -> Lowered<Vec<Op>> {
-        let ask = |ty: Type, places: Vec<Value>| {
-            let name = if ty == Type::Text {
-                "ask_texts"
-            } else {
-                "ask_numbers"
-            };
-            let replies = Value::action(name, ty, [prompt.clone(), Value::int(types.len() as f64)]);
-            Op::Unpack(
-                places
-                    .into_iter()
-                    .map(|place| (place, Storing::Plain))
-                    .collect(),
-                replies,
-            )
+        let ask = |name, ty: Type, places: Vec<Value>| {
+            let places = places.into_iter().map(|place| (place, Storing::Plain));
+            let replies = Value::action(name, ty, [prompt, Value::int(types.len() as f64)]);
+            Op::Unpack(places.collect(), replies)
         };
         let is_direct = |step: &Assignment| matches!(step.value.kind, ExprKind::Reply);
         if steps.iter().all(is_direct) && types.iter().all(|&ty| ty == types[0]) {
-            let places = steps.iter().map(|step| self.place(&step.place));
-            return Ok(vec![ask(types[0], places.collect::<Lowered<_>>()?)]);
+            let name = self.choose(["ask_texts", "ask_numbers", "ask_numbers"], types[0]);
+            let places = Result::from_iter(steps.iter().map(|step| self.place(&step.place)))?;
+            return Ok(vec![ask(name, types[0], places)]);
         }
         let replies = Vec::from_iter(types.iter().map(|_| self.temporary("reply", Type::Text)));
         let mut waiting = replies.clone().into_iter();
         let mut ops = self.receive(steps, |_, ty, _, _| match waiting.next() {
             Some(reply) if ty == Type::Text => reply,
-            reply => Value::helper("val", ty, Effect::Fails, Vec::from_iter(reply)),
+            reply => Value::fallible("val", ty, Vec::from_iter(reply)),
         })?;
-        ops.insert(0, ask(Type::Text, replies));
+        ops.insert(0, ask("ask_texts", Type::Text, replies));
         Ok(ops)
     }
 }

@@ -1,14 +1,17 @@
 //! Expressions and conditions.
 
 use language::dialects::builtin::{ACTS, Builtin, FAILS, Gives, READS};
+use language::dialects::rules::Disk;
 use language::resolve::program::{self as basic, Expr, ExprKind, Place};
 use language::source::Span;
 
 use super::lowerer::{Lowered, Lowerer};
-use crate::value::{Effect, Helper, Logic, Operator, Relation, Type, Value};
+use super::uses::place_in;
+use crate::value::{Effect, Logic, Operator, Relation, Type, Value};
 
 /// Python allows 200 nested brackets, and one operator can need three pairs.
-const DEEPEST_EXPRESSION: usize = 60;
+const DEEPEST: usize = 60;
+const LONGEST_CHAIN: usize = 90;
 
 /// Whether `expr` nests no more than `levels` deep. A chain of sums needs no brackets.
 fn fits(expr: &Expr, levels: usize, length: usize) -> bool {
@@ -60,24 +63,15 @@ impl Lowerer<'_> {
     }
 
     fn check_depth(&self, expr: &Expr) -> Lowered<()> {
-        const LONGEST_CHAIN: usize = 90;
-        if fits(expr, DEEPEST_EXPRESSION, LONGEST_CHAIN) {
+        if fits(expr, DEEPEST, LONGEST_CHAIN) {
             return Ok(());
         }
-        self.unsupported(
-            expr.span,
-            &format!(
-                "it nests over {DEEPEST_EXPRESSION} operators, or chains over {LONGEST_CHAIN}"
-            ),
-        )
+        let why = format!("it nests over {DEEPEST} operators, or chains over {LONGEST_CHAIN}");
+        self.unsupported(expr.span, &why)
     }
 
     pub fn values(&mut self, list: &[Expr]) -> Lowered<Vec<Value>> {
         list.iter().map(|expr| self.value(expr)).collect()
-    }
-
-    fn parts(&mut self, list: &[Expr]) -> Lowered<Vec<Value>> {
-        list.iter().map(|expr| self.part(expr)).collect()
     }
 
     pub fn subscripts(&mut self, list: &[Expr]) -> Lowered<Vec<Value>> {
@@ -91,24 +85,11 @@ impl Lowerer<'_> {
     /// Where plain numbers are doubles, a single is one too, and is rounded each time that it is made.
     fn part(&mut self, expr: &Expr) -> Lowered<Value> {
         let value = self.unrounded(expr)?;
-        let is_new = !matches!(
-            expr.kind,
-            ExprKind::Variable(_)
-                | ExprKind::Element(..)
-                | ExprKind::Array(_)
-                | ExprKind::Reference(_)
-        );
         let is_exact = value.constant().is_some_and(|n| f64::from(n as f32) == n);
-        if !self.is_narrow(expr.ty) || !is_new || is_exact {
+        if !self.is_narrow(expr.ty) || place_in(expr).is_some() || is_exact {
             return Ok(value);
         }
-        self.helper(
-            "to_single",
-            vec![value],
-            Type::Double,
-            Effect::Fails,
-            expr.span,
-        )
+        Ok(Value::fallible("to_single", Type::Double, [value]))
     }
 
     pub fn is_narrow(&self, ty: basic::Type) -> bool {
@@ -124,31 +105,34 @@ impl Lowerer<'_> {
         Ok(match &expr.kind {
             // Adding zero makes -0 plain.
             ExprKind::Number(number) => Value::Number(number + 0.0, ty),
-            ExprKind::Text(text)
-                if text.chars().count() > self.rules.running.longest_string
-                    && !self.job.idiomatic =>
-            {
-                Value::helper("limited", ty, Effect::Fails, [Value::Text(text.clone())])
+            ExprKind::Text(text) => {
+                let fits = text.chars().count() <= self.rules.running.longest_string;
+                match Value::Text(text.clone()) {
+                    text if fits || self.job.idiomatic => text,
+                    text => Value::fallible("limited", ty, [text]),
+                }
             }
-            ExprKind::Text(text) => Value::Text(text.clone()),
             ExprKind::Variable(symbol) | ExprKind::Array(symbol) => {
                 self.access(*symbol, &[], 0, expr.span)?
             }
             ExprKind::Element(symbol, list) => self.access(*symbol, list, 0, expr.span)?,
             ExprKind::Reference(place) => self.place(place)?,
-            ExprKind::Datum | ExprKind::Reply => self.received.take().unwrap_or(Value::zero(ty)),
+            ExprKind::Datum | ExprKind::Reply => {
+                self.here.received.take().unwrap_or(Value::zero(ty))
+            }
             ExprKind::Error => Value::zero(ty),
             // Every target language evaluates operands from left to right.
             ExprKind::Copy(inner) => self.part(inner)?,
             ExprKind::Convert(inner) => {
-                let mut value = self.part(inner)?;
-                if expr.ty == basic::Type::Integer && self.rules.running.short_integers {
-                    value = Value::helper("integer", Type::Int, Effect::Fails, [value]);
-                } else if expr.ty == basic::Type::Long {
-                    value = Value::helper("long", Type::Int, Effect::Fails, [value]);
-                } else if expr.ty == basic::Type::Integer {
-                    value = Value::pure("fix", Type::Int, [value]);
-                }
+                let value = self.part(inner)?;
+                let value = match expr.ty {
+                    basic::Type::Long => Value::fallible("long", Type::Int, [value]),
+                    basic::Type::Integer if self.rules.running.short_integers => {
+                        Value::fallible("integer", Type::Int, [value])
+                    }
+                    basic::Type::Integer => Value::pure("fix", Type::Int, [value]),
+                    _ => value,
+                };
                 self.program.converted(value, ty)
             }
             ExprKind::Negate(inner) => Value::Negate(Box::new(self.part(inner)?)),
@@ -162,14 +146,11 @@ impl Lowerer<'_> {
             }
             ExprKind::Compare(..) => unreachable!("a comparison is a test"),
             ExprKind::Builtin(builtin, arguments) => {
-                let arguments = self.parts(arguments)?;
+                let arguments = Result::from_iter(arguments.iter().map(|one| self.part(one)))?;
                 self.builtin(*builtin, arguments, ty, expr.span)?
             }
-            ExprKind::Call(routine, _) if !self.handed_back(*routine).is_empty() => {
-                return self.lacks(expr.span, "FUNCTION that sets a BYREF parameter");
-            }
             ExprKind::Call(routine, arguments) => {
-                let arguments = self.arguments(*routine, arguments)?;
+                let arguments = self.arguments(*routine, arguments, expr.span)?;
                 self.call(*routine, arguments, expr.span)?
             }
         })
@@ -211,7 +192,7 @@ impl Lowerer<'_> {
             other => vec![other],
         };
         parts.push(right);
-        Value::helper("join", Type::Text, Effect::Fails, parts)
+        Value::fallible("join", Type::Text, parts)
     }
 
     /// Whether its value can only be true or false.
@@ -230,15 +211,12 @@ impl Lowerer<'_> {
             }
             ExprKind::Not(inner) if self.is_test(expr) => self.test(inner)?.negated(),
             ExprKind::Binary(operator, left, right) if self.is_test(expr) => {
-                let logic = Logic {
-                    and: matches!(operator, And | AndAlso),
-                    eager: matches!(operator, And | Or),
-                };
-                Value::Logic(
-                    logic,
-                    Box::new(self.test(left)?),
-                    Box::new(self.test(right)?),
-                )
+                let (and, eager) = (
+                    matches!(operator, And | AndAlso),
+                    matches!(operator, And | Or),
+                );
+                let (left, right) = (self.test(left)?, self.test(right)?);
+                Value::Logic(Logic { and, eager }, left.into(), right.into())
             }
             _ => {
                 let zero = Value::zero(self.type_of(expr.ty));
@@ -249,12 +227,10 @@ impl Lowerer<'_> {
     }
 
     pub fn comparison(&self, written: basic::Relation, left: Value, right: Value) -> Value {
+        let trims =
+            self.rules.running.ignores_trailing_spaces && self.program.type_of(&left) == Type::Text;
         let trimmed = |value: Value| match value {
-            _ if !self.rules.running.ignores_trailing_spaces
-                || self.program.type_of(&value) != Type::Text =>
-            {
-                value
-            }
+            _ if !trims => value,
             Value::Text(text) => Value::Text(text.trim_end_matches(' ').into()),
             value => Value::pure("trim_right", Type::Text, [value]),
         };
@@ -271,50 +247,45 @@ impl Lowerer<'_> {
         ty: Type,
         span: Span,
     ) -> Lowered<Value> {
-        let row = builtin.row();
+        let (row, rules) = (builtin.row(), self.rules);
+        let converted = |value| self.program.converted(value, ty);
+        let rounded = |name, arguments: Vec<Value>| Value::pure(name, Type::Int, arguments);
+        match (builtin, &arguments[..]) {
+            (Builtin::Int | Builtin::Fix, _) => {
+                return Ok(converted(rounded(row.helper, arguments)));
+            }
+            (Builtin::Round, [_]) if ty == self.job.real => {
+                return Ok(converted(rounded("nearest", arguments)));
+            }
+            (Builtin::Abs | Builtin::Min | Builtin::Max, _) => {
+                let arguments = Vec::from_iter(arguments.into_iter().map(converted));
+                return Ok(Value::pure(row.helper, ty, arguments));
+            }
+            (Builtin::Pi, _) => return Ok(Value::Number(std::f64::consts::PI, ty)),
+            (Builtin::Chr, [Value::Number(4.0, _)]) if rules.running.disk == Disk::AppleDos => {
+                return self.lacks(span, "DOS commands");
+            }
+            (Builtin::Rnd, [only]) if self.is_ignored_by_rnd(only) => arguments.clear(),
+            (Builtin::Pos, [only]) if only.is_harmless() => arguments.clear(),
+            (Builtin::Tab, _) if rules.running.rounds_indexes && !rules.printing.rounds_tab => {
+                let column = rounded("floor", arguments);
+                arguments = vec![self.program.converted(column, self.job.real)];
+            }
+            _ => {}
+        }
         let effect = match row.effects {
             effects if effects & (ACTS | READS) != 0 => Effect::Acts,
             effects if effects & FAILS != 0 => Effect::Fails,
             _ => Effect::None,
         };
-        let gives = match (builtin, row.gives) {
-            (Builtin::Int | Builtin::Fix, _) => {
-                let rounded = Value::pure(row.helper, Type::Int, arguments);
-                return Ok(self.program.converted(rounded, ty));
-            }
-            (Builtin::Round, _) if arguments.len() == 1 && ty == self.job.real => {
-                let rounded = Value::pure("nearest", Type::Int, arguments);
-                return Ok(self.program.converted(rounded, ty));
-            }
-            (Builtin::Abs | Builtin::Min | Builtin::Max, _) => {
-                let arguments = arguments
-                    .into_iter()
-                    .map(|value| self.program.converted(value, ty));
-                return Ok(Value::pure(row.helper, ty, Vec::from_iter(arguments)));
-            }
-            (Builtin::Pi, _) => return Ok(Value::Number(std::f64::consts::PI, ty)),
-            (_, Gives::Whole | Gives::Integer) => Type::Int,
-            (_, Gives::Layout | Gives::Nothing) => Type::Nothing,
-            (_, Gives::Number | Gives::Same | Gives::Single | Gives::Double | Gives::Text) => ty,
+        let gives = match row.gives {
+            Gives::Whole | Gives::Integer => Type::Int,
+            Gives::Layout | Gives::Nothing => Type::Nothing,
+            Gives::Number | Gives::Same | Gives::Single | Gives::Double | Gives::Text => ty,
         };
-        if let [only] = &arguments[..]
-            && (builtin == Builtin::Rnd && self.is_ignored_by_rnd(only)
-                || builtin == Builtin::Pos && only.is_harmless())
-        {
-            arguments.clear();
-        }
-        if builtin == Builtin::Tab
-            && self.rules.running.rounds_indexes
-            && !self.rules.printing.rounds_tab
-        {
-            arguments = vec![
-                self.program
-                    .converted(Value::pure("floor", Type::Int, arguments), self.job.real),
-            ];
-        }
         let value = self.helper(row.helper, arguments, gives, effect, span)?;
         Ok(if gives == Type::Int {
-            self.program.converted(value, ty)
+            converted(value)
         } else {
             value
         })
@@ -332,17 +303,11 @@ impl Lowerer<'_> {
         let types = Vec::from_iter(arguments.iter().map(|value| self.program.type_of(value)));
         let is_wide = |ty: &Type| ty.is_float() && *ty != self.job.real;
         let find = |name: &str| self.job.runtime.form(name, &types);
-        let wide = if is_wide(&gives) || types.iter().any(is_wide) {
-            find(&format!("{name}_double"))
-        } else {
-            None
-        };
-        let Some(form) = wide.or_else(|| find(name)) else {
-            let mut words = self
-                .basic
-                .text(span)
-                .trim_start_matches(['(', ' '])
-                .split(|c: char| !c.is_ascii_alphabetic() && c != '$');
+        let has_wide = is_wide(&gives) || types.iter().any(is_wide);
+        let wide = has_wide.then(|| find(&format!("{name}_double"))).flatten();
+        let Some((function, parameters)) = wide.or_else(|| find(name)) else {
+            let text = self.basic.text(span).trim_start_matches(['(', ' ']);
+            let mut words = text.split(|c: char| !c.is_ascii_alphabetic() && c != '$');
             let word = match name {
                 "fit" => "STRING * n".into(),
                 _ => words.next().unwrap_or_default().to_uppercase(),
@@ -351,44 +316,30 @@ impl Lowerer<'_> {
             let kind = if has_other_form { " of this kind" } else { "" };
             return self.lacks(span, &format!("{word}{kind}"));
         };
-        let loses_digits = is_wide(&gives)
-            || (gives == Type::Text
-                && form
-                    .letters
-                    .chars()
-                    .zip(&types)
-                    .any(|(letter, ty)| letter == 'n' && is_wide(ty)));
-        if wide.is_none() && loses_digits {
+        let is_narrowed = |(to, from): (&Type, &Type)| to.is_float() && is_wide(from);
+        let shows_digits = gives == Type::Text && parameters.iter().zip(&types).any(is_narrowed);
+        if wide.is_none() && (is_wide(&gives) || shows_digits) {
             return self.lacks(span, "double-precision form of this");
         }
-        let argument = |(letter, value): (char, Value)| match letter {
-            'i' => whole(value),
-            'n' => self.program.converted(value, self.job.real),
-            'd' => self.program.converted(value, Type::Double),
-            _ => value,
-        };
-        let helper = Helper {
-            name: form.function,
-            gives,
-            effect,
-        };
-        Ok(Value::Helper(
-            helper,
-            form.letters.chars().zip(arguments).map(argument).collect(),
-        ))
+        let float = wide.map_or(self.job.real, |_| Type::Double);
+        let arguments = parameters
+            .iter()
+            .zip(arguments)
+            .map(|(ty, value)| match ty {
+                Type::Int => whole(value),
+                Type::Double => self.program.converted(value, float),
+                _ => value,
+            });
+        Ok(Value::helper(function, gives, effect, arguments.collect()))
     }
 
     fn is_ignored_by_rnd(&self, argument: &Value) -> bool {
-        let (zero, negative) = (
-            self.rules.running.rnd_zero_repeats,
-            self.rules.running.rnd_negative_reseeds,
-        );
+        let rules = self.rules.running;
+        let (zero, negative) = (rules.rnd_zero_repeats, rules.rnd_negative_reseeds);
         match argument.constant() {
-            Some(value) if self.rules.running.rnd_rolls_dice => (0.0..1.0).contains(&value),
+            Some(value) if rules.rnd_rolls_dice => (0.0..1.0).contains(&value),
             Some(value) => !(value == 0.0 && zero || value < 0.0 && negative),
-            None => {
-                !zero && !negative && !self.rules.running.rnd_rolls_dice && argument.is_harmless()
-            }
+            None => !zero && !negative && !rules.rnd_rolls_dice && argument.is_harmless(),
         }
     }
 }

@@ -3,33 +3,31 @@
 use language::resolve::program::{Kind, RoutineId};
 use language::source::Span;
 
-use super::lowerer::{Lowered, Lowerer, Owner, RETURN, Source, failure};
+use super::lowerer::{Lowered, Lowerer, Owner, Source, failure, steps};
 use crate::code::{Op, Stmt};
-use crate::graph::{Exit, Graph, Node};
+use crate::graph::{Exit, Node, RETURN};
+use crate::names::english::snake_case;
 use crate::value::{Type, Value};
 
 impl Lowerer<'_> {
+    fn is_sound(&self, id: RoutineId) -> bool {
+        let head = self.kind(self.basic.routine(id).statements.start);
+        matches!(head, Some(Kind::Define(_)))
+    }
+
     /// The DEFs of one name that are free of faults.
     fn definitions(&self, first: RoutineId) -> Vec<RoutineId> {
-        let end = if self.basic.routine(first).has_namesakes {
-            self.basic.routines.len() as u32
-        } else {
-            first.0 + 1
-        };
-        let all = (first.0..end).map(RoutineId);
-        let is_sound = |id: RoutineId| {
-            matches!(
-                self.kind(self.basic.routine(id).statements.start),
-                Some(Kind::Define(_))
-            )
-        };
-        all.filter(|&id| self.basic.routine(id).first == first && is_sound(id))
-            .collect()
+        let has_others = self.basic.routine(first).has_namesakes;
+        let later = (first.0..self.basic.routines.len() as u32).map(RoutineId);
+        let later = later.take_while(|&id| id == first || has_others);
+        Vec::from_iter(
+            later.filter(|&id| self.basic.routine(id).first == first && self.is_sound(id)),
+        )
     }
 
     /// Whether a variable must say which DEF ran last, as there are several or a call can be first.
     fn has_versions(&mut self, first: RoutineId) -> bool {
-        if let Some(&known) = self.has_versions.get(&first) {
+        if let Some(&known) = self.found.has_versions.get(&first) {
             return known;
         }
         let routine = self.basic.routine(first);
@@ -42,91 +40,57 @@ impl Lowerer<'_> {
                     && self.plan.comes_first(routine.statements.start, calls));
             has_versions = !is_sure || self.definitions(first) != [first];
         }
-        *self.has_versions.entry(first).or_insert(has_versions)
+        *self.found.has_versions.entry(first).or_insert(has_versions)
     }
 
     fn version(&mut self, first: RoutineId) -> Value {
         let routine = self.basic.routine(first);
-        let name = format!(
-            "{}_version",
-            routine
-                .name
-                .trim_end_matches(['$', '%', '!', '#'])
-                .to_lowercase()
-        );
+        let name = format!("{}_version", snake_case(&routine.name));
         Value::Variable(self.companion(Owner::Statement(routine.statements.start), name, Type::Int))
     }
 
     /// What a DEF does when it runs.
-    pub fn define(&mut self, id: RoutineId) -> Vec<Op> {
+    pub fn define(&mut self, id: RoutineId) -> Option<Op> {
         let first = self.basic.routine(id).first;
-        if !self.has_versions(first) {
-            return Vec::new();
-        }
-        vec![Op::store(
-            self.version(first),
-            Value::int(id.0 - first.0 + 1),
-        )]
+        let version = self.has_versions(first).then(|| self.version(first))?;
+        Some(Op::store(version, Value::int(id.0 - first.0 + 1)))
     }
 
     pub fn call(&mut self, id: RoutineId, arguments: Vec<Value>, span: Span) -> Lowered<Value> {
-        let source = if self.has_versions(id) {
-            Source::Versions(id)
-        } else {
-            Source::Own(id)
+        let source = match self.has_versions(id) {
+            true => Source::Versions(id),
+            false if self.is_sound(id) => Source::Own(id),
+            false => return self.unsupported(span, "the DEF that it calls is faulty"),
         };
-        let head = self.kind(self.basic.routine(id).statements.start);
-        if source == Source::Own(id) && !matches!(head, Some(Kind::Define(_))) {
-            return self.unsupported(span, "the DEF that it calls is faulty");
-        }
         Ok(Value::Call(self.routine(source), arguments))
     }
 
-    pub fn versions(&mut self, first: RoutineId) -> Graph {
+    pub fn versions(&mut self, first: RoutineId) {
         let own = self.basic.routine(first);
-        let at = own.statements.start;
-        let undefined = failure(format!("{} is called before its DEF", own.name));
-        let mut graph = vec![
-            Node::new(at, Vec::new(), RETURN),
-            Node::new(at, Vec::new(), undefined),
-        ];
-        let parameters = self.program.routines[self.current].parameters.iter();
+        let (at, mut cases) = (own.statements.start, Vec::new());
+        let start = self.add(Node::bare(at, RETURN));
+        let parameters = self.program.routines[self.here.index].parameters.iter();
         let arguments = Vec::from_iter(parameters.copied().map(Value::Variable));
-        let mut cases = Vec::new();
         for id in self.definitions(first) {
             let call = Value::Call(self.routine(Source::Own(id)), arguments.clone());
-            cases.push((Value::int(id.0 - first.0 + 1), graph.len()));
-            graph.push(Node::new(
-                at,
-                Vec::new(),
-                Exit::Leave(Op::Return(vec![call])),
-            ));
+            let node = self.add(Node::bare(at, Exit::Leave(Op::Return(vec![call]))));
+            cases.push((Value::int(id.0 - first.0 + 1), node));
         }
-        graph.push(Node::new(
-            at,
-            Vec::new(),
-            Exit::Switch(self.version(first), cases, 1),
-        ));
-        graph[0].exit = Exit::Goto(graph.len() - 1);
-        graph
+        let undefined = failure(format!("{} is called before its DEF", own.name));
+        let rest = self.add(Node::bare(at, undefined));
+        self.here.graph[start].exit = Exit::Switch(self.version(first), cases, rest);
     }
 
-    /// A DEF of one line.
-    pub fn formula(&mut self, id: RoutineId) -> Graph {
+    pub fn function(&mut self, id: RoutineId) {
         let own = self.basic.routine(id);
         let at = own.statements.start;
-        let mut steps = self.enter(id);
-        if let (Some(value), Some(result)) = (&own.value, own.result) {
-            match self.value(value) {
-                Ok(value) => {
-                    steps.push(Op::store(Value::Variable(self.variable(result)), value).at(at))
-                }
-                Err(refusal) => self.refuse(*refusal),
-            }
-        }
-        let mut last = self.leave(id, at);
-        last.steps.splice(..0, steps);
-        vec![Node::new(at, Vec::new(), Exit::Goto(1)), last]
+        let (Some(formula), Some(result)) = (&own.value, own.result) else {
+            return self.lines_from(at + 1);
+        };
+        let (mut steps, value) = (self.enter(id), self.value(formula));
+        let result = Value::Variable(self.variable(result));
+        steps.extend(self.note(value).map(|it| Op::store(result, it).at(at)));
+        self.here.graph = vec![Node::new(at, steps, Exit::Goto(1)), self.leave(id, at)];
     }
 
     /// Each global that a parameter hides from other functions, the parameter, and where the
@@ -137,11 +101,8 @@ impl Lowerer<'_> {
             if let Some(global) = self.basic.symbol(parameter).hides {
                 let global = self.variable(global);
                 let about = &self.program.variables[global];
-                let kept = self.companion(
-                    Owner::Call(self.current, global),
-                    format!("outer_{}", about.name),
-                    about.ty,
-                );
+                let (name, ty) = (format!("outer_{}", about.name), about.ty);
+                let kept = self.companion(Owner::Call(self.here.index, global), name, ty);
                 hidden.push([global, self.variable(parameter), kept].map(Value::Variable));
             }
         }
@@ -149,30 +110,22 @@ impl Lowerer<'_> {
     }
 
     pub fn enter(&mut self, id: RoutineId) -> Vec<Stmt> {
-        let (hidden, at) = (self.hidden(id), self.basic.routine(id).statements.start);
-        let keep = hidden.iter().map(|[global, _, kept]| (kept, global));
-        let hide = hidden
-            .iter()
-            .map(|[global, parameter, _]| (global, parameter));
-        keep.chain(hide)
-            .map(|(to, from)| Op::store(to.clone(), from.clone()).at(at))
-            .collect()
+        let (mut keep, mut hide) = (Vec::new(), Vec::new());
+        for [global, parameter, kept] in self.hidden(id) {
+            keep.push(Op::store(kept, global.clone()));
+            hide.push(Op::store(global, parameter));
+        }
+        let at = self.basic.routine(id).statements.start;
+        steps(at, [keep, hide].concat())
     }
 
     pub fn leave(&mut self, id: RoutineId, at: usize) -> Node {
-        let restore = |[global, _, kept]: [Value; 3]| Op::store(global, kept).at(at);
-        let steps = self.hidden(id).into_iter().map(restore).collect();
-        let results = self
-            .basic
-            .routine(id)
-            .result
-            .into_iter()
-            .chain(self.handed_back(id));
-        let results = Vec::from_iter(results.map(|result| Value::Variable(self.variable(result))));
-        let exit = if results.is_empty() {
-            RETURN
-        } else {
-            Exit::Leave(Op::Return(results))
+        let restore = |[global, _, kept]: [Value; 3]| Op::store(global, kept);
+        let steps = steps(at, self.hidden(id).into_iter().map(restore));
+        let results = self.program.routines[self.here.index].results.iter();
+        let exit = match Vec::from_iter(results.copied().map(Value::Variable)) {
+            none if none.is_empty() => RETURN,
+            results => Exit::Leave(Op::Return(results)),
         };
         Node::new(at, steps, exit)
     }

@@ -6,44 +6,37 @@
 
 use std::rc::Rc;
 
-use language::diagnostic::Diagnostic;
-use language::resolve::Program as Basic;
-use language::resolve::program::{self as basic, ExprKind, For, Kind, Place};
+use language::diagnostic::{Cause, Diagnostic};
+use language::resolve::program::{self as basic, Expr, ExprKind, For, Kind, Place};
 
-use super::builder::Builder;
-use super::lowerer::{Lowered, Owner, Source, command};
+use super::lowerer::{Lowered, Lowerer, Owner, Source, steps};
 use super::pairing::MOST_OPENERS;
 use crate::code::{Array, Count, Op, Stmt, Storing};
 use crate::graph::{Exit, Node, Role};
-use crate::value::{Effect, Operator, Relation, Type, Value, Var};
+use crate::value::{Operator, Relation, Type, Value, Var};
 
-/// Where control really goes from `at`, looking through a few jumps.
-fn destination(basic: &Basic, at: usize) -> usize {
-    (0..4).fold(at, |at, _| {
-        match basic.statements.get(at).map(|statement| &statement.kind) {
-            Some(Kind::Goto(target)) => target.statement.unwrap_or(at),
-            Some(Kind::Jump(to)) => *to,
-            Some(Kind::Nothing) => at + 1,
-            _ => at,
-        }
-    })
-}
-
-/// A loop's counter, with its limit and step as they are kept while it runs.
-struct Running {
+/// A FOR statement.
+struct Opener<'a> {
+    at: usize,
+    header: &'a For,
+    count: Count,
+    /// Its counter, with its limit and step as they are kept while it runs.
     counter: Value,
     limit: Value,
     step: Value,
-    /// The counter's type, if it has 16 bits and its last step is sure to overflow them.
-    overflows: Option<Type>,
+    /// The counter has 16 bits, and its last step is sure to overflow them.
+    overflows: bool,
 }
 
-impl Running {
-    fn advance(&self) -> Op {
-        let mut next = Count::advanced(self.counter.clone(), self.step.clone());
-        if let Some(ty) = self.overflows {
-            let checked = Value::helper("integer", Type::Int, Effect::Fails, [next]);
-            next = Value::Convert(ty, Box::new(checked));
+impl Opener<'_> {
+    fn advance(&self, ty: Type) -> Op {
+        let (operator, step) = match self.step.clone() {
+            Value::Number(step @ ..0.0, ty) => (Operator::Subtract, Value::Number(-step, ty)),
+            step => (Operator::Add, step),
+        };
+        let mut next = Value::arithmetic(operator, self.counter.clone(), step);
+        if self.overflows {
+            next = Value::Convert(ty, Value::fallible("integer", Type::Int, [next]).into());
         }
         Op::store(self.counter.clone(), next)
     }
@@ -56,397 +49,292 @@ impl Running {
             _ => Value::pure("within", Type::Flag, [counter, limit, self.step.clone()]),
         }
     }
+
+    /// A loop that always runs once can test first too, if its first pass is within its limit.
+    fn can_test_first(&self) -> bool {
+        self.header.tests_first || self.count.surely_starts()
+    }
+
+    /// A `for` evaluates its first value, limit and step in that order, and sets nothing meanwhile.
+    fn suits_for(&self) -> bool {
+        let [from, to, step] = self.count.parts();
+        let keeps_order = |part: &Value| match self.header.tests_first {
+            true => from.is_literal() || !(part.calls() || from.acts() && !part.is_literal()),
+            false => !part.calls(),
+        };
+        let is_apart = |part: &Value| !part.contains(|value| *value == self.counter);
+        keeps_order(to)
+            && keeps_order(step)
+            && [from, to, step].into_iter().all(is_apart)
+            && !self.overflows
+    }
 }
 
-impl<'b> Builder<'_, 'b> {
-    fn header(&self, opener: usize) -> Option<&'b For> {
-        if let Kind::For(header) = self.lowerer.kind(opener)? {
-            Some(header)
-        } else {
-            None
+impl<'a> Lowerer<'a> {
+    fn header(&self, at: usize) -> Option<&'a For> {
+        match self.kind(at)? {
+            Kind::For(header) => Some(header),
+            _ => None,
         }
     }
 
-    fn count(&mut self, header: &For) -> Lowered<Count> {
-        let lowerer = &mut *self.lowerer;
-        let (counter, span) = (
-            lowerer.basic.symbol(header.counter.symbol),
-            header.counter.span,
-        );
-        if counter.record.is_some() || lowerer.is_narrow(counter.ty) {
-            return lowerer.lacks(span, "FOR on a field or on a SINGLE");
+    fn opener(&mut self, at: usize, header: &'a For) -> Lowered<Opener<'a>> {
+        let Place { symbol, span, .. } = header.counter;
+        let counter = self.basic.symbol(symbol);
+        if counter.record.is_some() || self.is_narrow(counter.ty) {
+            return self.lacks(span, "FOR on a field or on a SINGLE");
         }
-        let variable = lowerer.symbol(header.counter.symbol, span)?;
-        let one = Value::Number(1.0, lowerer.program.variables[variable].ty);
-        Ok(Count {
-            variable,
-            from: lowerer.value(&header.from)?,
-            to: lowerer.value(&header.to)?,
-            step: header
-                .step
-                .as_ref()
-                .map_or(Ok(one), |step| lowerer.value(step))?,
-            storing: Storing::Plain,
+        let variable = self.symbol(symbol, span)?;
+        let ty = self.program.variables[variable].ty;
+        let (from, to) = (self.value(&header.from)?, self.value(&header.to)?);
+        let step = match &header.step {
+            Some(step) => self.value(step)?,
+            None => Value::Number(1.0, ty),
+        };
+        let is_short = self.rules.running.short_integers && counter.ty == basic::Type::Integer;
+        let last = to.constant().zip(step.constant()).map(|(to, by)| to + by);
+        let mut keep = |value: &Value, purpose| match value {
+            Value::Number(..) => value.clone(),
+            _ => self.kept(at, variable, purpose, ty),
+        };
+        Ok(Opener {
+            at,
+            header,
+            counter: Value::Variable(variable),
+            limit: keep(&to, "end"),
+            step: keep(&step, "step"),
+            overflows: is_short && last.is_some_and(|last| !(-32768.0..32768.0).contains(&last)),
+            count: Count {
+                variable,
+                from,
+                to,
+                step,
+                storing: Storing::Plain,
+            },
         })
     }
 
     /// A variable that serves a loop, such as `i_end`.
     fn kept(&mut self, opener: usize, counter: Var, purpose: &str, ty: Type) -> Value {
-        let lowerer = &mut *self.lowerer;
-        let owner = match lowerer.source {
+        let owner = match self.here.source {
             // Where loops are found at run time, a call has only one open for each variable.
-            _ if lowerer.rules.resolving.stacks_loops => Owner::Call(lowerer.current, counter),
-            Source::Own(_) => Owner::Call(lowerer.current, opener),
+            _ if self.rules.resolving.stacks_loops => Owner::Call(self.here.index, counter),
+            Source::Own(_) => Owner::Call(self.here.index, opener),
             _ => Owner::Statement(opener),
         };
-        let name = format!("{}_{purpose}", lowerer.program.variables[counter].name);
-        Value::Variable(lowerer.companion(owner, name, ty))
-    }
-
-    fn running(&mut self, opener: usize, count: &Count) -> Running {
-        let ty = self.lowerer.program.variables[count.variable].ty;
-        let counter = self.header(opener).map(|header| header.counter.symbol);
-        let is_short = self.lowerer.rules.running.short_integers
-            && counter.is_some_and(|id| self.lowerer.basic.symbol(id).ty == basic::Type::Integer);
-        let last = count.to.constant().zip(count.step.constant());
-        let overflows =
-            is_short && last.is_some_and(|(to, step)| !(-32768.0..32768.0).contains(&(to + step)));
-        let mut keep = |value: &Value, purpose| match value {
-            Value::Number(..) => value.clone(),
-            _ => self.kept(opener, count.variable, purpose, ty),
-        };
-        Running {
-            limit: keep(&count.to, "end"),
-            step: keep(&count.step, "step"),
-            counter: Value::Variable(count.variable),
-            overflows: overflows.then_some(ty),
-        }
+        let name = format!("{}_{purpose}", self.program.variables[counter].name);
+        Value::Variable(self.companion(owner, name, ty))
     }
 
     /// A variable that says whether the FOR has run, if its NEXT cannot be sure.
-    fn started(&mut self, opener: usize, header: &For, counter: Var) -> Option<Value> {
-        if self.lowerer.rules.resolving.stacks_loops {
-            return None;
-        }
-        let (last_next, plan) = (header.exit? - 1, &mut self.lowerer.plan);
-        let known = self.can_miss_start.entry(opener);
-        let can_miss = *known.or_insert_with(|| plan.can_miss_start(opener, last_next));
-        can_miss.then(|| self.kept(opener, counter, "started", Type::Flag))
+    fn started(&mut self, opener: &Opener) -> Option<Value> {
+        let exit = opener
+            .header
+            .exit
+            .filter(|_| !self.rules.resolving.stacks_loops)?;
+        let known = self.found.can_miss_start.entry(opener.at);
+        let can_miss = *known.or_insert_with(|| self.plan.can_miss_start(opener.at, exit - 1));
+        can_miss.then(|| self.kept(opener.at, opener.count.variable, "started", Type::Flag))
     }
 
-    /// A loop that always runs once can test first too, if its first pass is within its limit.
-    fn tests_first(&self, count: &Count) -> bool {
-        self.lowerer.rules.resolving.for_tests_first || count.surely_starts()
-    }
-
-    /// What a loop is known by at run time: its line, with a decimal place if that has several.
+    /// What a loop is known by at run time: its line, or a negative number if it is not the first there.
     fn tag(&self, opener: usize) -> Value {
-        let basic = self.lowerer.basic;
-        let line_start = basic.line_starts[basic.statements[opener].line];
-        let earlier = (line_start..opener)
-            .filter(|&at| self.header(at).is_some())
-            .count();
-        let line = f64::from(basic.line_label(opener));
-        Value::int(if earlier == 0 {
-            line
-        } else {
-            -(line * 1e6 + earlier as f64)
-        })
+        let line_start = self.basic.line_starts[self.basic.statements[opener].line];
+        let line = f64::from(self.basic.line_label(opener));
+        match (line_start..opener)
+            .filter_map(|at| self.header(at))
+            .count()
+        {
+            0 => Value::int(line),
+            earlier => Value::int(-(line * 1e6 + earlier as f64)),
+        }
     }
 
-    fn stack(&mut self) -> Value {
-        let owner = Owner::Call(self.lowerer.current, 0);
-        let stack = self.lowerer.companion(owner, "loops".into(), Type::Nothing);
-        self.lowerer.program.variables[stack].array = Some(Array::default());
-        Value::Variable(stack)
+    /// A call of a method of the stack of loops.
+    fn on_stack(&mut self, method: &'static str, gives: Type, arguments: &[Value]) -> Value {
+        let owner = Owner::Call(self.here.index, 0);
+        let stack = self.companion(owner, "loops".into(), Type::Nothing);
+        self.program.variables[stack].array = Some(Array::default());
+        Value::action(
+            method,
+            gives,
+            [&[Value::Variable(stack)], arguments].concat(),
+        )
     }
 
     fn name_on_stack(&self, counter: Option<&Place>) -> Value {
-        let name = counter.map(|place| self.lowerer.basic.symbol(place.symbol).name.clone());
+        let name = counter.map(|place| self.basic.symbol(place.symbol).name.clone());
         Value::Text(name.unwrap_or_default())
     }
 
+    fn again(&mut self, opener: &Opener) -> Value {
+        self.on_stack("again", Type::Flag, std::slice::from_ref(&opener.counter))
+    }
+
     pub fn close_all_loops(&mut self, at: usize) -> Option<Stmt> {
-        let has_stack = !self.pairing.stacked.is_empty();
-        has_stack.then(|| command(".close_all", [self.stack()]).at(at))
+        let has_stack = !self.here.pairing.stacked.is_empty();
+        has_stack.then(|| Op::Do(self.on_stack("close_all", Type::Nothing, &[])).at(at))
     }
 
     /// Where a FOR that tests first goes when it has no pass to make. With no NEXT, it skips nothing.
-    fn past(&mut self, opener: usize, header: &For) -> usize {
-        self.jump(opener, header.exit.unwrap_or(opener + 1))
+    fn past(&mut self, opener: &Opener) -> usize {
+        self.jump(opener.at, opener.header.exit.unwrap_or(opener.at + 1))
     }
 
-    pub fn start_loop(&mut self, at: usize, header: &For) -> Lowered<Node> {
-        let count = self.count(header)?;
-        let running = self.running(at, &count);
-        let is_single = self.lowerer.basic.symbol(header.counter.symbol).ty == basic::Type::Single;
+    fn note_inexact_step(&mut self, header: &For) {
+        let is_inexact = |part: &Expr| {
+            part.constant().is_some_and(|n| f64::from(n as f32) != n)
+                || matches!(part.kind, ExprKind::Binary(basic::Operator::Divide, ..))
+        };
         if let Some(step) = header
             .step
             .as_ref()
-            .filter(|_| is_single && self.lowerer.job.idiomatic)
-            && step.contains(|part| {
-                part.constant().is_some_and(|n| f64::from(n as f32) != n)
-                    || matches!(part.kind, ExprKind::Binary(basic::Operator::Divide, ..))
-            })
+            .filter(|step| step.contains(is_inexact))
+            && self.basic.symbol(header.counter.symbol).ty == basic::Type::Single
+            && self.job.idiomatic
         {
             let message =
                 "the draft adds up this step in 64 bits, and so may make one pass more or fewer";
-            let note = Diagnostic::warning("draft", step.span, message)
+            let note = Diagnostic::warning(Cause::Other("draft"), step.span, message)
                 .with_help("count in whole numbers, or port without --idiomatic");
-            self.lowerer.program.notes.push(note);
+            self.program.notes.push(note);
         }
-        let (is_stacked, tests_first) = (
-            self.pairing.stacked.contains(&at),
-            self.lowerer.rules.resolving.for_tests_first,
-        );
-        let is_wide = self.lowerer.program.variables[count.variable].ty != self.lowerer.job.real;
-        if is_wide && (is_stacked || running.goes_on().as_helper().is_some()) {
-            return self
-                .lowerer
-                .lacks(header.counter.span, "double-precision form of this loop");
+    }
+
+    pub fn start_loop(&mut self, at: usize, header: &'a For) -> Lowered<Node> {
+        self.note_inexact_step(header);
+        let opener = self.opener(at, header)?;
+        let Opener {
+            count, limit, step, ..
+        } = &opener;
+        let is_stacked = self.here.pairing.stacked.contains(&at);
+        let is_wide = self.program.variables[count.variable].ty != self.job.real;
+        if is_wide && (is_stacked || opener.goes_on().as_helper().is_some()) {
+            return self.lacks(header.counter.span, "double-precision form of this loop");
         }
-        let kept = [(&running.limit, &count.to), (&running.step, &count.step)];
-        let kept = kept.into_iter().filter(|(place, value)| place != value);
-        let mut ops =
-            Vec::from_iter(kept.map(|(place, value)| Op::store(place.clone(), value.clone())));
-        let first = Op::store(running.counter.clone(), count.from.clone());
-        ops.insert(if tests_first { ops.len() } else { 0 }, first);
-        let started = self.started(at, header, count.variable);
+        let kept = [(limit, &count.to), (step, &count.step)].into_iter();
+        let kept = kept.filter(|(place, value)| place != value);
+        let mut ops = Vec::from_iter(kept.map(|(to, value)| Op::store(to.clone(), value.clone())));
+        let first = Op::store(opener.counter.clone(), count.from.clone());
+        ops.insert(if header.tests_first { ops.len() } else { 0 }, first);
+        let started = self.started(&opener);
         ops.extend(started.map(|started| Op::store(started, Value::Flag(true))));
-        let is_rival = self.pairing.rivals.contains(&at);
-        let (exit, role) = if is_stacked || is_rival {
-            let note = if is_stacked {
-                let name = self.name_on_stack(Some(&header.counter));
-                command(
-                    ".open",
-                    [
-                        self.stack(),
-                        name,
-                        running.limit.clone(),
-                        running.step.clone(),
-                        self.tag(at),
-                    ],
-                )
-            } else {
-                Op::store(
-                    self.kept(at, count.variable, "loop", Type::Int),
-                    self.tag(at),
-                )
-            };
-            ops.push(note);
-            let body = self.jump(at, at + 1);
-            let goes_on = if is_stacked {
-                self.again(&running.counter)
-            } else {
-                running.goes_on()
-            };
-            let exit = if tests_first {
-                Exit::Branch(goes_on, body, self.past(at, header))
-            } else {
-                Exit::Goto(body)
-            };
-            (exit, Role::Plain)
+        let goes_on = if is_stacked {
+            let name = self.name_on_stack(Some(&header.counter));
+            let frame = [name, limit.clone(), step.clone(), self.tag(at)];
+            ops.push(Op::Do(self.on_stack("open", Type::Nothing, &frame)));
+            self.again(&opener)
+        } else if self.here.pairing.rivals.contains(&at) {
+            let latest = self.kept(at, count.variable, "loop", Type::Int);
+            ops.push(Op::store(latest, self.tag(at)));
+            opener.goes_on()
         } else {
-            (
-                Exit::Goto(self.loop_header(at, header, count, &running)),
-                Role::Start,
-            )
+            let exit = Exit::Goto(self.loop_header(&opener));
+            return Ok(Node::new(at, steps(at, ops), exit).with_role(Role::Start));
         };
-        let steps = ops.into_iter().map(|op| op.at(at)).collect();
-        Ok(Node {
-            at,
-            steps,
-            exit,
-            role,
-        })
+        let exit = match self.after(at) {
+            body if header.tests_first => Exit::Branch(goes_on, body, self.past(&opener)),
+            body => Exit::Goto(body),
+        };
+        Ok(Node::new(at, steps(at, ops), exit))
     }
 
     /// The NEXT whose end is the end of the loop.
-    fn last_next(&self, opener: usize, header: &For) -> Option<usize> {
-        let last = if self.lowerer.rules.resolving.for_tests_first {
+    fn last_next(&self, &Opener { at, header, .. }: &Opener) -> Option<usize> {
+        let pairing = &self.here.pairing;
+        let last = if header.tests_first {
             header.exit? - 1
         } else {
-            *self.pairing.nexts.get(&opener)?.last()?
+            *pairing.nexts.get(&at)?.last()?
         };
-        (!self.pairing.rivals.contains(&opener) && self.pairing.openers.get(&last)?[..] == [opener])
-            .then_some(last)
+        (!pairing.rivals.contains(&at) && pairing.openers.get(&last)?[..] == [at]).then_some(last)
     }
 
     /// The node at which each pass begins.
-    fn loop_header(
-        &mut self,
-        opener: usize,
-        header: &For,
-        count: Count,
-        running: &Running,
-    ) -> usize {
-        if let Some(&known) = self.loop_headers.get(&opener) {
+    fn loop_header(&mut self, opener: &Opener) -> usize {
+        if let Some(&known) = self.here.loop_headers.get(&opener.at) {
             return known;
         }
-        let (body, tests_first) = (
-            self.jump(opener, opener + 1),
-            self.lowerer.rules.resolving.for_tests_first,
-        );
-        let done = match self.last_next(opener, header) {
-            _ if tests_first => Some(self.past(opener, header)),
-            Some(next) if self.tests_first(&count) => Some(self.jump(next, next + 1)),
+        let body = self.after(opener.at);
+        let done = match self.last_next(opener) {
+            _ if opener.header.tests_first => Some(self.past(opener)),
+            Some(next) if opener.can_test_first() => Some(self.after(next)),
             _ => None,
         };
-        let exit = done.map_or(Exit::Goto(body), |done| {
-            Exit::Branch(running.goes_on(), body, done)
-        });
-        // A `for` evaluates its first value, limit and step in that order, and sets nothing.
-        let (from, others) = (&count.from, [&count.to, &count.step]);
-        let calls = |part: &Value| part.contains(|value| matches!(value, Value::Call(..)));
-        let keeps_order = if tests_first {
-            others.iter().all(|part| {
-                from.is_literal() || !(calls(part) || from.acts() && !part.is_literal())
-            })
-        } else {
-            !others.into_iter().any(calls)
-        };
-        let is_apart = !others
-            .iter()
-            .chain([&from])
-            .any(|part| part.contains(|value| *value == running.counter));
-        let is_plain = keeps_order
-            && is_apart
-            && running.overflows.is_none()
-            && self.lowerer.program.variables[count.variable].ty == self.lowerer.job.real
-            && self.started(opener, header, count.variable).is_none();
-        let role = if is_plain {
-            Role::Header(Rc::new(count))
-        } else {
-            Role::Plain
-        };
-        let loop_header = self.add(Node {
-            at: opener,
-            steps: Vec::new(),
-            exit,
-            role,
-        });
-        *self.loop_headers.entry(opener).or_insert(loop_header)
+        let test = done.map(|done| Exit::Branch(opener.goes_on(), body, done));
+        let mut node = Node::bare(opener.at, test.unwrap_or(Exit::Goto(body)));
+        let is_plain = self.program.type_of(&opener.counter) == self.job.real;
+        if is_plain && opener.suits_for() && self.started(opener).is_none() {
+            node.role = Role::Header(Rc::new(opener.count.clone()));
+        }
+        let node = self.add(node);
+        *self.here.loop_headers.entry(opener.at).or_insert(node)
     }
 
     pub fn next(&mut self, at: usize, counter: Option<&Place>) -> Lowered<Node> {
-        let openers = self.pairing.openers.get(&at).into_iter().flatten();
-        let openers = Vec::from_iter(openers.filter_map(|&at| Some((at, self.header(at)?))));
-        let Some(&(last, header)) = openers.last() else {
-            return Ok(Node::new(at, Vec::new(), self.fail(at, "NEXT without FOR")));
+        let openers = self.here.pairing.openers.get(&at).into_iter().flatten();
+        let mut others = Vec::from_iter(openers.filter_map(|&at| Some((at, self.header(at)?))));
+        let Some((last, header)) = others.pop() else {
+            return Ok(Node::bare(at, self.fail(at, "NEXT without FOR")));
         };
-        if openers.len() > MOST_OPENERS {
-            let span = self.lowerer.basic.statements[at].span;
-            return self
-                .lowerer
-                .unsupported(span, "too many FORs can lead to it");
+        if others.len() >= MOST_OPENERS {
+            let span = self.basic.statements[at].span;
+            return self.unsupported(span, "too many FORs can lead to it");
         }
-        let node = self.close(at, last, header)?;
-        if openers.len() == 1 {
+        let last = self.opener(last, header)?;
+        let (node, mut cases) = (self.close(at, &last), Vec::new());
+        if others.is_empty() {
             return Ok(node);
         }
-        let mut cases = Vec::new();
-        for &(opener, header) in &openers[..openers.len() - 1] {
-            let node = self.close(at, opener, header)?;
-            cases.push((self.tag(opener), self.add(node)));
+        for (other, header) in others {
+            let opener = self.opener(other, header)?;
+            let node = self.close(at, &opener);
+            cases.push((self.tag(other), self.add(node)));
         }
-        let found = if self.pairing.stacked.contains(&last) {
-            Value::action(
-                ".opened_at",
-                Type::Int,
-                [self.stack(), self.name_on_stack(counter)],
-            )
+        let found = if self.here.pairing.stacked.contains(&last.at) {
+            self.on_stack("opened_at", Type::Int, &[self.name_on_stack(counter)])
         } else {
-            let variable = self.count(header)?.variable;
-            self.kept(last, variable, "loop", Type::Int)
+            self.kept(last.at, last.count.variable, "loop", Type::Int)
         };
-        Ok(Node::new(
-            at,
-            Vec::new(),
-            Exit::Switch(found, cases, self.add(node)),
-        ))
-    }
-
-    fn again(&mut self, counter: &Value) -> Value {
-        Value::action(".again", Type::Flag, [self.stack(), counter.clone()])
+        Ok(Node::bare(at, Exit::Switch(found, cases, self.add(node))))
     }
 
     /// What a NEXT does when it closes this FOR.
-    fn close(&mut self, at: usize, opener: usize, header: &For) -> Lowered<Node> {
-        let count = self.count(header)?;
-        let (variable, counter) = (count.variable, Value::Variable(count.variable));
-        let real = self.lowerer.job.real;
-        let stepped = |step| {
-            vec![
-                Op::store(
-                    counter.clone(),
-                    Value::arithmetic(Operator::Add, counter.clone(), step),
-                )
-                .at(at),
-            ]
+    fn close(&mut self, at: usize, opener: &Opener) -> Node {
+        let stepped = |step, exit| {
+            let next = Value::arithmetic(Operator::Add, opener.counter.clone(), step);
+            Node::new(
+                at,
+                steps(at, [Op::store(opener.counter.clone(), next)]),
+                exit,
+            )
         };
-        if self.pairing.stacked.contains(&opener) {
-            let step = Value::action(
-                ".step",
-                real,
-                [self.stack(), self.name_on_stack(Some(&header.counter))],
-            );
-            let exit = Exit::Branch(
-                self.again(&counter),
-                self.node(opener + 1),
-                self.jump(at, at + 1),
-            );
-            return Ok(Node::new(at, stepped(step), exit));
+        if self.here.pairing.stacked.contains(&opener.at) {
+            let name = self.name_on_stack(Some(&opener.header.counter));
+            let step = self.on_stack("step", self.job.real, &[name]);
+            let exit = Exit::Branch(self.again(opener), self.node(opener.at + 1), self.after(at));
+            return stepped(step, exit);
         }
-        let node = self.paired_next(at, opener, header, count);
-        let Some(started) = self.started(opener, header, variable) else {
-            return Ok(node);
+        let node = self.paired_next(at, opener);
+        let Some(started) = self.started(opener) else {
+            return node;
         };
         // A loop that never started takes one step, and is over.
-        let over = Node::new(
-            at,
-            stepped(Value::Number(1.0, real)),
-            Exit::Goto(self.jump(at, at + 1)),
-        );
-        Ok(Node::new(
-            at,
-            Vec::new(),
-            Exit::Branch(started, self.add(node), self.add(over)),
-        ))
+        let one = Value::Number(1.0, self.job.real);
+        let over = stepped(one, Exit::Goto(self.after(at)));
+        Node::bare(at, Exit::Branch(started, self.add(node), self.add(over)))
     }
 
-    fn paired_next(&mut self, at: usize, opener: usize, header: &For, count: Count) -> Node {
-        let basic = self.lowerer.basic;
-        let running = self.running(opener, &count);
-        let steps = vec![running.advance().at(at)];
-        match self.last_next(opener, header) {
-            Some(last) if last == at => {
-                let (tests_first, role) =
-                    (self.tests_first(&count), Role::Next(opener, count.variable));
-                let loop_header = self.loop_header(opener, header, count, &running);
-                let exit = if tests_first {
-                    Exit::Goto(loop_header)
-                } else {
-                    Exit::Branch(running.goes_on(), loop_header, self.jump(at, at + 1))
-                };
-                Node {
-                    at,
-                    steps,
-                    exit,
-                    role,
-                }
-            }
-            Some(last) if destination(basic, at + 1) == destination(basic, last + 1) => {
-                Node::new(at, Vec::new(), Exit::Goto(self.node(last)))
-            }
-            _ => Node::new(
-                at,
-                steps,
-                Exit::Branch(
-                    running.goes_on(),
-                    self.node(opener + 1),
-                    self.jump(at, at + 1),
-                ),
-            ),
+    fn paired_next(&mut self, at: usize, opener: &Opener) -> Node {
+        let steps = steps(at, [opener.advance(self.program.type_of(&opener.counter))]);
+        if self.last_next(opener) != Some(at) {
+            let exit = Exit::Branch(opener.goes_on(), self.node(opener.at + 1), self.after(at));
+            return Node::new(at, steps, exit);
         }
+        let exit = match self.loop_header(opener) {
+            header if opener.can_test_first() => Exit::Goto(header),
+            header => Exit::Branch(opener.goes_on(), header, self.after(at)),
+        };
+        Node::new(at, steps, exit).with_role(Role::Next(opener.at, opener.count.variable))
     }
 }

@@ -5,10 +5,11 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use analysis::flow::Flow;
 use language::resolve::program::{Kind, SymbolId};
 
-use super::lowerer::Lowerer;
 use crate::graph::reachable;
+use crate::job::Job;
 
 /// The most FOR statements that one NEXT may have to choose between.
 pub const MOST_OPENERS: usize = 100;
@@ -31,11 +32,12 @@ pub struct Pairing {
 }
 
 impl Pairing {
-    pub fn new(lowerer: &Lowerer, members: &BTreeSet<usize>) -> Self {
+    pub fn new(job: Job, flow: &Flow, members: &BTreeSet<usize>) -> Self {
+        let kind = |at: usize| Some(&job.basic.statements.get(at)?.kind);
         let mut this = Self::default();
         let mut headers: HashMap<Option<SymbolId>, Vec<usize>> = HashMap::new();
         for &at in members {
-            if let Some(Kind::For(header)) = lowerer.kind(at) {
+            if let Some(Kind::For(header)) = kind(at) {
                 this.counters.insert(at, header.counter.symbol);
                 for key in [None, Some(header.counter.symbol)] {
                     headers.entry(key).or_default().push(at);
@@ -43,29 +45,22 @@ impl Pairing {
             }
         }
         for &at in members {
-            let (Some(Kind::Next { counter, .. }), Some(closing)) =
-                (lowerer.kind(at), lowerer.plan.flow.closing(at))
+            let (Some(Kind::Next { counter, .. }), Some(closing)) = (kind(at), flow.closing(at))
             else {
                 continue;
             };
             let mut openers = closing.openers.clone();
             if closing.uncertain {
-                let all = headers.get(&counter.as_ref().map(|place| place.symbol));
-                openers = all
-                    .into_iter()
-                    .flatten()
-                    .copied()
-                    .take(MOST_OPENERS + 1)
-                    .collect();
-            } else if lowerer.rules.resolving.stacks_loops {
+                let all = headers
+                    .entry(counter.as_ref().map(|place| place.symbol))
+                    .or_default();
+                openers = all[..all.len().min(MOST_OPENERS + 1)].to_vec();
+            } else if job.rules.resolving.stacks_loops {
                 openers.retain(|opener| members.contains(opener));
             }
-            let may_fail = (closing.may_find_none || closing.uncertain) && !lowerer.job.idiomatic;
-            if may_fail
-                || openers
-                    .iter()
-                    .any(|other| this.counters.get(other) != this.counters.get(&openers[0]))
-            {
+            let may_fail = (closing.may_find_none || closing.uncertain) && !job.idiomatic;
+            let differs = |one| this.counters.get(one) != this.counters.get(&openers[0]);
+            if may_fail || openers.iter().any(differs) {
                 this.stacked.extend(&openers);
             } else if openers.len() > 1 {
                 this.rivals.extend(&openers);
@@ -76,7 +71,7 @@ impl Pairing {
             this.openers.insert(at, openers);
         }
         for _ in 0..ROUNDS {
-            if this.stacked.is_empty() || !this.stack_more(lowerer) {
+            if this.stacked.is_empty() || !this.stack_more(flow) {
                 return this;
             }
         }
@@ -85,16 +80,10 @@ impl Pairing {
     }
 
     /// Stacks each loop whose FOR or NEXT could drop a loop that is on the stack.
-    fn stack_more(&mut self, lowerer: &Lowerer) -> bool {
-        let flow = &lowerer.plan.flow;
-        let after = reachable(self.stacked.iter().copied(), |at| {
-            flow.successors(at).to_vec()
-        });
-        let stacked_counters: HashSet<_> = self
-            .stacked
-            .iter()
-            .map(|opener| self.counters[opener])
-            .collect();
+    fn stack_more(&mut self, flow: &Flow) -> bool {
+        let after = reachable(self.stacked.clone(), |at| flow.successors(at).to_vec());
+        let stacked_counters =
+            HashSet::<_>::from_iter(self.stacked.iter().map(|at| self.counters[at]));
         let mut more = Vec::new();
         for (&opener, counter) in &self.counters {
             let nexts = self.nexts.get(&opener).map_or(&[][..], Vec::as_slice);

@@ -2,7 +2,8 @@
 //!
 //! A number or a string is passed by value-result: `hurt hp, 3` becomes `hp = hurt(hp, 3)`. That
 //! is the same as a reference unless the routine can reach the argument by another name too, and
-//! then the call is refused.
+//! then the call is refused. A record is passed as itself, so QBasic's copy of an element that is a
+//! record is refused in the same case.
 
 use std::collections::HashSet;
 
@@ -10,23 +11,28 @@ use language::resolve::program::{Expr, ExprKind, Kind, RoutineId, Scope, SymbolI
 use language::source::Span;
 
 use super::lowerer::{Lowered, Lowerer};
-use super::records::{place_in, root};
-use crate::code::{Op, Storing};
+use super::uses::{place_in, root};
+use crate::code::{self, Op};
 use crate::graph::reachable;
 use crate::plan::callees;
-use crate::value::{Type, Value};
+use crate::value::{Type, Value, Var};
+
+/// The place that an argument gives the routine, if it gives more than a value.
+fn lent(argument: &Expr) -> Option<(SymbolId, &[Expr])> {
+    let is_lent = matches!(argument.kind, ExprKind::Reference(_) | ExprKind::Array(_));
+    place_in(argument).filter(|_| is_lent)
+}
 
 impl Lowerer<'_> {
-    fn is_reference(&self, parameter: SymbolId) -> bool {
-        let symbol = self.basic.symbol(parameter);
-        symbol.by_reference && symbol.record.is_none()
-    }
-
-    /// The BYREF parameters that a routine may set, and so hands back.
-    pub fn handed_back(&self, id: RoutineId) -> Vec<SymbolId> {
-        let mut parameters = self.basic.routine(id).parameters.clone();
-        parameters.retain(|&one| self.is_reference(one) && self.uses.set.contains_key(&one));
-        parameters
+    /// A routine's own result, and the BYREF parameters that it may set and so hands back.
+    pub fn results(&self, id: RoutineId) -> Vec<SymbolId> {
+        let own = self.basic.routine(id);
+        let is_handed_back = |one: &SymbolId| {
+            let symbol = self.basic.symbol(*one);
+            symbol.by_reference && symbol.record.is_none() && self.uses.set.contains_key(one)
+        };
+        let back = own.parameters.iter().copied().filter(is_handed_back);
+        own.result.into_iter().chain(back).collect()
     }
 
     /// The globals that a call can name.
@@ -51,53 +57,57 @@ impl Lowerer<'_> {
     fn may_alias(&self, one: SymbolId, other: SymbolId) -> bool {
         let [a, b] = [one, other].map(|id| self.basic.symbol(id));
         let (field, other_field) = (self.path(one).pop(), self.path(other).pop());
-        let is_given = [a, b]
-            .iter()
-            .any(|it| matches!(it.scope, Scope::Parameter(_)));
+        let is_given = [a, b].map(|it| matches!(it.scope, Scope::Parameter(_)));
         let are_alike =
             field == other_field && (field.is_some() || a.is_array && b.is_array && a.ty == b.ty);
-        one == other || is_given && are_alike
+        one == other || is_given.contains(&true) && are_alike
     }
 
     fn check_aliases(&mut self, id: RoutineId, arguments: &[Expr]) -> Lowered<()> {
-        let is_lent =
-            |expr: &&Expr| matches!(expr.kind, ExprKind::Reference(_) | ExprKind::Array(_));
-        for (&parameter, argument) in self.basic.routine(id).parameters.iter().zip(arguments) {
-            let (true, ExprKind::Reference(place)) = (self.is_reference(parameter), &argument.kind)
-            else {
+        for (at, argument) in arguments.iter().enumerate() {
+            let ExprKind::Reference(place) = &argument.kind else {
                 continue;
             };
-            if !self.globals.contains_key(&id) {
-                self.globals.insert(id, self.globals_of(id));
+            let is_copied =
+                self.rules.running.copies_elements && self.basic.symbol(place.symbol).is_array;
+            let parameter = self.basic.symbol(self.basic.routine(id).parameters[at]);
+            if !parameter.by_reference || parameter.record.is_some() && !is_copied {
+                continue;
             }
+            if !self.found.globals.contains_key(&id) {
+                self.found.globals.insert(id, self.globals_of(id));
+            }
+            let differ =
+                |(a, b): (&Expr, &Expr)| Some((a.constant()? - b.constant()?).abs() >= 1.0);
             let is_apart = |subscripts: &[Expr]| {
-                let mut pairs = subscripts.iter().zip(&place.subscripts);
-                pairs.any(|(a, b)| {
-                    a.constant()
-                        .zip(b.constant())
-                        .is_some_and(|(a, b)| (a - b).abs() >= 1.0)
-                })
+                subscripts
+                    .iter()
+                    .zip(&place.subscripts)
+                    .any(|pair| differ(pair) == Some(true))
             };
-            let others = arguments
-                .iter()
-                .filter(|other| !std::ptr::eq(*other, argument));
-            let others = others.filter(is_lent).filter_map(place_in);
-            let others = others.filter(|other| other.0 != place.symbol || !is_apart(other.1));
-            let mut names = others
-                .map(|other| other.0)
-                .chain(self.globals[&id].iter().copied());
-            if names.any(|other| self.may_alias(place.symbol, other)) {
-                return self.lacks(
-                    argument.span,
-                    "BYREF for what the routine may also reach by another name",
-                );
+            let others = arguments[..at].iter().chain(&arguments[at + 1..]);
+            let mut names = Vec::from_iter(self.found.globals[&id].iter().copied());
+            for (other, subscripts) in others.filter_map(lent) {
+                names.extend((other != place.symbol || !is_apart(subscripts)).then_some(other));
+            }
+            if names.iter().any(|&name| self.may_alias(place.symbol, name)) {
+                let what = "BYREF for what the routine may also reach by another name";
+                return self.lacks(argument.span, what);
             }
         }
         Ok(())
     }
 
     /// One value for each parameter, where a record is one parameter.
-    pub fn arguments(&mut self, id: RoutineId, written: &[Expr]) -> Lowered<Vec<Value>> {
+    pub fn arguments(
+        &mut self,
+        id: RoutineId,
+        written: &[Expr],
+        span: Span,
+    ) -> Lowered<Vec<Value>> {
+        if self.basic.routine(id).result.is_some() && self.results(id).len() > 1 {
+            return self.lacks(span, "FUNCTION that sets a BYREF parameter");
+        }
         self.check_aliases(id, written)?;
         let (basic, mut values) = (self.basic, Vec::new());
         for (&parameter, argument) in basic.routine(id).parameters.iter().zip(written) {
@@ -118,20 +128,12 @@ impl Lowerer<'_> {
         written: &[Expr],
         span: Span,
     ) -> Lowered<Vec<Op>> {
-        let (basic, back) = (self.basic, self.handed_back(id));
+        let (basic, back) = (self.basic, self.results(id));
         let (mut ops, mut after, mut places) = (Vec::new(), Vec::new(), Vec::new());
-        let mut arguments = self.arguments(id, written)?;
+        let mut arguments = self.arguments(id, written, span)?;
         let is_calm = !arguments.iter().any(Value::acts);
-        let lent = Vec::from_iter(
-            written
-                .iter()
-                .filter(|expr| matches!(expr.kind, ExprKind::Reference(_)))
-                .filter_map(place_in),
-        );
-        let lent = Vec::from_iter(
-            lent.into_iter()
-                .map(|place| self.variable(root(basic, place.0))),
-        );
+        let lent = written.iter().filter_map(lent);
+        let lent = Vec::from_iter(lent.map(|place| self.variable(root(basic, place.0))));
         let pairs = basic.routine(id).parameters.iter().zip(written);
         let pairs = pairs.filter(|pair| root(basic, *pair.0) == *pair.0);
         for ((parameter, expr), argument) in
@@ -142,13 +144,13 @@ impl Lowerer<'_> {
             if matches!(expr.kind, ExprKind::Reference(_)) {
                 // The result must go to the element that was passed, so a subscript that the call
                 // could change is kept.
+                let can_change = |v: Var| {
+                    lent.contains(&v) || self.program.variables[v].scope == code::Scope::Global
+                };
                 let is_unsteady = |part: &Value| {
                     part.acts()
                         || matches!(part, Value::Element(..))
-                        || part.variable().is_some_and(|v| {
-                            !self.program.is_local(v) && self.program.variables[v].initial.is_none()
-                                || lent.contains(&v)
-                        })
+                        || part.variable().is_some_and(can_change)
                 };
                 let mut element = &mut *argument;
                 while matches!(element, Value::Element(field, _) if self.program.is_field(*field)) {
@@ -169,17 +171,9 @@ impl Lowerer<'_> {
                     after.push(Op::store(argument.clone(), place.clone()));
                 }
             }
-            places.push((place, Storing::Plain));
+            places.push(place);
         }
-        let call = self.call(id, arguments, span)?;
-        ops.push(match places.len() {
-            _ if basic.routine(id).result.is_some() && !places.is_empty() => {
-                return self.lacks(span, "FUNCTION that sets a BYREF parameter");
-            }
-            0 => Op::Do(call),
-            1 => Op::store(places.remove(0).0, call),
-            _ => Op::Unpack(places, call),
-        });
+        ops.push(Op::receive(places, self.call(id, arguments, span)?));
         Ok([ops, after].concat())
     }
 }

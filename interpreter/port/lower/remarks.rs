@@ -15,7 +15,7 @@ pub struct Remarks {
     /// Remarks that never run, by the next statement that does, and those that end its line.
     above: HashMap<usize, Vec<usize>>,
     /// Those that head DATA, or nothing.
-    last: Vec<usize>,
+    pub last: Vec<Stmt>,
 }
 
 impl Remarks {
@@ -39,6 +39,7 @@ impl Remarks {
             }
         }
         last.append(&mut waiting);
+        let last = Vec::from_iter(last.iter().filter_map(|&at| comment(basic, at)));
         Self { above, last }
     }
 
@@ -46,51 +47,39 @@ impl Remarks {
     pub fn at(&self, basic: &Basic, at: usize) -> Vec<Stmt> {
         let above = self.above.get(&at).into_iter().flatten().copied();
         let own = (!heads_routine(basic, at) && !ends_line(basic, at)).then_some(at);
-        above
-            .chain(own)
-            .filter_map(|remark| comment(basic, remark))
-            .collect()
-    }
-
-    pub fn last(&self, basic: &Basic) -> Vec<Stmt> {
-        self.last
-            .iter()
-            .filter_map(|&remark| comment(basic, remark))
-            .collect()
+        Vec::from_iter(above.chain(own).filter_map(|at| comment(basic, at)))
     }
 }
 
 /// Whether only a few remarks stand between a statement and a routine of several lines.
 fn heads_routine(basic: &Basic, at: usize) -> bool {
-    let mut below = basic.statements.iter().skip(at).take(LONGEST_HEADING);
-    let code = below.find(|statement| !matches!(statement.kind, Kind::Remark | Kind::Nothing));
-    code.is_some_and(
-        |code| matches!(code.kind, Kind::Define(id) if basic.routine(id).value.is_none()),
-    )
+    let below = basic.statements.iter().skip(at).take(LONGEST_HEADING);
+    let mut kinds = below.map(|statement| &statement.kind);
+    let code = kinds.find(|kind| !matches!(kind, Kind::Remark | Kind::Nothing));
+    matches!(code, Some(&Kind::Define(id)) if basic.routine(id).value.is_none())
 }
 
 /// Whether a statement follows one that makes code, on the same line.
 fn ends_line(basic: &Basic, at: usize) -> bool {
+    use Kind::{Data, Define, Jump, Nothing};
     basic.statements.get(at).is_some_and(|statement| {
         let start = basic.line_starts[statement.line];
         let first = &basic.statements[start].kind;
-        start < at
-            && !matches!(
-                first,
-                Kind::Define(_) | Kind::Jump(_) | Kind::Nothing | Kind::Data(_)
-            )
+        start < at && !matches!(first, Define(_) | Jump(_) | Nothing | Data(_))
     })
 }
 
 fn comment(basic: &Basic, at: usize) -> Option<Stmt> {
-    let mut text = text(basic, at)?.to_owned();
+    let remark = basic.statements.get(at)?;
+    let is_remark = matches!(remark.kind, Kind::Remark);
+    let mut text = text(basic.text(remark.span))
+        .filter(|_| is_remark)?
+        .to_owned();
     // A declaration is not written where it stands, so its remark must say what it is about.
-    let start = basic.line_starts[basic.statements[at].line];
-    let mut words = basic
-        .text(basic.statements[start].span)
-        .split([' ', '=', ',']);
+    let first = &basic.statements[basic.line_starts[remark.line]];
+    let mut words = basic.text(first.span).split([' ', '=', ',']);
     let is_declaring = |word: &str| ["CONST", "DIM", "SHARED"].contains(&&*word.to_uppercase());
-    if matches!(basic.statements[start].kind, Kind::Nothing)
+    if matches!(first.kind, Kind::Nothing)
         && words.next().is_some_and(is_declaring)
         && let Some(name) = words.find(|word| !word.is_empty() && !is_declaring(word))
     {
@@ -100,28 +89,18 @@ fn comment(basic: &Basic, at: usize) -> Option<Stmt> {
 }
 
 /// What a remark says, without its keyword.
-fn text(basic: &Basic, at: usize) -> Option<&str> {
-    let statement = basic
-        .statements
-        .get(at)
-        .filter(|s| matches!(s.kind, Kind::Remark))?;
-    let whole = basic.text(statement.span);
+fn text(whole: &str) -> Option<&str> {
+    let is_word = |rest: &str| rest.starts_with(char::is_alphabetic);
     let text = match whole.split_at_checked(3) {
         // As in `REMARKABLE PROGRAM`, the keyword can begin a longer word.
-        _ if (whole.strip_prefix("REMARK"))
-            .is_some_and(|rest| rest.starts_with(char::is_alphabetic)) =>
-        {
-            whole
-        }
+        _ if whole.strip_prefix("REMARK").is_some_and(is_word) => whole,
         Some((keyword, rest)) if keyword.eq_ignore_ascii_case("REM") => {
             rest.trim_start().strip_prefix("ARK ").unwrap_or(rest)
         }
         _ => whole.trim_start_matches(['\'', '‘', '’', '!']),
     };
     // As in `REM- TITLE` and `REM: TITLE`.
-    let text = text
-        .strip_prefix(['-', ':'])
-        .filter(|rest| !rest.starts_with('-'))
-        .unwrap_or(text);
+    let bare = text.strip_prefix(['-', ':']);
+    let text = bare.filter(|rest| !rest.starts_with('-')).unwrap_or(text);
     Some(text.trim()).filter(|text| !text.is_empty())
 }

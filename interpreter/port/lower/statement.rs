@@ -2,34 +2,30 @@
 
 use language::dialects::builtin::{Builtin, DRAWS};
 use language::resolve::needs::Needs;
-use language::resolve::program::{Assignment, Dim, Expr, Kind, Print, PrintItem};
+use language::resolve::program::{Assignment, Declaration, Dim, Expr, Kind, Print, PrintItem};
 use language::source::Span;
 
 use super::expression::whole;
-use super::lowerer::{Lowered, Lowerer, RETURN, command};
-use super::records::{place_in, root};
+use super::lowerer::{Lowered, Lowerer, command, steps};
+use super::uses::{place_in, root};
 use crate::code::{Op, Scope, Stmt};
-use crate::graph::{Exit, Graph, Node};
-use crate::value::{Effect, Type, Value};
+use crate::graph::{Exit, Graph, Node, RETURN};
+use crate::value::{Type, Value};
 
 impl Lowerer<'_> {
     /// What holds from the start, apart from the arrays and the CONSTs that are literals.
     pub fn declarations(&mut self) -> Vec<Stmt> {
         let mut stmts = Vec::new();
-        for declaration in &self.basic.declarations {
-            let at = declaration.statement;
-            let ops = match &declaration.kind {
-                Kind::Assign(steps) if !self.constants.contains_key(&steps[0].place.symbol) => {
-                    self.assignments(steps)
+        for Declaration { statement, kind } in &self.basic.declarations {
+            let ops = match kind {
+                Kind::Assign(all) if !self.uses.constants.contains_key(&all[0].place.symbol) => {
+                    self.assignments(all)
                 }
-                Kind::Define(routine) => Ok(self.define(*routine)),
+                Kind::Define(routine) => Ok(Vec::from_iter(self.define(*routine))),
                 Kind::Dim(arrays) => self.dim(None, arrays),
                 _ => continue,
             };
-            match ops {
-                Ok(ops) => stmts.extend(ops.into_iter().map(|op| op.at(at))),
-                Err(refusal) => self.refuse(*refusal),
-            }
+            stmts.extend(steps(*statement, self.note(ops).unwrap_or_default()));
         }
         stmts
     }
@@ -37,21 +33,15 @@ impl Lowerer<'_> {
     /// Refuses a program that needs a screen or QBasic's arithmetic, if the language has none for it.
     pub fn check_needs(&mut self) {
         let draws = |kind: &Kind| matches!(kind, Kind::Command(builtin, _) if builtin.has(DRAWS));
-        let first = self
-            .basic
-            .statements
-            .iter()
-            .find(|statement| draws(&statement.kind));
-        if let Some(first) =
-            first.filter(|_| Needs::of(self.basic).screen && !self.job.runtime.has("Screen"))
+        let (basic, mixes_numbers) = (self.basic, self.job.backend.mixes_numbers);
+        if let Some(first) = basic.statements.iter().find(|one| draws(&one.kind))
+            && Needs::of(basic).screen
         {
-            self.refuse_for(first.span, "screen");
+            self.note(self.require("Screen", first.span, "screen"));
         }
-        if self.rules.resolving.typed_arithmetic && !self.job.backend.mixes_numbers {
-            let first = self.basic.statements.first();
-            first
-                .into_iter()
-                .for_each(|first| self.refuse_for(first.span, "typed arithmetic"));
+        let is_typed = self.rules.resolving.typed_arithmetic && !mixes_numbers;
+        if let Some(first) = basic.statements.first().filter(|_| is_typed) {
+            self.note::<()>(self.lacks(first.span, "typed arithmetic"));
         }
     }
 
@@ -68,62 +58,39 @@ impl Lowerer<'_> {
                     ops.push(command("copy_fields", [place, Value::zero(variable.ty)]))
                 }
                 Some(array) => {
-                    ops.push(command(".forget", [place.clone()]));
-                    let bounds = array.at.and(array.bounds.as_ref());
-                    let bounds = bounds
-                        .map(|bounds| bounds.iter().map(|&bound| Value::int(bound)).collect());
-                    ops.extend(bounds.map(|bounds| command(".dim", [place, Value::List(bounds)])));
+                    ops.push(command("forget", [place.clone()]));
+                    let bounds = array.at.and(array.bound_values());
+                    ops.extend(bounds.map(|bounds| command("dim", [place, Value::List(bounds)])));
                 }
             }
         }
         ops.extend(self.restore(0));
-        ops.extend(
-            self.basic
-                .uses(Builtin::Open)
-                .then(|| command("close_files", [])),
-        );
-        let steps = ops
-            .into_iter()
-            .map(|op| op.at(None))
-            .chain(declarations)
-            .collect();
-        vec![
-            Node::new(0, Vec::new(), Exit::Goto(1)),
-            Node::new(0, steps, RETURN),
-        ]
+        if self.basic.uses(Builtin::Open) {
+            ops.push(command("close_files", []));
+        }
+        let steps = ops.into_iter().map(|op| op.at(None)).chain(declarations);
+        let last = Node::new(0, steps.collect(), RETURN);
+        vec![Node::bare(0, Exit::Goto(1)), last]
     }
 
     pub fn assignments(&mut self, steps: &[Assignment]) -> Lowered<Vec<Op>> {
-        match self.whole_records(steps)? {
-            Some(ops) => Ok(ops),
-            None => steps.iter().map(|step| self.assignment(step)).collect(),
-        }
+        steps.iter().map(|step| self.assignment(step)).collect()
     }
 
     pub fn assignment(&mut self, step: &Assignment) -> Lowered<Op> {
-        Ok(Op::store(
-            self.place(&step.place)?,
-            self.value(&step.value)?,
-        ))
+        let place = self.place(&step.place)?;
+        Ok(Op::store(place, self.value(&step.value)?))
     }
 
     /// With no statement, it is a declaration, which is left to the array if that has its bounds.
     pub fn dim(&mut self, at: Option<usize>, arrays: &[Dim]) -> Lowered<Vec<Op>> {
         let mut ops = Vec::new();
-        for Dim {
-            place,
-            lowest,
-            keeps,
-        } in arrays
-        {
+        for dim @ Dim { place, .. } in arrays {
             if root(self.basic, place.symbol) != place.symbol {
                 continue;
             }
             let variable = self.symbol(place.symbol, place.span)?;
-            let array = self.program.variables[variable]
-                .array
-                .clone()
-                .unwrap_or_default();
+            let array = self.program.array(variable).cloned().unwrap_or_default();
             let is_made = match at {
                 None => array.bounds.is_some(),
                 _ => array.at == at && self.uses.arrays[&place.symbol].declared.is_none(),
@@ -132,23 +99,16 @@ impl Lowerer<'_> {
                 continue;
             }
             let is_list = self.job.idiomatic && array.rank > 0;
-            let lowest = self.subscripts(if is_list { &[] } else { lowest })?;
-            let mut arguments = vec![
-                Value::Variable(variable),
-                Value::List(self.subscripts(&place.subscripts)?),
-            ];
-            let name = match (keeps, lowest.is_empty()) {
-                (true, _) => ".preserve",
-                (_, false) => ".dim_from",
-                _ => ".dim",
-            };
-            if name != ".dim" {
-                if !self.job.runtime.has(name) {
-                    return self.lacks(place.span, "lower bounds or REDIM PRESERVE");
-                }
-                arguments.insert(1, Value::List(lowest));
-            }
-            ops.push(command(name, arguments));
+            let lowest = self.subscripts(if is_list { &[] } else { &dim.lowest })?;
+            let bounds = Value::List(self.subscripts(&place.subscripts)?);
+            let array = Value::Variable(variable);
+            ops.push(if dim.keeps || !lowest.is_empty() {
+                let name = if dim.keeps { "preserve" } else { "dim_from" };
+                self.require(name, place.span, "lower bounds or REDIM PRESERVE")?;
+                command(name, [array, Value::List(lowest), bounds])
+            } else {
+                command("dim", [array, bounds])
+            });
         }
         Ok(ops)
     }
@@ -156,24 +116,21 @@ impl Lowerer<'_> {
     pub fn command(&mut self, builtin: Builtin, written: &[Expr], span: Span) -> Lowered<Vec<Op>> {
         use Builtin::*;
         let mut arguments = self.values(written)?;
-        let is_unsized = |value: &Value| match *value {
-            Value::Variable(variable) => self.program.variables[variable]
-                .array
-                .as_ref()
-                .is_some_and(|array| array.bounds.is_none()),
-            _ => false,
-        };
+        let arrays = arguments
+            .iter()
+            .filter_map(|one| self.program.whole_array(one));
+        let is_unsized = arrays
+            .filter_map(|one| self.program.array(one))
+            .any(|one| one.bounds.is_none());
         let is_mat = builtin.row().helper.starts_with("mat_")
             || matches!(builtin, MatCopy | MatPrint | MatPrintPacked);
         let has_size = matches!(builtin, MatZeros | MatOnes | MatRead) && arguments.len() > 1;
-        if is_mat && !has_size && self.rules.running.lists_grow && arguments.iter().any(is_unsized)
-        {
+        if is_mat && !has_size && self.rules.running.lists_grow && is_unsized {
             return self.unsupported(span, "the array needs a DIM with constant bounds");
         }
+        let first = written.first().and_then(place_in);
         match (builtin, &arguments[..]) {
-            (Blank | Erase, _)
-                if place_in(&written[0]).is_some_and(|(id, _)| root(self.basic, id) != id) =>
-            {
+            (Blank | Erase, _) if first.is_some_and(|(id, _)| root(self.basic, id) != id) => {
                 Ok(Vec::new())
             }
             _ if builtin.row().helper == "ignore" => {
@@ -184,38 +141,28 @@ impl Lowerer<'_> {
                 let (bounds, all) = (arguments.split_off(1), Value::Variable(array));
                 let ty = self.program.variables[array].ty;
                 let (method, source) = match builtin {
-                    MatRead if ty == Type::Text => (".fill_from", Value::Named("read_text")),
-                    MatRead => (".fill_from", Value::Named("read_number")),
-                    MatOnes => (".fill", Value::Number(1.0, ty)),
-                    _ => (".fill", Value::zero(ty)),
+                    MatRead if ty == Type::Text => ("fill_from", Value::Named("read_text")),
+                    MatRead => ("fill_from", Value::Named("read_number")),
+                    MatOnes => ("fill", Value::Number(1.0, ty)),
+                    _ => ("fill", Value::zero(ty)),
                 };
                 let mut ops = vec![command(method, [all.clone(), source])];
                 if has_size {
                     let bounds = Value::List(bounds.into_iter().map(whole).collect());
-                    ops.insert(0, command(".resize", [all, bounds]));
+                    ops.insert(0, command("resize", [all, bounds]));
                 }
                 Ok(ops)
             }
-            _ => Ok(vec![Op::Do(self.builtin(
-                builtin,
-                arguments,
-                Type::Nothing,
-                span,
-            )?)]),
+            _ => {
+                let call = self.builtin(builtin, arguments, Type::Nothing, span)?;
+                Ok(vec![Op::Do(call)])
+            }
         }
     }
 
     pub fn print(&mut self, print: &Print, span: Span) -> Lowered<Vec<Op>> {
-        let channel = print
-            .channel
-            .as_ref()
-            .map(|channel| self.value(channel))
-            .transpose()?;
-        let format = print
-            .format
-            .as_ref()
-            .map(|format| self.value(format))
-            .transpose()?;
+        let channel = self.values(print.channel.as_slice())?.pop();
+        let format = self.values(print.format.as_slice())?.pop();
         let mut items = Vec::new();
         for item in &print.items {
             items.push(match item {
@@ -229,38 +176,30 @@ impl Lowerer<'_> {
         }
         let has = |name| self.job.runtime.has(name);
         if let Some(format) = format {
-            if !has("using") {
-                return self.lacks(span, "PRINT USING of this kind");
-            }
-            items = vec![Value::helper(
-                "using",
-                Type::Text,
-                Effect::Fails,
-                [format, Value::List(items)],
-            )];
-            if has("by_letter") && self.job.runtime.is_on("MOVES_STRINGS_DOWN") {
+            self.require("using", span, "PRINT USING of this kind")?;
+            let arguments = [format, Value::List(items)];
+            items = vec![Value::fallible("using", Type::Text, arguments)];
+            if has("by_letter") && self.job.runtime.settings.is_on("MOVES_STRINGS_DOWN") {
                 items = vec![Value::action("by_letter", Type::Nothing, items)];
             }
         }
         let ends_line = print.ends_line;
-        Ok(match channel {
-            Some(_) if !has("show_in") => return self.lacks(span, "files"),
-            Some(channel) => {
-                items.insert(0, whole(channel));
-                for item in items.iter_mut().filter(|_| has("every_digit")) {
-                    if let Value::Helper(helper, _) = item
-                        && helper.name == "written_number"
-                    {
-                        helper.name = "every_digit";
-                    }
-                }
-                vec![command(
-                    if ends_line { "show_line_in" } else { "show_in" },
-                    items,
-                )]
+        let Some(channel) = channel else {
+            let shows = !items.is_empty() || ends_line;
+            return Ok(Vec::from_iter(
+                shows.then_some(Op::Print { items, ends_line }),
+            ));
+        };
+        self.require("show_in", span, "files")?;
+        for item in items.iter_mut().filter(|_| has("every_digit")) {
+            if let Value::Helper(helper, _) = item
+                && helper.name == "written_number"
+            {
+                helper.name = "every_digit";
             }
-            None if items.is_empty() && !ends_line => Vec::new(),
-            None => vec![Op::Print { items, ends_line }],
-        })
+        }
+        items.insert(0, whole(channel));
+        let name = if ends_line { "show_line_in" } else { "show_in" };
+        Ok(vec![command(name, items)])
     }
 }

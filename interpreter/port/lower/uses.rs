@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use language::resolve::Program as Basic;
 use language::resolve::program::{
-    Declaration, Dim, Expr, ExprKind, Kind, RoutineId, Statement, SymbolId,
+    Declaration, Dim, Expr, ExprKind, Kind, Operator, RoutineId, Statement, SymbolId, Type,
 };
 use language::source::Span;
 
-use super::records::{place_in, root};
 use crate::plan::Plan;
+use crate::value::Value;
 
 /// Where the program names each variable and each function. A record goes by its first leaf.
 #[derive(Default)]
@@ -18,9 +18,16 @@ pub struct Uses {
     pub calls: HashMap<RoutineId, HashSet<usize>>,
     /// Where each variable is first named.
     pub spellings: HashMap<SymbolId, Span>,
-    /// How many INPUTs can set each variable that is set, and how many other statements.
-    pub set: HashMap<SymbolId, [usize; 2]>,
+    /// How many statements can set each variable that is set, and how many of them are INPUTs.
+    pub set: HashMap<SymbolId, usize>,
+    pub asked: HashMap<SymbolId, usize>,
+    /// The variables that are given a literal other than 0 or "".
+    pub defaulted: HashSet<SymbolId>,
     pub read: HashSet<SymbolId>,
+    /// The CONSTs whose values are known.
+    pub constants: HashMap<SymbolId, Value>,
+    /// The first label of each statement that has one.
+    pub labels: HashMap<usize, String>,
     /// The RUN and CLEAR statements that can find something to forget.
     pub clears: Vec<usize>,
 }
@@ -47,20 +54,32 @@ pub enum Lows {
 }
 
 impl Uses {
-    /// `constant` gives the value of a bound that is known before the program runs.
-    pub fn new(basic: &Basic, plan: &Plan, constant: impl Fn(&Expr) -> Option<f64>) -> Self {
+    pub fn new(basic: &Basic, plan: &Plan) -> Self {
         let mut uses = Self::default();
-        let bounds =
-            |dim: &Dim| Option::<Vec<_>>::from_iter(dim.place.subscripts.iter().map(&constant));
+        for (name, at) in basic.labels.iter().rev() {
+            uses.labels.insert(*at, name.clone());
+        }
+        for step in basic
+            .declarations
+            .iter()
+            .flat_map(|one| one.kind.assignments())
+        {
+            let known = match &step.value.kind {
+                ExprKind::Text(text) => Some(Value::Text(text.clone())),
+                _ => uses.folded(&step.value).map(Value::int),
+            };
+            uses.constants
+                .extend(known.map(|known| (step.place.symbol, known)));
+        }
         for Declaration { statement, kind } in &basic.declarations {
             for dim in dims(basic, kind) {
-                let about = uses.dim(dim, &constant);
-                about.declared = bounds(dim).map(|bounds| (*statement, bounds));
-                about.lows = about.lows.max(if about.declared.is_none() {
-                    Lows::Other
+                let (about, bounds) = uses.dim(basic, dim);
+                about.lows = if bounds.is_some() {
+                    about.lows
                 } else {
-                    Lows::Usual
-                });
+                    Lows::Other
+                };
+                about.declared = bounds.map(|bounds| (*statement, bounds));
             }
         }
         let mut untouched = true;
@@ -73,19 +92,28 @@ impl Uses {
                 Kind::Run(_) | Kind::Clear => uses.clears.push(at),
                 _ => {}
             }
-            untouched &= matches!(
-                kind,
-                Kind::Remark | Kind::Nothing | Kind::Print(_) | Kind::Clear
-            );
+            use Kind::{Clear, Nothing, Print, Remark};
+            untouched &= matches!(kind, Remark | Nothing | Print(_) | Clear);
             kind.walk(&mut |expr| untouched &= !matches!(expr.kind, ExprKind::Element(..)));
             for dim in dims(basic, kind) {
-                uses.dim(dim, &constant).dims.push((at, bounds(dim)));
+                let (about, bounds) = uses.dim(basic, dim);
+                about.dims.push((at, bounds));
             }
             for place in kind.places() {
                 uses.mention(basic, at, place.symbol, place.subscripts.len(), place.span);
-                uses.set.entry(place.symbol).or_default()
-                    [usize::from(!matches!(kind, Kind::Input(_)))] += 1;
+                *uses.set.entry(place.symbol).or_default() += 1;
+                *uses.asked.entry(place.symbol).or_default() +=
+                    usize::from(matches!(kind, Kind::Input(_)));
             }
+            let defaults = kind
+                .assignments()
+                .iter()
+                .filter(|step| match &step.value.kind {
+                    ExprKind::Text(text) => !text.is_empty(),
+                    _ => step.value.constant().is_some_and(|number| number != 0.0),
+                });
+            uses.defaulted
+                .extend(defaults.map(|step| step.place.symbol));
         }
         basic.walk(|at, expr| {
             if let ExprKind::Call(routine, _) = expr.kind {
@@ -95,7 +123,7 @@ impl Uses {
                 return;
             };
             if matches!(expr.kind, ExprKind::Reference(_)) {
-                uses.set.entry(symbol).or_default()[1] += 1;
+                *uses.set.entry(symbol).or_default() += 1;
             }
             uses.read.insert(symbol);
             // The other leaves of a record repeat the first's subscripts or bounds, by naming it whole.
@@ -108,15 +136,37 @@ impl Uses {
         uses
     }
 
-    fn dim(&mut self, dim: &Dim, constant: impl Fn(&Expr) -> Option<f64>) -> &mut ArrayUses {
-        let about = self.array(dim.place.symbol, dim.place.subscripts.len(), dim.place.span);
-        let is_small = |low: &Expr| constant(low).is_some_and(|low| (0.0..100.0).contains(&low));
-        about.lows = about.lows.max(match dim.lowest.len() {
+    /// The value of a number made only of literals and known CONSTs.
+    fn folded(&self, expr: &Expr) -> Option<f64> {
+        let of = |inner| self.folded(inner);
+        let is_small = |number: &f64| number.fract() == 0.0 && number.abs() < 32768.0;
+        let exact = match &expr.kind {
+            ExprKind::Number(number) => return Some(*number),
+            ExprKind::Variable(symbol) => self.constants.get(symbol)?.constant()?,
+            ExprKind::Negate(inner) => -of(inner)?,
+            ExprKind::Convert(inner) => of(inner).filter(is_small)?,
+            ExprKind::Binary(Operator::Add, left, right) => of(left)? + of(right)?,
+            ExprKind::Binary(Operator::Subtract, left, right) => of(left)? - of(right)?,
+            ExprKind::Binary(Operator::Multiply, left, right) => of(left)? * of(right)?,
+            _ => return None,
+        };
+        (expr.ty == Type::Double && exact.is_finite() || is_small(&exact)).then_some(exact)
+    }
+
+    /// With its bounds, if they are known before the program runs.
+    fn dim(&mut self, basic: &Basic, dim: &Dim) -> (&mut ArrayUses, Option<Vec<f64>>) {
+        let half = f64::from(basic.rules.running.rounds_indexes) / 2.0;
+        let whole = |bound: &Expr| Some((self.folded(bound)? + half).floor().clamp(-1e9, 1e9));
+        let is_small = |low: &Expr| whole(low).is_some_and(|low| (0.0..100.0).contains(&low));
+        let lows = match dim.lowest.len() {
             _ if dim.keeps || !dim.lowest.iter().all(is_small) => Lows::Other,
             0 => Lows::Usual,
             _ => Lows::Small,
-        });
-        about
+        };
+        let bounds = dim.place.subscripts.iter().map(whole).collect();
+        let about = self.array(dim.place.symbol, dim.place.subscripts.len(), dim.place.span);
+        about.lows = about.lows.max(lows);
+        (about, bounds)
     }
 
     fn array(&mut self, symbol: SymbolId, rank: usize, span: Span) -> &mut ArrayUses {
@@ -136,12 +186,25 @@ impl Uses {
 }
 
 fn dims<'a>(basic: &Basic, kind: &'a Kind) -> impl Iterator<Item = &'a Dim> {
-    let arrays = if let Kind::Dim(arrays) = kind {
-        &arrays[..]
-    } else {
-        &[]
+    let arrays = match kind {
+        Kind::Dim(arrays) => arrays.iter(),
+        _ => [].iter(),
     };
-    arrays
-        .iter()
-        .filter(|dim| root(basic, dim.place.symbol) == dim.place.symbol)
+    arrays.filter(|dim| root(basic, dim.place.symbol) == dim.place.symbol)
+}
+
+/// The symbol itself, or the first leaf of its record.
+pub fn root(basic: &Basic, id: SymbolId) -> SymbolId {
+    let record = basic.symbol(id).record;
+    record.map_or(id, |record| basic.records[record.0 as usize].leaves[0])
+}
+
+/// The variable or the element that an expression reads or refers to.
+pub fn place_in(expr: &Expr) -> Option<(SymbolId, &[Expr])> {
+    match &expr.kind {
+        ExprKind::Variable(symbol) | ExprKind::Array(symbol) => Some((*symbol, &[])),
+        ExprKind::Element(symbol, subscripts) => Some((*symbol, subscripts)),
+        ExprKind::Reference(place) => Some((place.symbol, &place.subscripts)),
+        _ => None,
+    }
 }

@@ -40,6 +40,7 @@ fn is_content(word: &str) -> bool {
 
 fn is_plural(word: &str) -> bool {
     word.ends_with('s') && !["ss", "us", "'s"].iter().any(|end| word.ends_with(end))
+        || is_in("people men women children feet", word)
 }
 
 /// The words between each pair of stops, without determiners and without what is in brackets.
@@ -87,19 +88,11 @@ pub fn label(before: &str) -> Option<(String, bool)> {
     let bare = before.trim_end_matches([' ', ':', '=', '#', '$', '-']);
     let mut is_tied = before[bare.len()..].contains([':', '=']) || bare.ends_with("..");
     // `MAG. VAR. STAR` is not a star.
-    if bare
-        .trim_end_matches(['.', ' '])
-        .replace("NO. OF", "")
-        .contains(". ")
-    {
+    let plain = bare.trim_end_matches(['.', ' ']);
+    if plain.replace("NO. OF", "").contains(". ") {
         return None;
     }
-    let mut words = clauses(if is_tied {
-        bare.trim_end_matches('.')
-    } else {
-        bare
-    })
-    .pop()?;
+    let mut words = clauses(if is_tied { plain } else { bare }).pop()?;
     let is_link = |word: &mut String| is_in("is are was were now be will equals", word);
     while words.pop_if(is_link).is_some() {
         is_tied = true;
@@ -137,7 +130,14 @@ fn question(prompt: &str) -> Option<Vec<String>> {
     let mut clauses = clauses(prompt);
     clauses.retain(|clause| clause.iter().any(|word| word.len() > 2 && is_word(word)));
     let asks = |clause: &&Vec<String>| is_in("how what what's which", &clause[0]);
-    clauses.iter().rfind(asks).or(clauses.last()).cloned()
+    // A menu, such as `SIDE: NORTH(1), SOUTH(2)`, ends with only one of its choices.
+    let plain = match prompt.matches('(').count() {
+        ..=1 => clauses.last(),
+        _ => clauses
+            .first()
+            .filter(|_| prompt.contains("--") || prompt.contains(':')),
+    };
+    clauses.iter().rfind(asks).or(plain).cloned()
 }
 
 /// What a prompt asks for outright, as `HOW MANY ACRES` and `ENTER YOUR NAME` do.
@@ -154,7 +154,7 @@ pub fn requested(prompt: &str) -> Option<String> {
             let (name, rest) = noun_phrase(&words[2..]).unwrap_or((plain.into(), &words[2..]));
             let purpose = rest
                 .windows(2)
-                .find(|pair| pair[0] == "to" && is_content(&pair[1]));
+                .find(|it| it[0] == "to" && is_content(&it[1]));
             return Some(purpose.map_or(name.clone(), |pair| format!("{name}_{}", joined(pair))));
         }
         ["what" | "which", "is" | "are" | "was", ..] => 2,
@@ -167,11 +167,8 @@ pub fn requested(prompt: &str) -> Option<String> {
 /// What a prompt asks for, outright or as a bare `WIND SPEED` does.
 pub fn asked(prompt: &str) -> Option<String> {
     let (words, lower) = (question(prompt)?, prompt.to_lowercase());
-    let has = |wanted: &str| {
-        lower
-            .split(|c: char| !c.is_alphabetic())
-            .any(|w| w == wanted)
-    };
+    let all = Vec::from_iter(lower.split(|c: char| !c.is_alphabetic()));
+    let has = |wanted: &str| all.contains(&wanted);
     if is_in(AUXILIARIES, &words[0]) || has("yes") || has("y") && has("n") {
         return Some("answer".into());
     }
@@ -214,13 +211,18 @@ fn quoted(mut words: Vec<String>) -> Option<String> {
     is_english.then(|| joined(&words))
 }
 
-/// The opening words of a message.
+/// The opening words of a message, after any such lead as `WARNING:` or `OH,`.
 pub fn quotation(message: &str) -> Option<String> {
-    quoted(
-        clauses(message)
-            .into_iter()
-            .find(|clause| !clause.is_empty())?,
-    )
+    let mut clauses = clauses(message);
+    clauses.retain(|clause| !clause.is_empty());
+    let first = clauses.iter().take(2).position(|it| it.len() > 1);
+    let mut words = clauses.into_iter().nth(first.unwrap_or(0))?;
+    if words[0] == "is" && message.to_lowercase().contains("this is") {
+        words.insert(0, "this".into());
+    } else if words[0] == "s" {
+        words.remove(0);
+    }
+    quoted(words)
 }
 
 /// A function's name from a remark, unless that is a question or a statement put out of use.

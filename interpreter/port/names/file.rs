@@ -56,20 +56,14 @@ fn entry(row: usize, text: &str) -> Result<Option<Entry>, String> {
             "a name is a letter and then letters, digits or `_`, up to {LONGEST_NAME} in all"
         ));
     }
-    let (basic, line) = match key.split_once('@') {
-        Some((basic, line)) => (
-            basic,
-            Some(
-                line.parse()
-                    .map_err(|_| "`@` needs a line number after it")?,
-            ),
-        ),
-        None => (&key[..], None),
-    };
+    let (basic, line) = key
+        .split_once('@')
+        .map_or((&key[..], None), |it| (it.0, Some(it.1)));
+    let line = line.map(str::parse).transpose();
     Ok(Some(Entry {
         row,
         basic: basic.into(),
-        line,
+        line: line.map_err(|_| "`@` needs a line number after it")?,
         name: name.into(),
     }))
 }

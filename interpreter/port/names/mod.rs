@@ -3,16 +3,19 @@
 pub mod english;
 mod evidence;
 pub mod file;
+mod roles;
+mod routines;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Write;
 
-use super::code::{self, MOST_GLOBALS, Op, Program, Routine, RoutineKind, Scope};
+use super::code::{self, MOST_GLOBALS, Numbering, Op, Program, Routine, RoutineKind, Scope, Stmt};
 use super::job::Job;
 use super::value::{Type, Value, Var};
 use evidence::{Clue, Source};
-use file::{Entry, Names};
+use file::Names;
 use language::diagnostic::excerpt;
+use routines::Describer;
 
 /// Places where a name must be unique, besides the routines.
 const MODULE: usize = usize::MAX;
@@ -39,8 +42,7 @@ struct Namer<'a> {
     /// The language's words, the runtime's, and the routines.
     reserved: HashSet<String>,
     taken: HashMap<(usize, String), Key>,
-    /// How many times each name has needed a number after it.
-    numbered: HashMap<String, usize>,
+    numbering: Numbering,
     /// Those of the names file: a line, a key, the name and its evidence.
     rows: Vec<(u32, String, String, Option<Clue>)>,
 }
@@ -48,33 +50,35 @@ struct Namer<'a> {
 /// Gives the text of a names file that says what was chosen and why, and a warning for each row
 /// of the user's that could not be followed.
 pub fn name(job: Job, program: &mut Program, own: &Names) -> Result<(String, Vec<String>), String> {
-    let reserved = job.backend.reserved.split_whitespace();
-    let (variables, routines) = evidence::collect(job, program);
+    let words = job.backend.reserved.split_whitespace();
+    let classes = program.classes.iter().map(|class| class.name.clone());
+    let reserved = words.chain(job.runtime.names()).map(str::to_owned);
+    let reserved = reserved.chain(classes).collect();
+    let mut evidence = evidence::collect(job, program);
+    let legend = |one: &Routine| {
+        evidence
+            .legends
+            .get(&one.name.replace('_', "").to_uppercase())
+            .filter(|_| one.kind == RoutineKind::Formula)
+            .cloned()
+    };
+    let routines = program.routines.iter().map(legend).collect();
     let mut namer = Namer {
         job,
         mentions: mentions(job, program),
-        variables,
+        variables: std::mem::take(&mut evidence.variables),
         routines,
-        reserved: reserved
-            .chain(job.runtime.names())
-            .map(str::to_owned)
-            .collect(),
+        reserved,
         taken: HashMap::new(),
-        numbered: HashMap::new(),
+        numbering: Numbering::default(),
         rows: Vec::new(),
     };
-    namer
-        .reserved
-        .extend(program.classes.iter().map(|class| class.name.clone()));
     let warnings = namer.apply_own(program, own)?;
 
     // A routine that the listing or the user has named keeps its name. The rest come last.
     let (named, others): (Vec<_>, Vec<_>) = (1..program.routines.len()).partition(|&index| {
-        let kind = program.routines[index].kind;
-        matches!(kind, RoutineKind::Declared | RoutineKind::Formula)
-            || namer.routines[index]
-                .iter()
-                .any(|clue| clue.source == Source::NamesFile)
+        let source = namer.routines[index].as_ref().map(|clue| clue.source);
+        program.routines[index].is_declared() || source == Some(Source::NamesFile)
     });
     for index in named {
         namer.routine(index, &mut program.routines[index]);
@@ -82,6 +86,10 @@ pub fn name(job: Job, program: &mut Program, own: &Names) -> Result<(String, Vec
     namer.all_variables(program);
     let taken = namer.taken.keys().filter(|key| key.0 != FIELDS);
     namer.reserved.extend(taken.map(|key| key.1.clone()));
+    let describer = Describer::new(job, program, &evidence);
+    for &index in &others {
+        namer.routines[index] = describer.name(index);
+    }
     for index in others {
         namer.routine(index, &mut program.routines[index]);
     }
@@ -96,27 +104,6 @@ pub fn name(job: Job, program: &mut Program, own: &Names) -> Result<(String, Vec
     Ok((text, warnings))
 }
 
-/// What to call a part of the program when nothing says what it is for.
-fn shape_of(routine: &Routine) -> &'static str {
-    let mut code = routine
-        .body
-        .iter()
-        .map(|stmt| &stmt.op)
-        .filter(|op| !matches!(op, Op::Comment(_) | Op::Return(_)));
-    let goes_on = |op: &Op| {
-        op.asks()
-            || matches!(
-                op,
-                Op::Jump(_) | Op::Return(_) | Op::Loop(_) | Op::Halt(Value::Call(..))
-            )
-    };
-    match (code.next(), code.next()) {
-        (Some(Op::Loop(_)), None) => "loop",
-        _ if code::falls_through(&routine.body) || code::any(&routine.body, goes_on) => "part",
-        _ => "ending",
-    }
-}
-
 fn key(program: &Program, variable: Var) -> Key {
     let about = &program.variables[variable];
     let is_apart = about.scope == Scope::Constant;
@@ -128,19 +115,18 @@ fn mentions(job: Job, program: &mut Program) -> Vec<Mentions> {
     let mut all = vec![Mentions::default(); program.variables.len()];
     let mut first_reads = HashMap::new();
     for (index, routine) in program.routines.iter().enumerate() {
-        let mut mention = |variable: Var| _ = all[variable].places.insert(index);
-        routine.parameters.iter().copied().for_each(&mut mention);
-        code::walk_variables(&routine.body, &mut mention);
-        code::walk(&routine.body, &mut |stmt| {
-            let Some(line) = stmt.at.map(|at| job.line_of(at)) else {
-                return;
-            };
-            for (variable, _) in stmt.op.stores() {
-                all[variable].lines.insert(line);
-            }
-            let read = &mut |value: &Value| _ = first_reads.entry(value.variable()).or_insert(line);
-            stmt.op.walk_values(read);
-        });
+        for variable in code::variables(&routine.body).chain(routine.parameters.clone()) {
+            all[variable].places.insert(index);
+        }
+    }
+    for (_, Stmt { at, op }) in program.statements() {
+        let Some(line) = at.map(|at| job.line_of(at)) else {
+            continue;
+        };
+        op.stored().for_each(|v| _ = all[v].lines.insert(line));
+        for variable in op.all_values().filter_map(Value::variable) {
+            first_reads.entry(variable).or_insert(line);
+        }
     }
     let used = Vec::from_iter((0..all.len()).filter(|&v| !all[v].places.is_empty()));
     let is_state = |v: Var| program.variables[v].scope == Scope::Shared && !program.is_array(v);
@@ -148,7 +134,7 @@ fn mentions(job: Job, program: &mut Program) -> Vec<Mentions> {
     for variable in used {
         let Mentions { places, lines } = &mut all[variable];
         if lines.is_empty() {
-            lines.extend(first_reads.get(&Some(variable)));
+            lines.extend(first_reads.get(&variable));
         }
         if has_state && is_state(variable) || program.is_field(variable) {
             places.clear();
@@ -181,41 +167,25 @@ impl Namer<'_> {
         }
         let mut entries = Vec::from_iter(&own.entries);
         entries.sort_by_key(|entry| entry.line.is_some());
-        for Entry {
-            row,
-            basic,
-            line,
-            name,
-        } in entries
-        {
-            let say = |what: String| format!("row {row}: {what}");
-            let needed = say(format!(
-                "a {} port needs the name `{name}` itself",
-                job.backend.name
-            ));
-            if job
-                .backend
-                .reserved
-                .split_whitespace()
-                .any(|word| word == name)
-            {
-                return Err(needed);
+        for entry in entries {
+            let (basic, name, line) = (&entry.basic[..], &entry.name, entry.line);
+            let say = |what: String| format!("row {}: {what}", entry.row);
+            let needed = format!("a {} port needs the name `{name}` itself", job.backend.name);
+            if job.backend.reserved.split_whitespace().any(|it| it == name) {
+                return Err(say(needed));
             } else if self.reserved.contains(name) {
-                warnings.push(needed + ", so yours gets a suffix");
+                warnings.push(say(needed + ", so yours gets a suffix"));
             }
-            let (named, clues) = match (&basic[..], line, uses.get(&basic[..])) {
-                (_, Some(line), _) if !routines.contains_key(line) => {
+            let is_set = |v: &Var| line.is_none_or(|n| self.mentions[*v].lines.contains(&n));
+            let (named, clues) = match (basic, line, uses.get(basic)) {
+                (_, Some(line), _) if !routines.contains_key(&line) => {
                     return Err(say(format!("the listing has no line {line}")));
                 }
-                ("", Some(line), _) => (routines[line].clone(), &mut self.routines),
-                (_, _, Some(uses)) => {
-                    let is_set =
-                        |&v: &Var| line.is_none_or(|n| self.mentions[v].lines.contains(&n));
-                    (
-                        uses.iter().copied().filter(is_set).collect(),
-                        &mut self.variables,
-                    )
-                }
+                ("", Some(line), _) => (routines[&line].clone(), &mut self.routines),
+                (_, _, Some(all)) => (
+                    all.iter().copied().filter(is_set).collect(),
+                    &mut self.variables,
+                ),
                 _ => {
                     return Err(say(format!(
                         "the listing has no variable {}",
@@ -225,7 +195,7 @@ impl Namer<'_> {
             };
             let (source, line) = (Source::NamesFile, line.unwrap_or_default());
             if named.is_empty() {
-                warnings.push(say(match &basic[..] {
+                warnings.push(say(match basic {
                     "" => format!("no function starts at line {line}, so `{name}` is not used"),
                     _ => format!("line {line} does not set {basic}, so `{name}` is not used"),
                 }));
@@ -238,19 +208,12 @@ impl Namer<'_> {
         Ok(warnings)
     }
 
-    fn numbered(&mut self, stem: &str) -> String {
-        let count = self.numbered.entry(stem.into()).or_insert(1);
-        *count += 1;
-        format!("{stem}_{count}")
-    }
-
     fn routine(&mut self, index: usize, routine: &mut Routine) {
         let line = routine.at.map_or(0, |at| self.job.line_of(at));
         let clue = self.routines[index].take();
         let mut name = match &clue {
             Some(clue) => clue.name.clone(),
-            None if routine.kind == RoutineKind::Lifted => format!("{}_{line}", shape_of(routine)),
-            None => routine.name.clone(),
+            None => routines::by_line(self.job, routine),
         };
         let suffix = format!("_{line}");
         let stem = name.trim_end_matches(&suffix).to_owned() + &suffix;
@@ -258,7 +221,7 @@ impl Namer<'_> {
             name.clone_from(&stem);
         }
         while !self.reserved.insert(name.clone()) {
-            name = self.numbered(&stem);
+            name = self.numbering.unique(stem.clone());
         }
         routine.name.clone_from(&name);
         self.rows.push((line, format!("@{line}"), name, clue));
@@ -283,7 +246,7 @@ impl Namer<'_> {
             {
                 let (key, clue) = (
                     format!("{}@{line}", about.basic),
-                    self.variables[variable].take(),
+                    self.variables[variable].clone(),
                 );
                 self.rows.push((line, key, name.clone(), clue));
             }
@@ -293,11 +256,8 @@ impl Namer<'_> {
             }
         }
         program.replace_variables(&merged);
-        for routine in &mut program.routines {
-            code::rewrite_lists(&mut routine.body, &mut |list| {
-                list.retain(|stmt| !matches!(&stmt.op, Op::Store(to @ Value::Variable(_), from, _) if to == from));
-            });
-        }
+        program
+            .retain(|op| !matches!(op, Op::Store(to @ Value::Variable(_), from, _) if to == from));
     }
 
     /// A name that nothing else has in any of the variable's places.
@@ -310,16 +270,17 @@ impl Namer<'_> {
             Type::Flag => "flag",
             _ => "value",
         };
-        let best = self.variables[variable]
-            .as_ref()
-            .map_or(&about.name, |clue| &clue.name);
+        let clue = self.variables[variable].as_ref();
+        let best = clue.map_or(&about.name, |clue| &clue.name);
         let stem = match best.clone() {
             own if own == about.name => own,
             other => format!("{other}_{}", about.name),
         };
         let mut tries = [best.clone(), stem.clone(), format!("{stem}_{kind}")].into_iter();
         loop {
-            let mut name = tries.next().unwrap_or_else(|| self.numbered(&stem));
+            let mut name = tries
+                .next()
+                .unwrap_or_else(|| self.numbering.unique(stem.clone()));
             if about.scope == Scope::Constant {
                 name = name.to_uppercase();
             }
@@ -334,8 +295,8 @@ impl Namer<'_> {
             let is_free = |&place: &usize| holder(place).is_none_or(|&holder| holder == key);
             if !self.reserved.contains(&name) && !hides && places.iter().all(is_free) {
                 let places = places.iter().copied().chain(is_local.then_some(LOCALS));
-                self.taken
-                    .extend(places.map(|place| ((place, name.clone()), key)));
+                let taken = places.map(|place| ((place, name.clone()), key));
+                self.taken.extend(taken);
                 return name;
             }
         }

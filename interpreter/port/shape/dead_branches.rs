@@ -32,24 +32,38 @@ pub fn drop_all(job: Job, program: &Program, graphs: &mut [Graph]) {
     let mut first_stores = HashMap::new();
     for (routine, graph) in graphs.iter().enumerate() {
         for node in graph {
-            let stores = node.steps.iter().flat_map(|step| step.op.stores());
-            for (variable, _) in stores {
-                decider
-                    .unsafe_in_calls
-                    .extend((routine > 0).then_some(variable));
-                if *first_stores.entry(variable).or_insert(node.at) != node.at {
-                    decider.switches.insert(variable);
-                }
-            }
-            if let (Exit::Each(count, ..), 1..) = (&node.exit, routine) {
-                decider.unsafe_in_calls.insert(count.variable);
+            let stored = || node.steps.iter().flat_map(|step| step.op.stored());
+            let is_again = |&v: &Var| *first_stores.entry(v).or_insert(node.at) != node.at;
+            decider.switches.extend(stored().filter(is_again));
+            if routine > 0 {
+                let counter = node.count().map(|count| count.variable);
+                decider.unsafe_in_calls.extend(stored().chain(counter));
             }
         }
     }
-    for graph in graphs {
-        let known = decider.known_at_nodes(graph);
+    // What holds at all the calls of a routine holds at its entry. Callers mostly come first.
+    let mut entries: Vec<Option<Known>> = vec![None; graphs.len()];
+    for (caller, graph) in graphs.iter().enumerate() {
+        let callees = graph.iter().flat_map(Node::callees);
+        for callee in callees.filter(|&callee| callee <= caller) {
+            entries[callee] = Some(Known::new());
+        }
+    }
+    for (routine, graph) in graphs.iter_mut().enumerate() {
+        let known = decider.known_at_nodes(graph, entries[routine].take().unwrap_or_default());
         for (node, known) in graph.iter_mut().zip(known) {
             let Some(known) = known else { continue };
+            let is_gosub = |op: &Op| matches!(op, Op::Do(Value::Call(_, none)) if none.is_empty());
+            let is_alone = node.lines() == 1 && node.steps.iter().any(|it| is_gosub(&it.op));
+            for callee in node.callees() {
+                let here = if is_alone {
+                    known.clone()
+                } else {
+                    Known::new()
+                };
+                let entry = entries[callee].get_or_insert_with(|| here.clone());
+                *entry = either(entry, &here);
+            }
             decider.run_steps(node, known);
             if let (Role::Plain, Some(exit)) = (&node.role, decider.simpler(&node.exit)) {
                 node.exit = exit;
@@ -60,9 +74,9 @@ pub fn drop_all(job: Job, program: &Program, graphs: &mut [Graph]) {
 
 impl Decider<'_> {
     /// What holds on every edge into each node. `None` if it has no predecessor.
-    fn known_at_nodes(&mut self, graph: &Graph) -> Vec<Option<Known>> {
+    fn known_at_nodes(&mut self, graph: &Graph, entry: Known) -> Vec<Option<Known>> {
         let (mut all, mut changes) = (vec![None; graph.len()], vec![0; graph.len()]);
-        all[0] = Some(Known::new());
+        all[0] = Some(entry);
         let mut pending = BTreeSet::from([(0, 0)]);
         while let Some((_, from)) = pending.pop_first() {
             self.run_steps(&graph[from], all[from].clone().unwrap_or_default());
@@ -106,8 +120,7 @@ impl Decider<'_> {
     }
 
     fn forget_calls(&mut self, values: &[&Value]) {
-        let calls = |value: &&Value| value.contains(|part| matches!(part, Value::Call(..)));
-        if values.iter().any(calls) {
+        if values.iter().any(|value| value.calls()) {
             self.facts.forget(|v| self.unsafe_in_calls.contains(&v));
         }
     }

@@ -2,21 +2,13 @@
 
 use std::collections::HashMap;
 
-use crate::code::{self, Program, Routine, RoutineKind};
+use crate::code::{Program, Routine, RoutineKind};
 use crate::graph::reachable;
 use crate::value::Value;
 
 /// Code that was copied can be lifted once for each copy, and of such twins one is enough.
 pub fn drop_dead_routines(program: &mut Program) {
-    let called = reachable([0], |routine| {
-        let mut callees = Vec::new();
-        code::walk_values(&program.routines[routine].body, &mut |value| {
-            if let Value::Call(callee, _) = value {
-                callees.push(*callee);
-            }
-        });
-        callees
-    });
+    let called = reachable([0], |routine| program.routines[routine].callees());
     let (mut kept, mut lifted_from) = (Vec::<Routine>::new(), HashMap::new());
     let mut new_index = vec![0; program.routines.len()];
     for old in called.ones() {

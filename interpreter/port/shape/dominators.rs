@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use petgraph::algo::dominators;
-use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::graph::DiGraph;
 use petgraph::visit::{DfsPostOrder, Walker};
 
 use crate::graph::{self, Graph};
@@ -35,17 +35,10 @@ impl Dominators {
         let before = graph::predecessors(graph);
         let edges = (0..count).flat_map(|to| before[to].iter().map(move |&from| (from, to)));
         let mut flow = DiGraph::<(), (), usize>::from_edges(edges);
-        let entry = flow
-            .node_indices()
-            .next()
-            .unwrap_or_else(|| flow.add_node(()));
+        let first = flow.node_indices().next();
+        let entry = first.unwrap_or_else(|| flow.add_node(()));
         let tree = dominators::simple_fast(&flow, entry);
-        let parent = (0..count)
-            .map(|node| {
-                tree.immediate_dominator(node.into())
-                    .map_or(0, NodeIndex::index)
-            })
-            .collect();
+        let parent = |node: usize| tree.immediate_dominator(node.into()).unwrap_or(entry);
         // A back edge leads to a node that a depth-first search finishes later.
         let mut finished = vec![0; count];
         for (time, node) in DfsPostOrder::new(&flow, entry).iter(&flow).enumerate() {
@@ -55,16 +48,13 @@ impl Dominators {
         for (to, sources) in back_edges.iter_mut().enumerate() {
             sources.retain(|&from| finished[from] <= finished[to]);
         }
-        let in_degree = (0..count)
-            .map(|node| before[node].len() - back_edges[node].len())
-            .collect();
-        let (order, rank) = (Vec::new(), vec![usize::MAX; count]);
+        let in_degree = |node: usize| before[node].len() - back_edges[node].len();
         let mut this = Self {
-            order,
-            parent,
-            in_degree,
+            order: Vec::new(),
+            parent: (0..count).map(|node| parent(node).index()).collect(),
+            in_degree: (0..count).map(in_degree).collect(),
             back_edges,
-            rank,
+            rank: vec![usize::MAX; count],
             around: vec![None; count],
         };
         this.sort(graph);
@@ -82,11 +72,7 @@ impl Dominators {
 
     /// The headers of the loops that hold `node`, innermost first.
     pub fn loops(&self, node: usize) -> impl Iterator<Item = usize> {
-        let innermost = if self.is_header(node) {
-            Some(node)
-        } else {
-            self.around[node]
-        };
+        let innermost = self.is_header(node).then_some(node).or(self.around[node]);
         std::iter::successors(innermost, |&header| self.around[header])
     }
 

@@ -10,7 +10,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::parts::{jumps_out, label_of};
-use crate::code::{self, Jump, Label, Op, Program, Scope, Stmt};
+use crate::code::{self, Jump, Label, Numbering, Op, Program, Scope, Stmt};
 use crate::value::{Type, Value};
 
 /// Jumps that are under way.
@@ -19,7 +19,7 @@ type Pending = BTreeSet<Jump>;
 struct Flagger<'a> {
     program: &'a mut Program,
     flags: BTreeMap<Jump, Value>,
-    names: BTreeMap<String, usize>,
+    names: Numbering,
     /// The open loops and blocks, each with the jumps that have broken out of it on their way.
     open: Vec<(Label, Pending)>,
 }
@@ -28,7 +28,7 @@ pub fn replace_labels(body: Vec<Stmt>, program: &mut Program) -> Vec<Stmt> {
     let mut flagger = Flagger {
         program,
         flags: BTreeMap::new(),
-        names: BTreeMap::new(),
+        names: Numbering::default(),
         open: Vec::new(),
     };
     flagger.list(body, &mut Pending::new())
@@ -61,7 +61,7 @@ pub fn needed(body: &[Stmt]) -> BTreeMap<Jump, usize> {
 pub fn suspects(body: &[Stmt], flags: &BTreeSet<Jump>) -> Vec<Label> {
     let mut jumps = flags.clone();
     let mut labels = Vec::new();
-    code::walk(body, &mut |stmt| {
+    for stmt in code::statements(body) {
         if let Some(label) = label_of(&stmt.op) {
             labels.push(label);
             // `tidy` has made this `break` out of jumps to blocks around the loop.
@@ -69,7 +69,7 @@ pub fn suspects(body: &[Stmt], flags: &BTreeSet<Jump>) -> Vec<Label> {
                 jumps.extend(jumps_out(stmt));
             }
         }
-    });
+    }
     labels.retain(|&l| jumps.contains(&Jump::Break(l)) || jumps.contains(&Jump::Continue(l)));
     labels
 }
@@ -81,7 +81,7 @@ fn way_past<'a>(body: &'a mut [Stmt], flag: &Value) -> Option<&'a mut Vec<Stmt>>
         return None;
     };
     let set = Op::store(flag.clone(), Value::Flag(true));
-    let is_alone = otherwise.is_empty() && !code::any(earlier, |op| *op == set);
+    let is_alone = otherwise.is_empty() && !code::has(earlier, &set);
     (is_alone && then.last()?.op == set).then_some(otherwise)
 }
 
@@ -162,35 +162,22 @@ impl Flagger<'_> {
     }
 
     fn is_direct(&self, jump: Jump) -> bool {
-        let (Jump::Break(label) | Jump::Continue(label)) = jump else {
-            return true;
-        };
-        self.open
-            .iter()
-            .rfind(|open| open.0.is_loop)
-            .is_some_and(|open| open.0 == label)
+        let innermost = self.open.iter().rfind(|open| open.0.is_loop);
+        jump == Jump::Return || jump.label() == innermost.map(|open| open.0)
     }
 
     /// Breaks out of the innermost loop, if that lies on the way.
     fn leave_loop(&mut self, jump: Jump) -> Option<Jump> {
-        let (Jump::Break(label) | Jump::Continue(label)) = jump else {
-            return None;
-        };
-        let mut on_the_way = self
-            .open
-            .iter_mut()
-            .rev()
-            .take_while(|open| open.0 != label);
+        let (label, outwards) = (jump.label()?, self.open.iter_mut().rev());
+        let mut on_the_way = outwards.take_while(|open| open.0 != label);
         let (innermost, passing) = on_the_way.find(|open| open.0.is_loop)?;
         passing.insert(jump);
         Some(Jump::Break(*innermost))
     }
 
     fn any_of(&self, jumps: &Pending) -> Option<Value> {
-        jumps
-            .iter()
-            .map(|jump| self.flags[jump].clone())
-            .reduce(|a, b| Value::logic(false, a, b))
+        let flags = jumps.iter().map(|jump| self.flags[jump].clone());
+        flags.reduce(|a, b| Value::logic(false, a, b))
     }
 
     fn set(&mut self, jump: Jump, to: bool) -> Stmt {
@@ -202,13 +189,7 @@ impl Flagger<'_> {
                 Jump::Return => unreachable!("a return needs no flag"),
             };
             // Two labels can be on one line.
-            let same = self.names.entry(name.clone()).or_default();
-            *same += 1;
-            let name = if *same > 1 {
-                format!("{name}_{same}")
-            } else {
-                name
-            };
+            let name = self.names.unique(name);
             Value::Variable(self.program.add_variable(name, Type::Flag, Scope::Local))
         });
         Op::store(flag.clone(), Value::Flag(to)).at(None)

@@ -16,6 +16,7 @@ use super::movable::Pinned;
 use super::parts::{BEARABLE, COMFORTABLE, LONGEST, best_part, jumps_out, label_of, lines};
 use super::{flags, tidy};
 use crate::code::{self, Jump, Label, Op, Program, RoutineKind, Scope, Stmt};
+use crate::graph::Budget;
 use crate::value::{Type, Value};
 
 /// Looking for a part of a longer list would take too long.
@@ -48,10 +49,8 @@ fn each_last_jump(program: &mut Program, visit: impl Fn(&mut Vec<Stmt>, Stmt)) {
         visit(&mut routine.body, Op::Jump(Jump::Return).at(None));
         code::walk_mut(&mut routine.body, &mut |op| {
             if let Op::Loop(looped) = op {
-                visit(
-                    &mut looped.body,
-                    Op::Jump(Jump::Continue(looped.label)).at(None),
-                );
+                let repeat = Op::Jump(Jump::Continue(looped.label));
+                visit(&mut looped.body, repeat.at(None));
             }
         });
     }
@@ -59,7 +58,7 @@ fn each_last_jump(program: &mut Program, visit: impl Fn(&mut Vec<Stmt>, Stmt)) {
 
 struct Lifter<'a> {
     program: &'a mut Program,
-    effort: usize,
+    budget: Budget,
     pinned: Pinned,
     /// The index of the first function that is lifted from the routine in hand.
     first_part: usize,
@@ -81,7 +80,7 @@ impl Lifter<'_> {
             pinned: Pinned::new(program),
             program,
             first_part: 0,
-            effort: EFFORT,
+            budget: Budget(EFFORT),
             exits: HashMap::new(),
         };
         let mut routine = 0;
@@ -100,14 +99,8 @@ impl Lifter<'_> {
         }
     }
 
-    fn spend(&mut self, amount: usize) -> Option<()> {
-        let left = self.effort.checked_sub(amount);
-        self.effort = left.unwrap_or(0);
-        left.map(|_| ())
-    }
-
     fn flags(&mut self, body: &[Stmt]) -> Option<BTreeSet<Jump>> {
-        self.spend(code::size(body))?;
+        self.budget.spend(code::size(body))?;
         let mut trial = body.to_vec();
         let exits: BTreeSet<Jump> = body.iter().flat_map(jumps_out).collect();
         let mut leave = vec![Op::Jump(Jump::Return).at(None)];
@@ -117,24 +110,21 @@ impl Lifter<'_> {
         for jump in exits.into_iter().rev() {
             tidy::replace_jump(&mut trial, jump, &leave);
         }
-        Some(
-            flags::needed(&tidy::tidy(trial, true))
-                .into_keys()
-                .collect(),
-        )
+        let flags = flags::needed(&tidy::tidy(trial, true));
+        Some(flags.into_keys().collect())
     }
 
     /// Lifts a block, or the body of a loop, if its jumps then need fewer flags as returns.
     fn remove_a_flag(&mut self, body: &mut Vec<Stmt>) -> Option<()> {
         let flags = self.flags(body)?;
         for label in flags::suspects(body, &flags) {
-            self.spend(code::size(body))?;
+            self.budget.spend(code::size(body))?;
             let mut trial = body.clone();
             let (list, at) = find(&mut trial, label)?;
             let Some(function) = self.extract_inside(list, at, label) else {
                 continue;
             };
-            inline_lone_followers(&mut trial);
+
             if self.flags(&trial)?.len() + self.flags(&function.body)?.len() < flags.len() {
                 *body = trial;
                 self.add(function);
@@ -148,10 +138,7 @@ impl Lifter<'_> {
         if !label.is_loop {
             return self.extract(list, with_comments(list, at)..at + 1);
         }
-        let (inside, repeat) = (
-            list[at].op.bodies_mut().swap_remove(0),
-            Jump::Continue(label),
-        );
+        let (inside, repeat) = (list[at].op.bodies_mut().remove(0), Jump::Continue(label));
         let first = inside.iter().position(|s| jumps_out(s).contains(&repeat))?;
         self.extract(inside, with_comments(inside, first)..inside.len())
     }
@@ -173,11 +160,8 @@ impl Lifter<'_> {
                 is_loop: false,
                 line: 0,
             });
-            if let Some(Stmt {
-                op: Op::Block(label, mut inside),
-                ..
-            }) = body.pop_if(|last| matches!(last.op, Op::Block(..)))
-            {
+            let block = body.pop_if(|last| matches!(last.op, Op::Block(..)));
+            if let Some(Op::Block(label, mut inside)) = block.map(|block| block.op) {
                 tidy::replace_jump(&mut inside, Jump::Break(label), &go(&next));
                 body.append(&mut inside);
             }
@@ -203,31 +187,23 @@ impl Lifter<'_> {
     }
 
     fn add(&mut self, Function { body, exits }: Function) {
-        let note = match exits[..] {
-            [Jump::Break(label) | Jump::Continue(label), _] if label.line > 0 => Some(format!(
-                "Returns true if the program goes on at line {}.",
-                label.line
-            )),
-            [_, _] => Some("Returns true if its caller is done too.".into()),
-            _ => None,
-        };
-        let status =
-            (note.is_some()).then(|| self.program.add_variable("done", Type::Flag, Scope::Global));
-        let leave = |is_first: bool| {
-            let store =
-                status.map(|status| Op::store(Value::Variable(status), Value::Flag(is_first)));
-            let ops = store.into_iter().chain([Op::Jump(Jump::Return)]);
-            Vec::from_iter(ops.map(|op| op.at(None)))
-        };
-        let leaves = [true, false].map(leave);
-        let at = first_statement(&body);
-        let index = self
-            .program
-            .add_routine(String::new(), RoutineKind::Lifted, at);
-        self.exits
-            .insert(index, exits.into_iter().zip(leaves).collect());
-        let routine = &mut self.program.routines[index];
-        (routine.body, routine.note) = (body, note);
+        let (program, at) = (&mut *self.program, first_statement(&body));
+        let index = program.add_routine(String::new(), RoutineKind::Lifted, at);
+        let mut leaves = [(); 2].map(|()| vec![Op::Jump(Jump::Return).at(None)]);
+        if let [first, _] = exits[..] {
+            let line = first.label().map_or(0, |label| label.line);
+            program.routines[index].note = Some(match line {
+                0 => "Returns true if its caller is done too.".into(),
+                _ => format!("Returns true if the program goes on at line {line}."),
+            });
+            let status = Value::Variable(program.add_variable("done", Type::Flag, Scope::Global));
+            for (leave, is_first) in leaves.iter_mut().zip([true, false]) {
+                leave.insert(0, Op::store(status.clone(), Value::Flag(is_first)).at(None));
+            }
+        }
+        program.routines[index].body = body;
+        let exits = exits.into_iter().zip(leaves);
+        self.exits.insert(index, exits.collect());
     }
 
     /// Lifts the part of a long routine that stands best by itself.
@@ -237,15 +213,15 @@ impl Lifter<'_> {
         if length <= if is_begun { COMFORTABLE } else { LONGEST } {
             return None;
         }
-        let (mut best, mut number, mut is_spent) = (None, 0, false);
+        let (mut best, mut number) = (None, 0);
         code::rewrite_lists(body, &mut |list| {
             number += 1;
-            let is_vast = list.len() > LONGEST_LIST;
-            is_spent |= is_vast
-                || self
+            if list.len() <= LONGEST_LIST
+                && let Some(()) = self
+                    .budget
                     .spend(code::size(list) * list.len().min(BEARABLE))
-                    .is_none();
-            if !is_spent && let Some((score, part)) = best_part(list, length, self.first_part) {
+                && let Some((score, part)) = best_part(list, length, self.first_part)
+            {
                 best = best.max(Some((score, number, part.start, part.end)));
             }
         });
@@ -263,9 +239,7 @@ impl Lifter<'_> {
 }
 
 fn first_statement(body: &[Stmt]) -> Option<usize> {
-    let mut first = None;
-    code::walk(body, &mut |stmt| first = first.or(stmt.at));
-    first
+    code::statements(body).find_map(|stmt| stmt.at)
 }
 
 /// The position of the comments that stand directly above a statement.
@@ -283,27 +257,4 @@ fn find(list: &mut Vec<Stmt>, label: Label) -> Option<(&mut Vec<Stmt>, usize)> {
             inner.find_map(|inner| find(inner, label))
         }
     }
-}
-
-/// Where only one `break` leaves a block, and not from a loop, what follows can take its place.
-fn inline_lone_followers(body: &mut Vec<Stmt>) {
-    code::rewrite_lists(body, &mut |list| {
-        for at in (0..list.len()).rev() {
-            let Op::Block(label, inside) = &list[at].op else {
-                continue;
-            };
-            let leave = Op::Jump(Jump::Break(*label));
-            let mut breaks = 0;
-            code::walk(inside, &mut |stmt| match &stmt.op {
-                Op::Loop(looped) if code::any(&looped.body, |op| *op == leave) => breaks += 2,
-                op => breaks += usize::from(*op == leave),
-            });
-            if breaks == 1 {
-                let (jump, follower) = (Jump::Break(*label), list.split_off(at + 1));
-                let mut inside = std::mem::take(list[at].op.bodies_mut()[0]);
-                tidy::replace_jump(&mut inside, jump, &follower);
-                list.splice(at.., inside);
-            }
-        }
-    });
 }

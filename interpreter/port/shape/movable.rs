@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::code::{self, Op, Program, RoutineKind, Scope, Stmt};
-use crate::graph::{Exit, Node, components};
+use crate::code::{self, Op, Program, Scope, Stmt};
+use crate::graph::{Exit, Node, groups};
 use crate::value::{Value, Var};
 
 /// The variables that tie code to its routine.
@@ -12,29 +12,24 @@ pub struct Pinned(HashSet<Var>);
 impl Pinned {
     pub fn new(program: &mut Program) -> Self {
         free_locals(program);
-        let mut tied =
-            HashSet::from_iter((0..program.variables.len()).filter(|&v| program.is_local(v)));
+        let locals = (0..program.variables.len()).filter(|&v| program.is_local(v));
         // Moving a use of an array that is passed to a routine would make it shared as well.
-        program.walk_values(&mut |_, value| {
-            if let Value::Call(_, arguments) = value {
-                tied.extend(arguments.iter().filter_map(|one| program.whole_array(one)));
-            }
-        });
-        Self(tied)
+        let calls = program.values().filter(|value| value.callee().is_some());
+        let lent = calls.flat_map(|call| program.lent_arrays(call));
+        Self(locals.chain(lent).collect())
     }
 
     pub fn hold(&self, body: &[Stmt]) -> bool {
-        let mut is_tied = code::any(body, |op| matches!(op, Op::Return(_)));
-        code::walk_variables(body, &mut |variable| is_tied |= self.0.contains(&variable));
-        is_tied
+        code::ops(body).any(|op| matches!(op, Op::Return(_)))
+            || code::variables(body).any(|variable| self.0.contains(&variable))
     }
 
     pub fn hold_node(&self, node: &Node) -> bool {
-        let is_tied = |variable: Var| self.0.contains(&variable);
-        let mut values = node.exit_values().into_iter();
+        let values = node.exit_values().into_iter().flat_map(Value::all);
+        let counter = node.count().map(|count| count.variable);
+        let mut variables = values.filter_map(Value::variable).chain(counter);
         self.hold(&node.steps)
-            || values.any(|value| value.contains(|part| part.variable().is_some_and(is_tied)))
-            || matches!(&node.exit, Exit::Each(count, ..) if is_tied(count.variable))
+            || variables.any(|variable| self.0.contains(&variable))
             || matches!(node.exit, Exit::Leave(Op::Return(_)))
     }
 }
@@ -48,21 +43,15 @@ fn free_locals(program: &mut Program) {
             callers.clear();
         }
     }
-    let all = Vec::from_iter(0..callers.len());
-    for group in components(&all, |routine| callers[routine].clone()) {
-        let routine = &program.routines[group[0]];
-        if matches!(
-            routine.kind,
-            RoutineKind::Main | RoutineKind::Subroutine | RoutineKind::Lifted
-        ) && group.len() == 1
-            && !callers[group[0]].contains(&group[0])
-        {
-            code::walk_variables(&routine.body, &mut |variable| {
-                let scope = &mut program.variables[variable].scope;
-                if *scope == Scope::Local {
-                    *scope = Scope::Global;
+    let groups = groups(&callers);
+    for (index, routine) in program.routines.iter().enumerate() {
+        let recurses = callers[index].iter().any(|&by| groups[by] == groups[index]);
+        if !recurses && !routine.is_declared() {
+            for variable in code::variables(&routine.body) {
+                if program.is_local(variable) {
+                    program.variables[variable].scope = Scope::Global;
                 }
-            });
+            }
         }
     }
 }

@@ -12,6 +12,7 @@
 //! Every list of statements made here ends in a jump, so the larger side of an IF can follow the
 //! smaller, and long chains stay flat. `tidy` then removes most of the jumps.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use super::dominators::Dominators;
@@ -23,14 +24,11 @@ use crate::value::Value;
 /// Python allows 100 levels of indentation.
 pub const DEEPEST: usize = 90;
 
-/// The routine nests more deeply than a target language allows.
-pub struct TooDeep;
-
 /// Code of up to this many statements may sit inside a loop that it leaves.
 const SHORT_EXIT: usize = 15;
 
 /// The node to write next, unless the statements have ended in a jump.
-type Onward = Result<Option<usize>, TooDeep>;
+type Onward = Option<usize>;
 
 struct Nester<'a> {
     graph: &'a Graph,
@@ -42,9 +40,11 @@ struct Nester<'a> {
     /// What follows each node, and what follows the loop that it is the header of.
     after_node: Vec<Vec<usize>>,
     after_loop: Vec<Vec<usize>>,
+    is_too_deep: Cell<bool>,
 }
 
-pub fn nest(job: Job, graph: &Graph) -> Result<Vec<Stmt>, TooDeep> {
+/// `None` if the statements would be too deep.
+pub fn nest(job: Job, graph: &Graph) -> Option<Vec<Stmt>> {
     let mut nester = Nester {
         graph,
         job,
@@ -53,11 +53,12 @@ pub fn nest(job: Job, graph: &Graph) -> Result<Vec<Stmt>, TooDeep> {
         follows_block: vec![false; graph.len()],
         after_node: vec![Vec::new(); graph.len()],
         after_loop: vec![Vec::new(); graph.len()],
+        is_too_deep: Cell::new(false),
     };
     nester.choose_followers();
     let mut body = Vec::new();
-    nester.write(Some(0), &mut body, 0)?;
-    Ok(body)
+    nester.write(Some(0), &mut body, 0);
+    (!nester.is_too_deep.get()).then_some(body)
 }
 
 impl Nester<'_> {
@@ -69,32 +70,28 @@ impl Nester<'_> {
         // For each loop: its largest exit that could stay inside, and the largest that cannot.
         let mut optional: BTreeMap<usize, (usize, usize)> = BTreeMap::new();
         let mut forced: BTreeMap<usize, usize> = BTreeMap::new();
+        let is_join = |node: usize| tree.in_degree[node] > 1 && !self.graph[node].is_bare_exit();
         for &node in &tree.order {
-            self.follows_block[node] = tree.in_degree[node] > 1 && !self.graph[node].is_bare_exit();
+            self.follows_block[node] = is_join(node);
             for target in self.graph[node].targets() {
-                let ends_count = matches!(self.graph[node].exit, Exit::Each(..));
                 let (back, size) = (tree.goes_back(node, target), self.size[target]);
-                if back
-                    || ends_count
-                    || (tree.in_degree[target] > 1 && !self.graph[target].is_bare_exit())
-                {
-                    for header in tree.loops_left(node, target) {
+                let left = Vec::from_iter(tree.loops_left(node, target));
+                // A short exit from two loops at once stays where it is, and needs no flag.
+                let may_follow = size > 2 || left.len() == 1;
+                if back || self.graph[node].is_count() || is_join(target) {
+                    for header in left {
                         let largest = forced.entry(header).or_default();
                         *largest = if back { *largest } else { size.max(*largest) };
                     }
-                } else if let Some(header) = tree.loops_left(node, target).last()
-// A short exit from two loops at once stays where it is, and needs no flag.
-&& (size > 2 || tree.loops_left(node, target).nth(1).is_none())
-                {
+                } else if let Some(&header) = left.last().filter(|_| may_follow) {
                     let largest = optional.entry(header).or_default();
                     *largest = (size, target).max(*largest);
                 }
             }
         }
         for (header, (size, node)) in optional {
-            let is_best = forced
-                .get(&header)
-                .is_none_or(|&other| size > other.max(SHORT_EXIT));
+            let is_larger = |&other: &usize| size > other.max(SHORT_EXIT);
+            let is_best = forced.get(&header).is_none_or(is_larger);
             self.follows_block[node] |= is_best && tree.in_degree[node] == 1;
         }
         for &node in tree.order.iter().filter(|&&node| self.follows_block[node]) {
@@ -113,29 +110,18 @@ impl Nester<'_> {
         }
     }
 
-    fn write(
-        &self,
-        mut next: Option<usize>,
-        out: &mut Vec<Stmt>,
-        depth: usize,
-    ) -> Result<(), TooDeep> {
+    fn write(&self, mut next: Onward, out: &mut Vec<Stmt>, depth: usize) {
         while let Some(node) = next {
-            // A count may have no way round to a second pass.
-            let is_header = self.tree.is_header(node);
-            next = if is_header || self.graph[node].is_count() {
-                let followers = if is_header {
-                    &self.after_loop
-                } else {
-                    &self.after_node
-                };
-                self.blocks(&followers[node], out, depth, &|out, depth| {
-                    self.whole_loop(node, out, depth)
-                })?
+            let whole_loop = |out: &mut Vec<Stmt>, depth| self.whole_loop(node, out, depth);
+            next = if self.tree.is_header(node) {
+                self.blocks(&self.after_loop[node], out, depth, &whole_loop)
+            } else if self.graph[node].is_count() {
+                // This count has no way round to a second pass.
+                self.blocks(&self.after_node[node], out, depth, &whole_loop)
             } else {
-                self.node_with_followers(node, out, depth)?
+                self.node_with_followers(node, out, depth)
             };
         }
-        Ok(())
     }
 
     /// Wraps what `inner` writes in one block for each follower.
@@ -146,69 +132,56 @@ impl Nester<'_> {
         depth: usize,
         inner: &dyn Fn(&mut Vec<Stmt>, usize) -> Onward,
     ) -> Onward {
-        let depth = depth + followers.len();
+        let (depth, start) = (depth + followers.len(), out.len());
         if depth > DEEPEST {
-            return Err(TooDeep);
+            self.is_too_deep.set(true);
+            return None;
         }
-        if followers.is_empty() {
-            return inner(out, depth);
-        }
-        let mut body = Vec::new();
-        let mut next = inner(&mut body, depth)?;
+        let mut next = inner(out, depth);
         for (closed, &follower) in followers.iter().enumerate() {
-            self.write(next, &mut body, depth - closed)?;
-            body = vec![Op::Block(self.label(follower, false), body).at(None)];
+            self.write(next, out, depth - closed);
+            let body = out.split_off(start);
+            out.push(Op::Block(self.label(follower, false), body).at(None));
             next = Some(follower);
         }
-        out.append(&mut body);
-        Ok(next)
+        next
     }
 
     fn whole_loop(&self, header: usize, out: &mut Vec<Stmt>, depth: usize) -> Onward {
-        let (label, mut body) = (self.label(header, true), Vec::new());
-        let (head, at, done) = if let Exit::Each(count, first, done) = &self.graph[header].exit {
-            body = self.branch(header, *first, depth)?;
-            (
-                Head::Each(count.clone()),
-                Some(self.graph[header].at),
-                Some(*done),
-            )
-        } else {
-            let next = self.node_with_followers(header, &mut body, depth + 1)?;
-            self.write(next, &mut body, depth + 1)?;
-            (Head::Forever, None, None)
-        };
-        out.push(
-            Op::Loop(Box::new(Loop {
-                label,
-                head,
-                body,
-                otherwise: Vec::new(),
-            }))
-            .at(at),
-        );
-        Ok(done.and_then(|done| self.go(header, done, out)))
+        let mut looped = Box::new(Loop {
+            label: self.label(header, true),
+            head: Head::Forever,
+            body: Vec::new(),
+            otherwise: Vec::new(),
+        });
+        if let Exit::Each(count, first, done) = &self.graph[header].exit {
+            looped.head = Head::Each(count.clone());
+            looped.body = self.branch(header, *first, depth);
+            out.push(Op::Loop(looped).at(self.graph[header].at));
+            return self.go(header, *done, out);
+        }
+        let next = self.node_with_followers(header, &mut looped.body, depth + 1);
+        self.write(next, &mut looped.body, depth + 1);
+        out.push(Op::Loop(looped).at(None));
+        None
     }
 
     fn node_with_followers(&self, node: usize, out: &mut Vec<Stmt>, depth: usize) -> Onward {
         out.extend_from_slice(&self.graph[node].steps);
-        self.blocks(&self.after_node[node], out, depth, &|out, depth| {
-            self.exit(node, out, depth)
-        })
+        let exit = |out: &mut Vec<Stmt>, depth| self.exit(node, out, depth);
+        self.blocks(&self.after_node[node], out, depth, &exit)
     }
 
     fn exit(&self, node: usize, out: &mut Vec<Stmt>, depth: usize) -> Onward {
         let at = self.graph[node].at;
         let onward = match &self.graph[node].exit {
             Exit::Goto(target) => *target,
-            Exit::Branch(condition, yes, no) => {
+            Exit::Branch(test, yes, no) => {
                 let size = |to| self.jump(node, to).map_or(self.size[to], |_| 0);
-                let (condition, smaller, larger) = if size(*yes) <= size(*no) {
-                    (condition.clone(), *yes, *no)
-                } else {
-                    (condition.clone().negated(), *no, *yes)
-                };
-                out.push(Op::If(condition, self.branch(node, smaller, depth)?, Vec::new()).at(at));
+                let holds = size(*yes) <= size(*no);
+                let (smaller, larger) = if holds { (*yes, *no) } else { (*no, *yes) };
+                let then = self.branch(node, smaller, depth);
+                out.push(Op::If(test.is(holds), then, Vec::new()).at(at));
                 larger
             }
             Exit::Switch(selector, cases, rest) => {
@@ -216,7 +189,7 @@ impl Nester<'_> {
                 for (case, target) in cases.iter().filter(|case| case.1 != *rest) {
                     let place = *places.entry(target).or_insert(arms.len());
                     if place == arms.len() {
-                        arms.push((Vec::new(), self.branch(node, *target, depth + 1)?));
+                        arms.push((Vec::new(), self.branch(node, *target, depth + 1)));
                     }
                     arms[place].0.push(case.clone());
                 }
@@ -227,25 +200,23 @@ impl Nester<'_> {
             Exit::Each(..) => unreachable!("a count is always the header of a loop"),
             Exit::Leave(op) => {
                 out.push(op.clone().at(at));
-                return Ok(None);
+                return None;
             }
         };
-        Ok(self.go(node, onward, out))
+        self.go(node, onward, out)
     }
 
-    fn branch(&self, from: usize, to: usize, depth: usize) -> Result<Vec<Stmt>, TooDeep> {
+    fn branch(&self, from: usize, to: usize, depth: usize) -> Vec<Stmt> {
         let mut body = Vec::new();
         let next = self.go(from, to, &mut body);
-        self.write(next, &mut body, depth + 1)?;
-        Ok(body)
+        self.write(next, &mut body, depth + 1);
+        body
     }
 
-    fn go(&self, from: usize, to: usize, out: &mut Vec<Stmt>) -> Option<usize> {
-        let Some(jump) = self.jump(from, to) else {
-            return Some(to);
-        };
-        out.push(Op::Jump(jump).at(None));
-        None
+    fn go(&self, from: usize, to: usize, out: &mut Vec<Stmt>) -> Onward {
+        let jump = self.jump(from, to);
+        out.extend(jump.map(|jump| Op::Jump(jump).at(None)));
+        jump.is_none().then_some(to)
     }
 
     fn jump(&self, from: usize, to: usize) -> Option<Jump> {

@@ -26,7 +26,7 @@ pub fn best_part(
     first_part: usize,
 ) -> Option<(i64, Range<usize>)> {
     // This is an `elif`, or could be.
-    if let [Stmt { op: Op::If(..), .. }] = list {
+    if let Some(Op::If(..)) = code::only(list) {
         return None;
     }
     let (mut starts, mut halves) = (vec![0], 0);
@@ -67,10 +67,8 @@ pub fn best_part(
             let could_part = |&at: &usize| {
                 (starts[at] - starts[start]).min(starts[end] - starts[at]) >= SHORTEST_PART
             };
-            let inner = (start + 1..end)
-                .filter(could_part)
-                .filter_map(|at| seams[at])
-                .max();
+            let inner = (start + 1..end).filter(could_part);
+            let inner = inner.filter_map(|at| seams[at]).max();
             let is_most = length > LONGEST || 3 * length > 2 * whole_length;
             let score = opening + closing + opening.min(closing) - 2 * inner.unwrap_or(0).max(0)
                 + length.min(20) as i64
@@ -87,7 +85,7 @@ pub fn best_part(
 }
 
 /// Whether it is a remark that could be a title.
-pub fn is_heading(stmt: &Stmt) -> bool {
+fn is_heading(stmt: &Stmt) -> bool {
     matches!(&stmt.op, Op::Comment(text) if english::heading(text).is_some())
 }
 
@@ -95,12 +93,11 @@ pub fn is_heading(stmt: &Stmt) -> bool {
 /// reply, or the loop in which a game is played.
 fn can_be_named(part: &[Stmt]) -> bool {
     let (mut prints, mut questions, mut before_question) = (0, 0, 0);
-    code::walk(part, &mut |stmt| {
-        let is_print = matches!(stmt.op, Op::Print { .. });
-        prints += usize::from(is_print);
-        questions += usize::from(stmt.op.asks());
-        before_question += usize::from(questions == 0 && !is_print);
-    });
+    for op in code::ops(part) {
+        prints += usize::from(op.is_print());
+        questions += usize::from(op.asks());
+        before_question += usize::from(questions == 0 && !op.is_print());
+    }
     match questions {
         _ if part.iter().take(2).any(is_heading) => true,
         0 => 3 * prints >= 2 * lines(part),
@@ -112,9 +109,8 @@ fn can_be_named(part: &[Stmt]) -> bool {
 /// Whether a part is one loop, or the whole of a branch.
 fn is_unit(list: &[Stmt], part: Range<usize>) -> bool {
     let is_loop_body = matches!(list[list.len() - 1].op, Op::Jump(Jump::Continue(_)));
-    let mut code = list[part.clone()]
-        .iter()
-        .filter(|stmt| !matches!(stmt.op, Op::Comment(_) | Op::Jump(_)));
+    let is_code = |stmt: &&Stmt| !matches!(stmt.op, Op::Comment(_) | Op::Jump(_));
+    let mut code = list[part.clone()].iter().filter(is_code);
     part.len() == list.len() && !is_loop_body
         || code.next().is_some_and(is_loop) && code.next().is_none()
 }
@@ -132,7 +128,7 @@ fn pause(list: &[Stmt], at: usize) -> Option<i64> {
     let (Some(before), Some(next)) = (at.checked_sub(1).map(|at| &list[at]), list.get(at)) else {
         return Some(8);
     };
-    let is_print = |stmt: &Stmt| matches!(stmt.op, Op::Print { .. });
+    let prints = [before, next].map(|stmt| stmt.op.is_print());
     let is_blank = |stmt: &Stmt| matches!(&stmt.op, Op::Print { items, .. } if items.is_empty());
     let is_compound = |stmt: &Stmt| !stmt.op.bodies().is_empty() || is_call(stmt);
     // A store that follows a GOSUB most likely takes its result.
@@ -140,28 +136,20 @@ fn pause(list: &[Stmt], at: usize) -> Option<i64> {
         let taker = list[at + 1..].iter().find(|stmt| !stmt.op.is_comment());
         is_call(&list[at]) && taker.is_some_and(|stmt| matches!(stmt.op, Op::Store(..)))
     };
-    let mut first = Vec::new();
-    code::walk(&list[at..=at], &mut |stmt| {
-        first.extend(Some(&stmt.op).filter(|_| first.len() < 5))
-    });
+    let asks_at_once = || code::ops(&list[at..=at]).take(5).any(Op::asks);
     match (&before.op, &next.op) {
-        (
-            Op::Comment(_)
-            | Op::Print {
-                ends_line: false, ..
-            },
-            _,
-        ) => None,
+        (Op::Comment(_), _) => None,
+        (Op::Print { ends_line, .. }, _) if !ends_line => None,
         _ if gives_result(at - 1) => None,
         _ if is_heading(next) || gives_result(at) && is_heading(&list[at + 1]) => Some(12),
         // The result of a lifted function stays with its call, and a reply with its test.
         (Op::Do(Value::Call(..)), Op::If(Value::Variable(_), ..)) => None,
         (op, _) if op.bodies().is_empty() && op.asks() => None,
         (Op::Store(..), Op::Store(..)) => None,
-        _ if is_print(before) && is_print(next) => None,
-        _ if is_loop(next) && first.into_iter().any(Op::asks) => Some(9),
+        _ if prints[0] && prints[1] => None,
+        _ if is_loop(next) && asks_at_once() => Some(9),
         _ if is_blank(before) || is_blank(next) || is_compound(before) => Some(6),
-        _ if is_compound(next) || is_print(before) != is_print(next) => Some(3),
+        _ if is_compound(next) || prints[0] != prints[1] => Some(3),
         _ => Some(0),
     }
 }
@@ -176,17 +164,14 @@ pub fn lines(body: &[Stmt]) -> usize {
 }
 
 fn half_lines(body: &[Stmt]) -> usize {
-    let mut halves = 0;
-    code::walk(body, &mut |stmt| {
-        halves += match &stmt.op {
-            Op::Block(..) | Op::Comment(_) => 0,
-            Op::Jump(_) => 1,
-            Op::Print { items, .. } if items.is_empty() => 1,
-            Op::Match(_, arms) => 2 * arms.len(),
-            _ => 2,
-        };
-    });
-    halves
+    let of_one = |op: &Op| match op {
+        Op::Block(..) | Op::Comment(_) => 0,
+        Op::Jump(_) => 1,
+        Op::Print { items, .. } if items.is_empty() => 1,
+        Op::Match(_, arms) => 2 * arms.len(),
+        _ => 2,
+    };
+    code::ops(body).map(of_one).sum()
 }
 
 pub fn label_of(op: &Op) -> Option<Label> {
@@ -200,10 +185,11 @@ pub fn label_of(op: &Op) -> Option<Label> {
 /// The jumps that leave a statement.
 pub fn jumps_out(stmt: &Stmt) -> BTreeSet<Jump> {
     let (mut own, mut jumps) = (BTreeSet::new(), BTreeSet::new());
-    code::walk(std::slice::from_ref(stmt), &mut |inner| match inner.op {
-        Op::Jump(Jump::Break(label) | Jump::Continue(label)) if own.contains(&label) => {}
-        Op::Jump(jump) => _ = jumps.insert(jump),
-        ref op => own.extend(label_of(op)),
-    });
+    for op in code::ops(std::slice::from_ref(stmt)) {
+        match *op {
+            Op::Jump(jump) if !own.contains(&jump.label()) => _ = jumps.insert(jump),
+            _ => own.extend(label_of(op).map(Some)),
+        }
+    }
     jumps
 }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::code::{self, Op, Program, Stmt, Storing};
+use crate::job::Job;
 use crate::value::{Operator, Relation, Type, Value};
 
 pub fn peephole(program: &mut Program) {
@@ -10,47 +11,63 @@ pub fn peephole(program: &mut Program) {
 }
 
 /// Where true is -1, `A-(X=2)` is `a + int(x == 2)`: each minus sign moves out until it meets another.
-pub fn plain_signs(truth: f64, value: &mut Value) {
-    fn negated(value: &Value) -> Option<Value> {
-        match value {
-            Value::Negate(inner) => Some((**inner).clone()),
-            Value::Convert(ty, inner) => Some(Value::Convert(*ty, Box::new(negated(inner)?))),
-            Value::Number(number, ty) if *number < 0.0 => Some(Value::Number(-number, *ty)),
-            _ => None,
+pub fn plain_signs(job: Job, program: &mut Program) {
+    program.rewrite_values(&mut |value| {
+        if let Some(plain) = with_sign_outside(job.rules.resolving.truth, value) {
+            *value = plain;
         }
-    }
-    let minus = |value: Value| Value::Negate(Box::new(value));
-    let plain = match &*value {
-        Value::Helper(helper, test) if helper.name == "truth" => {
-            let one = Value::pure("fix", Type::Int, test.clone());
-            Some(if truth < 0.0 { minus(one) } else { one })
+    });
+}
+
+fn with_sign_outside(truth: f64, value: &Value) -> Option<Value> {
+    let signed = |value: Value, is_negative| {
+        if is_negative {
+            Value::Negate(value.into())
+        } else {
+            value
         }
-        Value::Negate(inner) => negated(inner),
+    };
+    match value {
+        Value::Helper(helper, test) if helper.name == "truth" => Some(signed(
+            Value::pure("fix", Type::Int, test.clone()),
+            truth < 0.0,
+        )),
+        Value::Negate(inner) => without_minus(inner),
         Value::Arithmetic(operator, left, right) => {
-            let with = |operator, right| Value::arithmetic(operator, (**left).clone(), right);
+            let with = |operator| {
+                Some(Value::arithmetic(
+                    operator,
+                    (**left).clone(),
+                    without_minus(right)?,
+                ))
+            };
             match operator {
-                Operator::Add => negated(right).map(|right| with(Operator::Subtract, right)),
-                Operator::Subtract => negated(right).map(|right| with(Operator::Add, right)),
-                Operator::Multiply => match (negated(left), negated(right)) {
-                    (Some(left), Some(right)) => Some(Value::arithmetic(*operator, left, right)),
-                    (Some(left), None) => {
-                        Some(minus(Value::arithmetic(*operator, left, (**right).clone())))
-                    }
-                    (None, right) => right.map(|right| minus(with(*operator, right))),
-                },
+                Operator::Add => with(Operator::Subtract),
+                Operator::Subtract => with(Operator::Add),
+                Operator::Multiply => {
+                    let (a, b) = (without_minus(left), without_minus(right));
+                    let is_negative = a.is_some() != b.is_some();
+                    let (a, b) = (a.unwrap_or(*left.clone()), b.unwrap_or(*right.clone()));
+                    Some(signed(Value::arithmetic(*operator, a, b), is_negative))
+                }
                 _ => None,
             }
         }
         _ => None,
-    };
-    if let Some(plain) = plain {
-        *value = plain;
+    }
+}
+
+fn without_minus(value: &Value) -> Option<Value> {
+    match value {
+        Value::Negate(inner) => Some((**inner).clone()),
+        Value::Convert(ty, inner) => Some(Value::Convert(*ty, Box::new(without_minus(inner)?))),
+        Value::Number(number, ty) if *number < 0.0 => Some(Value::Number(-number, *ty)),
+        _ => None,
     }
 }
 
 fn rewrite(body: &mut Vec<Stmt>, program: &Program) {
     code::rewrite_lists(body, &mut |list| {
-        let mut out = Vec::new();
         for mut stmt in std::mem::take(list) {
             if let Op::If(_, _, otherwise) = &mut stmt.op {
                 make_way_for_elif(otherwise);
@@ -63,12 +80,10 @@ fn rewrite(body: &mut Vec<Stmt>, program: &Program) {
             {
                 stmt.op = better;
             }
-            std::iter::once(stmt)
-                .chain(ending)
-                .for_each(|stmt| append(&mut out, stmt, program));
+            for stmt in [stmt].into_iter().chain(ending) {
+                append(list, stmt, program);
+            }
         }
-
-        *list = out;
     });
     unnest(body);
 }
@@ -80,10 +95,9 @@ fn unnest(list: &mut Vec<Stmt>) {
         if let Op::If(_, then, otherwise) = &mut stmt.op
             && !code::falls_through(then)
         {
-            otherwise
-                .drain(..)
-                .rev()
-                .for_each(|next| pending.push_front(next));
+            while let Some(last) = otherwise.pop() {
+                pending.push_front(last);
+            }
         }
         branches(&mut stmt.op).into_iter().for_each(unnest);
         list.push(stmt);
@@ -111,14 +125,9 @@ fn take_common_ending(op: &mut Op) -> Vec<Stmt> {
     let (mut branches, mut ending) = (op.bodies_mut(), Vec::new());
     // One branch of an IF may be left empty.
     let least = 2 * branches.len() - usize::from(branches.len() == 2);
-    while branches
-        .iter()
-        .map(|branch| branch.len().min(2))
-        .sum::<usize>()
-        >= least
-        && branches
-            .iter()
-            .all(|branch| branch.last() == branches[0].last())
+    while let Some(last) = branches[0].last()
+        && branches.iter().all(|branch| branch.last() == Some(last))
+        && branches.iter().map(|arm| arm.len().min(2)).sum::<usize>() >= least
     {
         ending.extend(branches.iter_mut().filter_map(|branch| branch.pop()).last());
     }
@@ -141,82 +150,73 @@ fn single_case(op: &Op) -> Option<Op> {
 
 /// Adds a statement to a list, and merges it with the one before where the two say one thing.
 fn append(out: &mut Vec<Stmt>, stmt: Stmt, program: &Program) {
-    if matches!(&stmt.op, Op::Do(value) if value.is_harmless()) {
-        return;
-    }
-    let merged = match (out.last().map(|last| &last.op), &stmt.op) {
-        (Some(Op::Store(place @ Value::Variable(stored), value, _)), Op::Return(results))
-            if program.is_local(*stored) && results[..] == [place.clone()] =>
-        {
-            Op::Return(vec![value.clone()])
-        }
-        (Some(Op::Store(place @ Value::Variable(stored), value, _)), Op::Return(results))
-            if program.is_local(*stored)
-                && value.is_literal()
-                && results.contains(place)
-                && results.iter().all(|result| result.parts().is_empty()) =>
-        {
-            let given = |result: &Value| if result == place { value } else { result }.clone();
-            Op::Return(results.iter().map(given).collect())
-        }
-        (
-            Some(Op::Store(place @ Value::Variable(stored), Value::Flag(first), _)),
-            Op::If(test, then, rest),
-        ) if rest.is_empty()
-            && program.is_local(*stored)
-            && !test.contains(|part| part == place)
-            && is_only(then, &Op::store(place.clone(), Value::Flag(!first))) =>
-        {
-            Op::store(place.clone(), holds(test, !first))
-        }
-        (Some(Op::If(test, then, rest)), Op::Return(results)) if rest.is_empty() => {
-            match results[..] {
-                [Value::Flag(last)] if is_only(then, &Op::Return(vec![Value::Flag(!last)])) => {
-                    Op::Return(vec![holds(test, !last)])
-                }
-                _ => return out.push(stmt),
-            }
-        }
-        (Some(last @ (Op::If(..) | Op::Match(..))), Op::Return(results))
-            if sets_result(last, results) =>
-        {
-            let arms = out
-                .last_mut()
-                .into_iter()
-                .flat_map(|last| last.op.bodies_mut());
+    match (out.last_mut(), &stmt.op) {
+        (_, Op::Do(value)) if value.is_harmless() => {}
+        (Some(last), Op::Return(results)) if sets_result(&last.op, results) => {
+            let arms = last.op.bodies_mut().into_iter();
             for arm in arms.filter(|arm| code::falls_through(arm)) {
                 append(arm, stmt.clone(), program);
             }
-            return;
         }
-        _ => return out.push(stmt),
-    };
-    let at = out.pop().and_then(|first| first.at).or(stmt.at);
-    append(out, merged.at(at), program);
-}
-
-/// Whether each branch ends by setting the one result, so that each can return it.
-fn sets_result(choice: &Op, results: &[Value]) -> bool {
-    choice
-        .bodies()
-        .into_iter()
-        .all(|arm| match arm.last().map(|last| &last.op) {
-            Some(Op::Store(place, ..)) => results == [place.clone()],
-            Some(inner @ (Op::If(..) | Op::Match(..))) => sets_result(inner, results),
-            _ => !code::falls_through(arm),
-        })
-}
-
-fn is_only(body: &[Stmt], op: &Op) -> bool {
-    matches!(body, [only] if only.op == *op)
-}
-
-fn holds(test: &Value, wanted: bool) -> Value {
-    if wanted {
-        test.clone()
-    } else {
-        test.clone().negated()
+        (last, op) => match last.and_then(|last| merged(&last.op, op, program)) {
+            Some(merged) => {
+                let at = out.pop().and_then(|first| first.at).or(stmt.at);
+                append(out, merged.at(at), program);
+            }
+            None => out.push(stmt),
+        },
     }
+}
+
+fn merged(first: &Op, second: &Op, program: &Program) -> Option<Op> {
+    match (first, second) {
+        (Op::Store(Value::Variable(stored), ..), _) if !program.is_local(*stored) => None,
+        // `a = 1; return a`
+        (Op::Store(place @ Value::Variable(_), value, _), Op::Return(results))
+            if results.contains(place) =>
+        {
+            let is_plain = |result: &Value| result.parts().is_empty();
+            let can_move = results.len() == 1 || value.is_literal() && results.iter().all(is_plain);
+            let given = |result: &Value| if result == place { value } else { result }.clone();
+            can_move.then(|| Op::Return(results.iter().map(given).collect()))
+        }
+        // `a = false; if c { a = true }`
+        (Op::Store(place @ Value::Variable(_), ..), Op::If(test, then, rest))
+            if rest.is_empty() && !test.contains(|part| part == place) =>
+        {
+            says_whether(test, code::only(then)?, first)
+        }
+        // `if c { return true }; return false`
+        (Op::If(test, then, rest), Op::Return(_)) if rest.is_empty() => {
+            says_whether(test, code::only(then)?, second)
+        }
+        _ => None,
+    }
+}
+
+/// One statement for two that store or return opposite truths, as the test holds or not.
+fn says_whether(test: &Value, yes: &Op, no: &Op) -> Option<Op> {
+    let (&[&Value::Flag(flag)], &[other]) = (&yes.values()[..], &no.values()[..]) else {
+        return None;
+    };
+    match (yes, no) {
+        _ if *other != Value::Flag(!flag) => None,
+        (Op::Store(place, ..), Op::Store(same, ..)) if place == same => {
+            Some(Op::store(place.clone(), test.is(flag)))
+        }
+        (Op::Return(_), Op::Return(_)) => Some(Op::Return(vec![test.is(flag)])),
+        _ => None,
+    }
+}
+
+/// Whether it is a choice whose branches each end by setting the one result, and so can return it.
+fn sets_result(choice: &Op, results: &[Value]) -> bool {
+    let sets = |arm: &Vec<Stmt>| match arm.last().map(|last| &last.op) {
+        Some(Op::Store(place, ..)) => results == [place.clone()],
+        Some(inner @ (Op::If(..) | Op::Match(..))) => sets_result(inner, results),
+        _ => !code::falls_through(arm),
+    };
+    matches!(choice, Op::If(..) | Op::Match(..)) && choice.bodies().into_iter().all(sets)
 }
 
 /// Moves the comments above a lone IF into it, so that it can follow `else` directly.
@@ -230,34 +230,15 @@ fn make_way_for_elif(otherwise: &mut Vec<Stmt>) {
     }
 }
 
-/// An IF whose branches are empty or alike, or only say whether its test holds.
+/// An IF whose branches are empty, or only say whether its test holds.
 fn plainer(op: &Op) -> Option<Op> {
     let Op::If(test, then, otherwise) = op else {
         return None;
     };
     match (&then[..], &otherwise[..]) {
         ([], []) => Some(Op::Do(test.clone())),
-        ([], _) => Some(Op::If(
-            test.clone().negated(),
-            otherwise.clone(),
-            Vec::new(),
-        )),
-        ([only], _) => match &only.op {
-            Op::Store(place @ Value::Variable(_), Value::Flag(flag), _)
-                if is_only(otherwise, &Op::store(place.clone(), Value::Flag(!flag))) =>
-            {
-                Some(Op::store(place.clone(), holds(test, *flag)))
-            }
-            Op::Return(results) => match results[..] {
-                [Value::Flag(flag)]
-                    if is_only(otherwise, &Op::Return(vec![Value::Flag(!flag)])) =>
-                {
-                    Some(Op::Return(vec![holds(test, flag)]))
-                }
-                _ => None,
-            },
-            _ => None,
-        },
+        ([], _) => Some(Op::If(test.negated(), otherwise.clone(), Vec::new())),
+        ([yes], [no]) => says_whether(test, &yes.op, &no.op),
         _ => None,
     }
 }
@@ -269,22 +250,18 @@ fn joined(op: &Op) -> Option<Op> {
     };
     let (above, rest) = then.split_at(code::heading_length(then));
     let (head, below) = rest.split_first()?;
-    match (&head.op, &otherwise[..]) {
-        (Op::If(second, inner, rest), [])
-            if rest.is_empty() && code::heading_length(below) == below.len() =>
-        {
-            let both = Value::logic(true, first.clone(), second.clone());
-            Some(Op::If(both, [above, inner, below].concat(), Vec::new()))
+    let is_alone = otherwise.is_empty() && code::heading_length(below) == below.len();
+    let (and, second, then, rest) = match (&head.op, code::only(otherwise)) {
+        (Op::If(second, inner, rest), _) if is_alone && rest.is_empty() => {
+            (true, second, [above, inner, below].concat(), rest)
         }
-        (_, [only]) => match &only.op {
-            Op::If(second, inner, rest) if then == inner => {
-                let either = Value::logic(false, first.clone(), second.clone());
-                Some(Op::If(either, then.clone(), rest.clone()))
-            }
-            _ => None,
-        },
-        _ => None,
-    }
+        (_, Some(Op::If(second, inner, rest))) if then == inner => {
+            (false, second, then.clone(), rest)
+        }
+        _ => return None,
+    };
+    let test = Value::logic(and, first.clone(), second.clone());
+    Some(Op::If(test, then, rest.clone()))
 }
 
 /// `IF A>B THEN A=B` is `min`, and likewise `max`.
@@ -292,10 +269,7 @@ fn clamp(op: &Op, program: &Program) -> Option<Op> {
     let Op::If(Value::Compare(relation, left, right), then, otherwise) = op else {
         return None;
     };
-    let ([only], []) = (&then[..], &otherwise[..]) else {
-        return None;
-    };
-    let Op::Store(place, value, Storing::Plain) = &only.op else {
+    let (Op::Store(place, value, Storing::Plain), []) = (code::only(then)?, &otherwise[..]) else {
         return None;
     };
     let (smaller, larger) = match relation {
@@ -305,12 +279,11 @@ fn clamp(op: &Op, program: &Program) -> Option<Op> {
     };
     let ty = program.type_of(place);
     let name = match (place, value) {
-        _ if place.acts() || value.acts() || ty == Type::Flag => return None,
+        _ if place.acts() || value.acts() || !ty.is_number() => return None,
         pair if pair == (larger, smaller) => "min",
         pair if pair == (smaller, larger) => "max",
         _ => return None,
     };
     let least_or_greatest = Value::pure(name, ty, [place.clone(), value.clone()]);
-    ty.is_number()
-        .then(|| Op::store(place.clone(), least_or_greatest))
+    Some(Op::store(place.clone(), least_or_greatest))
 }

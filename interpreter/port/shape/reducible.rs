@@ -13,7 +13,6 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::nest::TooDeep;
 use crate::code::{Op, Program, Scope};
 use crate::graph::{self, Exit, Graph, Node};
 use crate::job::Job;
@@ -26,6 +25,9 @@ const DEEPEST_LOOPS: usize = 18;
 const LONGEST_COPY: usize = 60;
 const MOST_ENTRANCES: usize = 8;
 
+/// The weight of some nodes, a header, and the nodes that must be copied for it to be the only entrance.
+type Detour = (usize, usize, BTreeSet<usize>);
+
 /// A graph that keeps its predecessors up to date.
 struct Editor<'a> {
     graph: &'a mut Graph,
@@ -34,25 +36,21 @@ struct Editor<'a> {
 
 impl<'a> Editor<'a> {
     fn new(graph: &'a mut Graph) -> Self {
-        let before = graph::predecessors(graph)
-            .into_iter()
-            .map(BTreeSet::from_iter)
-            .collect();
+        let lists = graph::predecessors(graph).into_iter();
+        let before = lists.map(BTreeSet::from_iter).collect();
         Self { graph, before }
     }
 
     fn reachable(&self) -> Vec<usize> {
-        (0..self.graph.len())
-            .filter(|&node| !self.before[node].is_empty())
-            .collect()
+        Vec::from_iter((0..self.graph.len()).filter(|&node| !self.before[node].is_empty()))
     }
 
     fn add(&mut self, node: Node) -> usize {
         let index = self.graph.len();
         self.before.push(BTreeSet::new());
-        node.targets()
-            .into_iter()
-            .for_each(|target| _ = self.before[target].insert(index));
+        for target in node.targets() {
+            self.before[target].insert(index);
+        }
         self.graph.push(node);
         index
     }
@@ -69,14 +67,9 @@ impl<'a> Editor<'a> {
     }
 
     fn sources(&self, nodes: &[usize]) -> BTreeSet<usize> {
-        nodes
-            .iter()
-            .flat_map(|&node| &self.before[node])
-            .copied()
-            .collect()
+        BTreeSet::from_iter(nodes.iter().flat_map(|&node| self.before[node].clone()))
     }
 
-    /// What must be copied for `header` to be the only entrance, with its weight.
     fn detour(&self, inside: &HashSet<usize>, entrances: &[usize], header: usize) -> Detour {
         let (mut weight, mut nodes) = (0, BTreeSet::new());
         graph::reachable(entrances.iter().copied(), |node| {
@@ -87,34 +80,21 @@ impl<'a> Editor<'a> {
             weight += self.graph[node].weight();
             self.graph[node].targets()
         });
-        Detour {
-            weight,
-            header,
-            nodes,
-        }
+        (weight, header, nodes)
     }
 
     fn copy(&mut self, nodes: BTreeSet<usize>, outside: BTreeSet<usize>) -> Vec<usize> {
-        let copies: BTreeMap<usize, usize> = nodes
-            .into_iter()
-            .map(|node| (node, self.add(self.graph[node].clone())))
-            .collect();
-        copies
-            .values()
-            .chain(&outside)
-            .for_each(|&node| self.redirect(node, &copies));
+        let copy = |node: usize| (node, self.add(self.graph[node].clone()));
+        let copies = BTreeMap::from_iter(nodes.into_iter().map(copy));
+        for &node in copies.values().chain(&outside) {
+            self.redirect(node, &copies);
+        }
         copies.into_values().collect()
     }
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Detour {
-    weight: usize,
-    header: usize,
-    nodes: BTreeSet<usize>,
-}
-
-pub fn make_reducible(job: Job, program: &mut Program, graph: &mut Graph) -> Result<(), TooDeep> {
+/// `None` if the loops nest too deeply.
+pub fn make_reducible(job: Job, program: &mut Program, graph: &mut Graph) -> Option<()> {
     let mut allowance = LONGEST_COPY + graph.iter().map(Node::weight).sum::<usize>() / 4;
     let mut editor = Editor::new(graph);
     let mut regions = vec![(editor.reachable(), 0)];
@@ -124,27 +104,19 @@ pub fn make_reducible(job: Job, program: &mut Program, graph: &mut Graph) -> Res
                 continue;
             }
             if depth == DEEPEST_LOOPS {
-                return Err(TooDeep);
+                return None;
             }
             let inside: HashSet<usize> = cycle.iter().copied().collect();
             let mut entrances = cycle.clone();
             entrances.retain(|&node| editor.before[node].iter().any(|n| !inside.contains(n)));
             entrances.sort_by_key(|&node| (editor.graph[node].at, node));
-            let headers = if entrances.len() <= MOST_ENTRANCES {
-                &entrances[..]
-            } else {
-                &[]
-            };
-            let shortest = headers
+            let headers = entrances
                 .iter()
-                .map(|&header| editor.detour(&inside, &entrances, header))
-                .min();
-            match shortest.filter(|detour| detour.weight <= allowance.min(LONGEST_COPY)) {
-                Some(Detour {
-                    weight,
-                    header,
-                    nodes,
-                }) => {
+                .filter(|_| entrances.len() <= MOST_ENTRANCES);
+            let detours = headers.map(|&header| editor.detour(&inside, &entrances, header));
+            let longest = allowance.min(LONGEST_COPY);
+            match detours.min().filter(|detour| detour.0 <= longest) {
+                Some((weight, header, nodes)) => {
                     allowance -= weight;
                     let mut outside = editor.sources(&entrances);
                     outside.retain(|node| !inside.contains(node));
@@ -159,7 +131,7 @@ pub fn make_reducible(job: Job, program: &mut Program, graph: &mut Graph) -> Res
             regions.push((cycle, depth + 1));
         }
     }
-    Ok(())
+    Some(())
 }
 
 /// Makes a case of every node but those in the middle of straight code.
@@ -172,13 +144,8 @@ pub fn dispatch_everything(job: Job, program: &mut Program, graph: &mut Graph) {
         before.len() > 1 || !before.iter().all(is_straight)
     });
     cases.sort_by_key(|&node| (editor.graph[node].at, node));
-    dispatch(
-        job,
-        program,
-        &mut editor,
-        &cases,
-        "these jumps would nest too deeply in any other form",
-    );
+    let reason = "these jumps would nest too deeply in any other form";
+    dispatch(job, program, &mut editor, &cases, reason);
 }
 
 /// Sends every jump to one of `cases`, which are in the order of the text, through a `match`.

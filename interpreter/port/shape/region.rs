@@ -5,14 +5,12 @@
 //! both go on either to "the enemy shoots" or to the next command, then `fire()` ends with
 //! `if ...: enemy_shoots()`, and its one exit is the next command.
 
-use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use fixedbitset::FixedBitSet;
-
 use super::movable::Pinned;
-use crate::code::{Jump, Op, Stmt};
-use crate::graph::{self, Exit, Graph, Node, Role, reach};
+use crate::code::{Op, Stmt};
+use crate::graph::{self, Budget, Exit, Graph, Node, RETURN, Role, reach};
 use crate::value::Value;
 
 /// Shared code of up to this many lines is repeated, and not made a function.
@@ -31,18 +29,14 @@ pub struct Region {
 
 /// A routine's graph, with the functions that have been extracted from it.
 pub struct Extractor<'a> {
-    pub graph: Cow<'a, Graph>,
+    pub graph: Graph,
     pub functions: Vec<Graph>,
-    pinned: &'a Pinned,
+    pub pinned: &'a Pinned,
+    pub budget: &'a mut Budget,
     /// The index that the first function will have in the program.
-    first_routine: usize,
+    pub first_routine: usize,
     /// The end of the listing, which stands for the statement of a made-up return.
-    end: usize,
-    /// If not, only shared code that ends the program becomes a function.
-    pub may_spread: bool,
-
-    /// How many nodes have been visited, roughly.
-    pub work: usize,
+    pub end: usize,
 }
 
 impl Region {
@@ -86,27 +80,15 @@ impl Region {
     }
 }
 
-impl<'a> Extractor<'a> {
-    pub fn new(graph: &'a Graph, pinned: &'a Pinned, first_routine: usize, end: usize) -> Self {
-        Self {
-            graph: Cow::Borrowed(graph),
-            functions: Vec::new(),
-            pinned,
-            first_routine,
-            end,
-            may_spread: false,
-
-            work: 0,
-        }
-    }
-
+impl Extractor<'_> {
     /// The region from `entry`, grown towards `goal` until it has one exit or can grow no more.
     /// `waiting` has the entries of the regions that run on into this one.
     pub fn grow(&mut self, entry: usize, goal: Successor, waiting: &[usize]) -> Option<Region> {
         let (open, mut borrowed) = ([waiting, &[entry]].concat(), BTreeSet::new());
         loop {
             let region = Region::new(&self.graph, entry, goal, &borrowed);
-            self.work += self.graph.len() * (2 + region.exits.len());
+            let work = self.graph.len() * (2 + region.exits.len());
+            self.budget.spend(work)?;
             if region.splits_a_count(&self.graph) || open.len() > MOST_FUNCTIONS {
                 return None;
             }
@@ -117,30 +99,22 @@ impl<'a> Extractor<'a> {
                 .map(|way| (way, reach(&self.graph, &[way], |to| Some(to) != goal)))
                 .filter(|(_, ahead)| !is_alone || must_arrive && !ahead.contains(entry));
             // The way that leads to the most may also lead to the others.
-            let key = |(way, ahead): &(usize, FixedBitSet)| {
-                (std::cmp::Reverse(ahead.count_ones(..)), self.graph[*way].at)
-            };
-            let Some((way, ahead)) = onward.min_by_key(key) else {
+            let best = onward
+                .min_by_key(|(way, ahead)| (Reverse(ahead.count_ones(..)), self.graph[*way].at));
+            let Some((way, ahead)) = best else {
                 return Some(region);
             };
             // A loop around the region cannot become a part of it.
             if ahead.contains(entry) && !reach(&self.graph, &[0], |to| to != way).contains(entry) {
                 return None;
             }
-            let goes_on =
-                |node: usize| goal.is_some_and(|goal| self.graph[node].targets().contains(&goal));
-            if !self.may_spread && ahead.count_ones(..) > 3 * SHORT && ahead.ones().any(goes_on) {
-                return None;
-            }
             let shared = self.grow(way, goal, &open)?;
             let has_count = shared.nodes.iter().any(|&node| self.graph[node].is_count());
             if shared.lines(&self.graph) <= SHORT && !has_count {
                 borrowed.extend(shared.nodes);
-            } else if self.may_spread || shared.exits.is_empty() {
+            } else {
                 self.make_function(&shared)?;
                 borrowed.insert(way);
-            } else {
-                return None;
             }
         }
     }
@@ -156,22 +130,16 @@ impl<'a> Extractor<'a> {
             return None;
         }
         let (at, exit) = (self.graph[region.entry].at, region.exits.first().copied());
-        let give_back = || Exit::Leave(Op::Jump(Jump::Return));
-        let mut function = vec![
-            Node::new(at, self.take_heading(region), Exit::Goto(0)),
-            Node::new(self.end, Vec::new(), give_back()),
-        ];
+        let start = Node::new(at, self.take_heading(region), RETURN);
+        let mut function = vec![start, Node::bare(self.end, RETURN)];
         let places = append(&mut function, &self.graph, region, |_| 1);
         function[0].exit = Exit::Goto(places[&region.entry]);
 
         let call = Value::Call(self.first_routine + self.functions.len(), Vec::new());
         self.functions.push(function);
-        self.graph.to_mut()[region.entry] = match exit {
-            Some(way) => {
-                let steps = vec![Op::Do(call).at(at)];
-                Node::new(at, steps, way.map_or_else(give_back, Exit::Goto))
-            }
-            None => Node::new(at, Vec::new(), Exit::Leave(Op::Halt(call))),
+        self.graph[region.entry] = match exit.map(|way| way.map_or(RETURN, Exit::Goto)) {
+            Some(exit) => Node::new(at, vec![Op::Do(call).at(at)], exit),
+            None => Node::bare(at, Exit::Leave(Op::Halt(call))),
         };
         Some(())
     }
@@ -183,7 +151,7 @@ impl<'a> Extractor<'a> {
         while let Some(&above) = before[node].iter().find(|&&above| {
             self.graph[above].is_remark() && self.graph[above].at < self.graph[node].at
         }) {
-            heading.splice(..0, self.graph.to_mut()[above].steps.drain(..));
+            heading.splice(..0, self.graph[above].steps.drain(..));
             node = above;
         }
         heading
@@ -194,9 +162,8 @@ impl<'a> Extractor<'a> {
         let (old, before) = (self.graph.clone(), graph::predecessors(&self.graph));
         for &source in &before[region.entry] {
             if !region.nodes.contains(&source) {
-                let copy = append(self.graph.to_mut(), &old, region, |way| way)[&region.entry];
-                self.graph.to_mut()[source]
-                    .retarget(|to| if to == region.entry { copy } else { to });
+                let copy = append(&mut self.graph, &old, region, |way| way)[&region.entry];
+                self.graph[source].retarget(|to| if to == region.entry { copy } else { to });
             }
         }
     }

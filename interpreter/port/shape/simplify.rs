@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::code::{Count, Op, Program, Stmt};
+use fixedbitset::FixedBitSet;
+
+use crate::code::{Count, Op, Program};
 use crate::graph::{self, Exit, Graph, Node, Role};
 use crate::liveness::Liveness;
 use crate::value::{Value, Var};
@@ -13,8 +15,8 @@ const LONGEST_CONDITION: usize = 6;
 /// What stands in the way of turning a FOR loop into a `for` statement.
 #[derive(Default)]
 struct Counters {
-    /// Routines that can change a counter, directly or by their calls.
-    changed_by: HashSet<(usize, Var)>,
+    /// The routines that can change each counter, directly or by their calls.
+    changed_by: HashMap<Var, FixedBitSet>,
     /// FOR statements, in a routine, whose variable can be read after the last pass.
     read_afterwards: HashSet<(usize, usize)>,
     /// Counters that were not followed, and limits or steps that several routines use.
@@ -37,14 +39,10 @@ impl Counters {
                 let ends = ends.entry(counter).or_default();
                 if let Exit::Branch(test, _, done) = &node.exit {
                     ends.push((routine, opener, starts[routine][*done]));
-                    test.walk(&mut |value| {
-                        if let Value::Variable(kept) = *value
-                            && kept != counter
-                            && *owners.entry(kept).or_insert(routine) != routine
-                        {
-                            this.unknown.insert(kept);
-                        }
-                    });
+                    let kept = test.all().filter_map(Value::variable);
+                    let is_shared =
+                        |&v: &Var| v != counter && *owners.entry(v).or_insert(routine) != routine;
+                    this.unknown.extend(kept.filter(is_shared));
                 }
             }
         }
@@ -53,9 +51,7 @@ impl Counters {
                 this.unknown.insert(counter);
                 continue;
             };
-            let writers = webs.writers.ones();
-            this.changed_by
-                .extend(writers.map(|routine| (routine, counter)));
+            this.changed_by.insert(counter, webs.writers);
             let read = ends.into_iter().filter(|end| flow.is_live(end.2));
             this.read_afterwards.extend(read.map(|end| (end.0, end.1)));
         }
@@ -96,23 +92,21 @@ fn count_loops(graph: &mut Graph, routine: usize, known: &Counters) {
             _ => continue,
         };
         // The variables that hold the limit and the step will be gone.
-        let stores = graph[start].steps.iter().flat_map(|step| step.op.stores());
-        let mut saved = stores.map(|store| store.0).filter(|&v| v != count.variable);
+        let stored = graph[start].steps.iter().flat_map(|step| step.op.stored());
+        let mut saved = stored.filter(|&v| v != count.variable);
         let is_read = known.read_afterwards.contains(&(routine, node.at));
         let last = if is_read { last_value(count) } else { None };
         if !saved.any(|saved| nexts[&node.at] > 1 || known.unknown.contains(&saved))
             && !known.unknown.contains(&count.variable)
             && (!is_read || last.is_some())
-            && only_counts(graph, &before, [header, next, done], count, known)
+            && only_counts(graph, &before, [header, next, done], count.variable, known)
         {
             found.push(([start, header, body, next, done], Count::clone(count), last));
         }
     }
     for ([start, header, body, next, mut done], count, last) in found {
         for part in [start, next] {
-            graph[part]
-                .steps
-                .retain(|step| matches!(step.op, Op::Comment(_)));
+            graph[part].steps.retain(|step| step.op.is_comment());
         }
         if let Some(last) = last {
             let at = graph[next].at;
@@ -127,14 +121,11 @@ fn count_loops(graph: &mut Graph, routine: usize, known: &Counters) {
 
 /// What the counter holds after the loop, if that is a small whole constant.
 fn last_value(count: &Count) -> Option<Value> {
-    let whole = |value: &Value| {
-        value
-            .constant()
-            .filter(|n| n.fract() == 0.0 && n.abs() < 1e6)
-    };
+    let is_small = |n: &f64| n.fract() == 0.0 && n.abs() < 1e6;
+    let whole = |value: &Value| value.constant().filter(is_small);
     let (from, to, step) = (whole(&count.from)?, whole(&count.to)?, whole(&count.step)?);
     let passes = ((to - from) / step).floor() + 1.0;
-    (passes.is_finite() && passes >= 1.0).then(|| count.from.clone().plus(passes * step))
+    (passes.is_finite() && passes >= 1.0).then(|| count.from.plus(passes * step))
 }
 
 /// Whether every path to the NEXT comes from the header, and leaves the variable alone. One that
@@ -143,16 +134,18 @@ fn only_counts(
     graph: &Graph,
     before: &[Vec<usize>],
     [header, next, done]: [usize; 3],
-    count: &Count,
+    counter: Var,
     known: &Counters,
 ) -> bool {
     let is_end = |node: usize| node == header || node == next;
     let earlier = |node: usize| before[node].iter().copied().filter(|&from| !is_end(from));
-    graph::reachable(earlier(next), earlier).ones().all(|node| {
-    let changes = |part: &Value| matches!(*part, Value::Call(callee, _) if known.changed_by.contains(&(callee, count.variable)));
-    let stores = |step: &Stmt| step.op.stores_in(count.variable);
-    node != 0 && node != done && !graph[node].steps.iter().any(stores) && !graph[node].values().any(|value| value.contains(changes))
-})
+    let changes = |node: &Node| {
+        let mut callees = node.callees();
+        node.steps.iter().any(|step| step.op.stores_in(counter))
+            || callees.any(|callee| known.changed_by[&counter].contains(callee))
+    };
+    let inside = graph::reachable(earlier(next), earlier);
+    !inside.contains(0) && !inside.contains(done) && !inside.ones().any(|at| changes(&graph[at]))
 }
 
 /// Jump threading: sends each jump past any nodes that only jump again.
@@ -185,34 +178,20 @@ pub fn skip_empty_nodes(graph: &mut Graph) {
     }
 }
 
-/// A remark that something jumps to goes with the code below it, so that it is no case of its own.
+/// A remark that something jumps past goes with the code below it, so that it is no case of its own.
 fn pass_on_comments(graph: &mut Graph) {
     let before = graph::predecessors(graph);
-    let mut order: Vec<usize> = (1..graph.len())
-        .filter(|&node| !before[node].is_empty())
-        .collect();
+    let mut order = Vec::from_iter((1..graph.len()).filter(|&node| !before[node].is_empty()));
     order.sort_by_key(|&node| graph[node].at);
-    let mut passed: Vec<Vec<Stmt>> = vec![Vec::new(); graph.len()];
     for node in order {
-        let mut steps = std::mem::take(&mut passed[node]);
-        let only_comments = graph[node]
-            .steps
-            .iter()
-            .all(|step| matches!(step.op, Op::Comment(_)));
-        steps.append(&mut graph[node].steps);
-        match graph[node].exit {
-            Exit::Goto(next)
-                if only_comments
-                    && graph[next].at == graph[node].at + 1
-                    && matches!(graph[node].role, Role::Plain)
-                    && passed[next].is_empty()
-                    && before[next]
-                        .iter()
-                        .all(|&other| graph[other].at < graph[next].at) =>
-            {
-                passed[next] = steps;
-            }
-            _ => graph[node].steps = steps,
+        if let Exit::Goto(next) = graph[node].exit
+            && graph[node].is_remark()
+            && graph[next].at == graph[node].at + 1
+            && before[next].iter().all(|&it| graph[it].at < graph[next].at)
+        {
+            let mut steps = std::mem::take(&mut graph[node].steps);
+            steps.append(&mut graph[next].steps);
+            graph[next].steps = steps;
         }
     }
 }
@@ -222,9 +201,7 @@ pub fn join_conditions(graph: &mut Graph) {
     let before = graph::predecessors(graph);
     let mut in_degree: Vec<usize> = before.iter().map(Vec::len).collect();
     let mut terms = vec![1; graph.len()];
-    let mut order: Vec<usize> = (0..graph.len())
-        .filter(|&node| in_degree[node] > 0)
-        .collect();
+    let mut order = Vec::from_iter((0..graph.len()).filter(|&node| in_degree[node] > 0));
     order.sort_by_key(|&node| graph[node].at);
     // The second pass joins a condition to one that the first pass made.
     for &node in order.iter().chain(&order) {
@@ -239,24 +216,13 @@ pub fn join_conditions(graph: &mut Graph) {
                 if !fits || in_degree[inner] != 1 || !graph[inner].steps.is_empty() {
                     return None;
                 }
-                let first = if common == *yes {
-                    first.clone()
-                } else {
-                    first.clone().negated()
-                };
-                let (second, other) = match common {
-                    _ if common == *a => (second.clone(), *b),
-                    _ if common == *b => (second.clone().negated(), *a),
-                    _ => return None,
-                };
-                Some((
-                    inner,
-                    common,
-                    Exit::Branch(Value::logic(false, first, second), common, other),
-                ))
+                let other = if common == *a { *b } else { *a };
+                let test = Value::logic(false, first.is(common == *yes), second.is(common == *a));
+                let exit = Exit::Branch(test, common, other);
+                [*a, *b].contains(&common).then_some((inner, common, exit))
             };
-            let Some((inner, common, exit)) = join((*no, *yes)).or_else(|| join((*yes, *no)))
-            else {
+            let joined = join((*no, *yes)).or_else(|| join((*yes, *no)));
+            let Some((inner, common, exit)) = joined else {
                 break;
             };
             graph[node].exit = exit;

@@ -21,11 +21,11 @@ const SHORT_REST: usize = 6;
 const LONGEST_LOOP_ELSE: usize = 20;
 
 pub fn tidy(body: Vec<Stmt>, loops_have_else: bool) -> Vec<Stmt> {
-    Tidier {
+    let mut tidier = Tidier {
         loops_have_else,
         breaks: Vec::new(),
-    }
-    .list(body, &[Jump::Return])
+    };
+    tidier.list(body, &[Jump::Return])
 }
 
 struct Tidier {
@@ -46,10 +46,9 @@ impl Rest {
     fn prepend(&mut self, stmts: Vec<Stmt>) {
         self.size += size(&stmts);
         self.depth = self.depth.max(depth(&stmts));
-        stmts
-            .into_iter()
-            .rev()
-            .for_each(|stmt| self.stmts.push_front(stmt));
+        for stmt in stmts.into_iter().rev() {
+            self.stmts.push_front(stmt);
+        }
     }
 
     fn take(&mut self) -> Vec<Stmt> {
@@ -64,13 +63,9 @@ impl Rest {
             Op::Loop(inner) => has_jump(&inner.body, tail),
             _ => false,
         };
-        let short = if body.len() > 1 {
-            2 * SHORT_REST
-        } else {
-            SHORT_REST
-        };
+        let is_short = self.size <= SHORT_REST * body.len().clamp(1, 2);
         self.depth < DEEPEST_ELSE
-            && (code::any(body, needs_label) || (self.size <= short && code::any(body, past)))
+            && code::ops(body).any(|op| needs_label(op) || is_short && past(op))
     }
 }
 
@@ -88,21 +83,13 @@ impl Tidier {
                 }
                 Op::Jump(jump) => {
                     onward = vec![jump];
-                    let same = self
-                        .breaks
-                        .iter()
-                        .rev()
-                        .find(|(_, same)| same.contains(&jump));
+                    let same = self.breaks.iter().rfind(|(_, same)| same.contains(&jump));
                     vec![Op::Jump(same.map_or(jump, |(label, _)| Jump::Break(*label))).at(at)]
                 }
                 Op::If(condition, then, _) if rest.suits_else(&then, tail) => {
                     let then = self.list(then, tail);
-                    let otherwise = if ends_in_jump(&then) {
-                        Vec::new()
-                    } else {
-                        rest.take()
-                    };
-                    choice(at, condition, then, otherwise)
+                    let otherwise = (!ends_in_jump(&then)).then(|| rest.take());
+                    choice(at, condition, then, otherwise.unwrap_or_default())
                 }
                 Op::If(condition, then, _) => choice(at, condition, self.list(then, &here), vec![]),
                 Op::Match(selector, mut arms) => {
@@ -139,15 +126,10 @@ impl Tidier {
         // A loop that begins by testing whether to go on is a `while`.
         if let (Head::Forever, Some(first)) = (&looped.head, looped.body.first())
             && let Op::If(condition, then, _) = &first.op
-            && let [
-                Stmt {
-                    op: Op::Jump(jump @ (Jump::Break(_) | Jump::Return)),
-                    ..
-                },
-            ] = &then[..]
+            && let Some(Op::Jump(jump @ (Jump::Break(_) | Jump::Return))) = code::only(then)
             && here.contains(jump)
         {
-            (at, looped.head) = (first.at, Head::While(condition.clone().negated()));
+            (at, looped.head) = (first.at, Head::While(condition.negated()));
             looped.body.remove(0);
         }
         let takes_rest = self.loops_have_else
@@ -163,19 +145,6 @@ impl Tidier {
         self.breaks.push((looped.label, same));
         looped.body = self.list(looped.body, &[Jump::Continue(looped.label)]);
         self.breaks.pop();
-        if let (Head::Forever, Some(first)) = (&looped.head, looped.body.first_mut())
-            && let Op::If(condition, then, otherwise) = &mut first.op
-            && let [
-                Stmt {
-                    op: Op::Jump(jump), ..
-                },
-            ] = then[..]
-            && jump == Jump::Break(looped.label)
-        {
-            (at, looped.head) = (first.at, Head::While(condition.clone().negated()));
-            let otherwise = std::mem::take(otherwise);
-            looped.body.splice(..1, otherwise);
-        }
         Op::Loop(Box::new(looped)).at(at)
     }
 }
@@ -219,15 +188,11 @@ pub fn replace_jump(body: &mut Vec<Stmt>, jump: Jump, with: &[Stmt]) {
 
 /// Whether it has a `break` or `continue` that is one of `jumps`.
 fn has_jump(body: &[Stmt], jumps: &[Jump]) -> bool {
-    code::any(
-        body,
-        |op| matches!(op, Op::Jump(jump) if *jump != Jump::Return && jumps.contains(jump)),
-    )
+    let is_one = |jump: &Jump| *jump != Jump::Return && jumps.contains(jump);
+    code::ops(body).any(|op| matches!(op, Op::Jump(jump) if is_one(jump)))
 }
 
 fn ends_in_jump(body: &[Stmt]) -> bool {
-    matches!(
-        body.last().map(|last| &last.op),
-        Some(Op::Jump(_) | Op::Return(_) | Op::Halt(_))
-    )
+    let last = body.last().map(|last| &last.op);
+    matches!(last, Some(Op::Jump(_) | Op::Return(_) | Op::Halt(_)))
 }

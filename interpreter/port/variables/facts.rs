@@ -1,10 +1,7 @@
 //! What is known of the numbers at one place in the program.
 
-use std::collections::HashSet;
-
-use language::dialects::rules::Rounding;
-
 use analysis::range::Range;
+use language::dialects::rules::Rounding;
 
 use crate::code::{self, Count, Op, Program, Routine};
 use crate::job::Job;
@@ -25,8 +22,7 @@ pub struct Facts<'a> {
     /// All that each variable can ever hold.
     pub ranges: Vec<Range>,
     pub known: Known,
-    /// Arrays that something other than DIM uses as a whole.
-    pub whole_arrays: HashSet<Var>,
+
     /// RND can be asked for its last number again.
     pub repeats_numbers: bool,
     /// For each routine, whether a call can change anything, and whether it can also fail.
@@ -49,42 +45,20 @@ pub fn either(one: &Known, other: &Known) -> Known {
 impl<'a> Facts<'a> {
     pub fn new(job: Job<'a>, program: &'a Program) -> Self {
         let acts = |routine: &Routine| {
-            let mut acts = code::any(&routine.body, |op| {
-                let mut stored = op.places().into_iter().filter_map(Value::variable);
-                matches!(op, Op::Print { .. })
-                    || op
-                        .count()
-                        .is_some_and(|count| !program.is_local(count.variable))
-                    || stored.any(|v| !program.is_local(v) || program.is_array(v))
-            });
-            code::walk_values(&routine.body, &mut |value| {
-                acts |= matches!(value, Value::Helper(helper, _) if helper.effect == Effect::Acts);
-            });
-            acts
+            let elements = code::ops(&routine.body)
+                .flat_map(Op::places)
+                .filter_map(Value::variable);
+            let mut stored = code::ops(&routine.body)
+                .flat_map(Op::stored)
+                .chain(elements);
+            code::ops(&routine.body).any(Op::is_print)
+                || stored.any(|v| !program.is_local(v) || program.is_array(v))
+                || code::values(&routine.body).any(|value| value.effect() == Effect::Acts)
         };
         let fails = |routine: &Routine| {
-            code::any(&routine.body, |op| {
-                op.values().iter().any(|value| !value.is_harmless())
-            })
+            let mut values = code::ops(&routine.body).flat_map(Op::values);
+            !values.all(Value::is_harmless)
         };
-        let (mut whole_arrays, mut repeats_numbers) = (HashSet::new(), false);
-        program.walk_values(&mut |_, value| {
-            repeats_numbers |= matches!(value.as_helper(), Some(("rnd_of", _)))
-                && job.basic.rules.running.rnd_zero_repeats;
-            if !matches!(
-                value.as_helper(),
-                Some((
-                    ".dim" | ".dim_from" | ".preserve" | ".forget" | ".blank" | ".upper_bound",
-                    _
-                ))
-            ) {
-                let arrays = value
-                    .parts()
-                    .into_iter()
-                    .filter_map(|part| program.whole_array(part));
-                whole_arrays.extend(arrays);
-            }
-        });
         let items = program.data.iter().flatten().flat_map(|row| &row.1);
         let number = |item: &Value| match item {
             Value::Text(text)
@@ -104,8 +78,7 @@ impl<'a> Facts<'a> {
             program,
             ranges: vec![Range::EMPTY; program.variables.len()],
             known: Known::new(),
-            whole_arrays,
-            repeats_numbers,
+            repeats_numbers: job.rules.running.rnd_zero_repeats && program.uses("rnd_of"),
             acts: program.reaches(acts),
             fails: program.reaches(fails),
             data: items.map(number).fold(Range::EMPTY, Range::join),
@@ -158,19 +131,15 @@ impl<'a> Facts<'a> {
     /// Learns what follows if a test comes out this way.
     pub fn assume(&mut self, test: &Value, holds: bool) {
         match test {
-            _ if test.contains(|part| matches!(part, Value::Call(..))) => {}
+            _ if test.calls() => {}
             Value::Not(inner) => self.assume(inner, !holds),
             Value::Logic(logic, left, right) if logic.and == holds => {
                 self.assume(left, holds);
                 self.assume(right, holds);
             }
+            Value::Compare(..) if !holds => self.assume(&test.negated(), true),
             Value::Compare(relation, left, right) if self.program.type_of(left).is_number() => {
-                let relation = if holds {
-                    *relation
-                } else {
-                    relation.opposite()
-                };
-                self.compare(left, relation, right);
+                self.compare(left, *relation, right);
                 self.compare(right, relation.mirrored(), left);
             }
             _ => {}
@@ -179,10 +148,8 @@ impl<'a> Facts<'a> {
 
     fn compare(&mut self, side: &Value, relation: Relation, other: &Value) {
         if let Value::Variable(variable) = *side {
-            self.learn(
-                variable,
-                self.range(side).given(relation, self.range(other)),
-            );
+            let range = self.range(side).given(relation, self.range(other));
+            self.learn(variable, range);
         }
     }
 
@@ -225,20 +192,14 @@ impl<'a> Facts<'a> {
             Operator::Add => a.combine(b, |a, b| a + b),
             Operator::Subtract => a.combine(b, |a, b| a - b),
             Operator::Multiply => {
-                return self.product(
-                    a.combine(b, |a, b| a * b),
-                    self.usual_size(a) * self.usual_size(b),
-                );
+                let size = self.usual_size(a) * self.usual_size(b);
+                return self.product(a.combine(b, |a, b| a * b), size);
             }
             Operator::Divide if a.is_empty() || b.is_empty() => return Range::EMPTY,
             Operator::Divide if !b.has_zero() => {
-                let quotient = a.combine(b, |a, b| a / b);
-                let is_exact = a.low == a.high && b.low == b.high && a.low % b.low == 0.0;
-                return if is_exact {
-                    quotient
-                } else {
-                    quotient.fractional()
-                };
+                let mut quotient = a.combine(b, |a, b| a / b);
+                quotient.whole &= a.low == a.high && b.low == b.high && a.low % b.low == 0.0;
+                return quotient;
             }
             Operator::Divide if a.low >= 0.0 && b.low >= 0.0 => {
                 return Range::ANY.intersect(0.0, f64::INFINITY);
@@ -258,29 +219,20 @@ impl<'a> Facts<'a> {
     /// A number with no known bound, such as a reply or a sum, is taken to be of an ordinary size.
     fn usual_size(&self, range: Range) -> f64 {
         let size = range.abs().high.max(0.0);
-        if range.low < range.high && size >= self.counting().1 {
-            1e7
-        } else {
-            size
-        }
+        let is_unknown = range.low < range.high && size >= self.counting().1;
+        if is_unknown { 1e7 } else { size }
     }
 
     /// In a draft, a product that can pass a double's digits is a float, as it is in the listing.
     fn product(&self, range: Range, usual_size: f64) -> Range {
-        if self.job.idiomatic && usual_size > EXACT_INTEGERS {
-            range.fractional()
-        } else {
-            range
-        }
+        let is_large = self.job.idiomatic && usual_size > EXACT_INTEGERS;
+        if is_large { range.fractional() } else { range }
     }
 
     pub fn can_overflow(&self, operator: Operator, left: &Value, right: &Value) -> bool {
         let (a, b) = (self.range(left).abs(), self.range(right).abs());
-        let largest = if self.job.real == Type::Single {
-            1e38
-        } else {
-            1e308
-        };
+        let is_single = self.job.real == Type::Single;
+        let largest = if is_single { 1e38 } else { 1e308 };
         match operator {
             Operator::Multiply => a.high.min(b.high) > 1.0 && a.high * b.high > largest,
             Operator::Divide => b.low < 1.0 && a.high / b.low > largest,
@@ -290,8 +242,9 @@ impl<'a> Facts<'a> {
     }
 
     fn helper(&self, name: &str, ty: Type, arguments: &[Value]) -> Range {
-        let rules = &self.job.basic.rules;
+        let rules = self.job.rules;
         let of = |at: usize| self.range(&arguments[at]);
+        let to_even = || of(0).rounded(f64::round_ties_even);
         let below_one = if ty == Type::Single {
             1f32.next_down().into()
         } else if self.job.idiomatic {
@@ -306,20 +259,15 @@ impl<'a> Facts<'a> {
             "max" => of(0).combine(of(1), f64::max),
             "floor" => of(0).rounded(f64::floor),
             "fix" => of(0).rounded(f64::trunc),
-            "whole"
-                if rules.running.rounds_indexes && rules.running.to_integer == Rounding::Even =>
-            {
-                of(0).rounded(f64::round_ties_even)
+            "nearest" => of(0).rounded(f64::round),
+            "whole" if !rules.running.rounds_indexes => of(0).rounded(f64::floor),
+            "whole" if rules.running.to_integer == Rounding::Even => to_even(),
+            "whole" => of(0).rounded(|bound| (bound + 0.5).floor()),
+            "long" => to_even().intersect(i32::MIN.into(), i32::MAX.into()),
+            "integer" => {
+                let either = of(0).rounded(f64::floor).join(of(0).rounded(f64::ceil));
+                either.intersect(-32768.0, 32767.0)
             }
-            "long" => of(0)
-                .rounded(f64::round_ties_even)
-                .intersect(i32::MIN.into(), i32::MAX.into()),
-            "whole" if rules.running.rounds_indexes => of(0).rounded(|bound| (bound + 0.5).floor()),
-            "whole" => of(0).rounded(f64::floor),
-            "integer" => of(0)
-                .rounded(f64::floor)
-                .join(of(0).rounded(f64::ceil))
-                .intersect(-32768.0, 32767.0),
             "on" => of(0),
             "sgn" => Range::of_integers(-1.0, 1.0),
             "truth" => Range::only(0.0).join(Range::only(rules.resolving.truth)),
@@ -327,7 +275,6 @@ impl<'a> Facts<'a> {
                 whole: of(0).low >= 1.0,
                 ..Range::ANY.intersect(0.0, 32767.0)
             },
-            "nearest" => of(0).rounded(f64::round),
             "rnd" | "rnd_of" => Range::of_reals(0.0, below_one),
             "sin" | "cos" => Range::of_reals(-1.0, 1.0),
             "sqr" => of(0).map(|bound| bound.max(0.0).sqrt()).fractional(),
@@ -336,25 +283,14 @@ impl<'a> Facts<'a> {
             "ask_int" | "ask_int_or" | "ask_ints" => Range::INTEGERS,
             "divide" => self.arithmetic(Operator::Divide, of(0), of(1)),
             "quotient" if !of(1).has_zero() || of(1).whole => {
-                let size = if of(1).whole {
-                    of(0).abs().high
-                } else {
-                    f64::INFINITY
-                };
-                let low = if of(0).low >= 0.0 && of(1).low >= 0.0 {
-                    0.0
-                } else {
-                    -size
-                };
-                Range::INTEGERS.intersect(low, size)
+                let size = if of(1).whole { of(0) } else { Range::ANY }.abs().high;
+                let is_positive = of(0).low >= 0.0 && of(1).low >= 0.0;
+                Range::INTEGERS.intersect(if is_positive { 0.0 } else { -size }, size)
             }
-            "modulo" => Range {
+            // The first has the sign of its divisor, and the second that of its dividend.
+            "modulo" | "remainder" => Range {
                 whole: of(0).whole && of(1).whole,
-                ..of(1).join(Range::only(0.0))
-            },
-            "remainder" => Range {
-                whole: of(0).whole && of(1).whole,
-                ..of(0).join(Range::only(0.0))
+                ..of(usize::from(name == "modulo")).join(Range::only(0.0))
             },
             "power" if of(1).whole && of(1).low >= 0.0 => {
                 let size = of(0).abs().high.max(1.0).powf(of(1).high.max(0.0));
@@ -378,30 +314,19 @@ impl<'a> Facts<'a> {
 
     /// What a loop's counter holds on its passes.
     pub fn counter(&self, count: &Count) -> Range {
-        let (from, to, step) = (
-            self.range(&count.from),
-            self.range(&count.to),
-            self.range(&count.step),
-        );
+        let [from, to, step] = count.parts().map(|part| self.range(part));
         if from.is_empty() || to.is_empty() || step.is_empty() {
             return Range::EMPTY;
         }
+        let (low, high) = (from.low.min(to.low), from.high.max(to.high));
         let mut range = Range {
-            low: if step.low > 0.0 {
-                from.low
-            } else {
-                from.low.min(to.low)
-            },
-            high: if step.high < 0.0 {
-                from.high
-            } else {
-                from.high.max(to.high)
-            },
+            low: if step.low > 0.0 { from.low } else { low },
+            high: if step.high < 0.0 { from.high } else { high },
             // Without this, a count of integers cannot be written as a plain range.
             whole: from.whole
                 && step.whole
                 && (step.low > 0.0 || count.step.constant().is_some_and(|step| step < 0.0))
-                && (self.job.basic.rules.resolving.for_tests_first || !count.from.acts()),
+                && (self.job.rules.resolving.for_tests_first || !count.from.acts()),
         };
         let (small, large) = self.counting();
         if step.fits(small) && from.fits(large) {
@@ -414,25 +339,20 @@ impl<'a> Facts<'a> {
     pub fn is_plain_draw(&self, argument: &Value) -> bool {
         self.range(argument).low > 0.0
             && argument.is_harmless()
-            && !self.job.basic.rules.running.rnd_rolls_dice
+            && !self.job.rules.running.rnd_rolls_dice
     }
 
     /// Whether evaluating `value` can change anything, or depends on what has been printed.
     pub fn acts(&self, value: &Value) -> bool {
         value.contains(|part| match part {
-            Value::Helper(helper, _) => helper.effect == Effect::Acts,
             Value::Call(routine, _) => self.acts[*routine],
-            _ => false,
+            _ => part.effect() == Effect::Acts,
         })
     }
 
     /// Whether evaluating `value` can stop the program, when `earlier` values have not.
     pub fn can_fail_after(&self, value: &Value, earlier: &[Value]) -> bool {
-        let is_new = |part: &Value| {
-            !earlier
-                .iter()
-                .any(|done| done.contains(|same| same == part))
-        };
+        let is_new = |part: &Value| !earlier.iter().flat_map(Value::all).any(|done| done == part);
         !self.job.idiomatic && value.contains(|part| self.can_fail(part) && is_new(part))
     }
 
@@ -447,10 +367,10 @@ impl<'a> Facts<'a> {
                     self.range(&arguments[1]).has_zero()
                 }
                 "left" | "right" | "mid" | "mid_to_end" | "character" => {
-                    arguments.iter().any(|count| {
-                        self.program.type_of(count) == Type::Int
-                            && !self.range(count).is_within(1.0, 255.0)
-                    })
+                    let mut counts = arguments
+                        .iter()
+                        .filter(|it| self.program.type_of(it) == Type::Int);
+                    counts.any(|count| !self.range(count).is_within(1.0, 255.0))
                 }
                 _ => helper.effect == Effect::Fails,
             },
@@ -459,11 +379,9 @@ impl<'a> Facts<'a> {
     }
 
     fn is_in_bounds(&self, array: Var, subscripts: &[Value]) -> bool {
-        let lowest = self.job.basic.rules.resolving.lowest_subscript as f64;
-        let about = self.program.variables[array].array.as_ref();
-        let bounds = about
-            .filter(|about| about.rank > 0)
-            .and_then(|about| about.bounds.as_ref());
+        let lowest = self.job.rules.resolving.lowest_subscript as f64;
+        let about = self.program.array(array).filter(|about| about.rank > 0);
+        let bounds = about.and_then(|about| about.bounds.as_ref());
         bounds.is_some_and(|bounds| {
             let mut pairs = subscripts.iter().zip(bounds);
             pairs.all(|(subscript, &bound)| self.range(subscript).is_within(lowest, bound))

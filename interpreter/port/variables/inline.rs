@@ -9,14 +9,12 @@ const FARTHEST: usize = 6;
 pub fn inline(program: &mut Program) {
     program.rewrite_bodies(|program, _, body| {
         code::rewrite_lists(body, &mut |list| {
-            let mut out: Vec<Stmt> = Vec::new();
             for mut stmt in std::mem::take(list) {
-                while let Some(taken) = take_in(program, &out, &mut stmt.op) {
-                    out.remove(taken);
+                while let Some(taken) = take_in(program, list, &mut stmt.op) {
+                    list.remove(taken);
                 }
-                out.push(stmt);
+                list.push(stmt);
             }
-            *list = out;
         });
         code::walk_mut(body, &mut |op| {
             for (_, storing) in op.stores_mut() {
@@ -29,18 +27,15 @@ pub fn inline(program: &mut Program) {
 /// A DEF must have a parameter, even if it has no use for one.
 pub fn drop_dummies(program: &mut Program) {
     let is_dummy = |routine: &Routine| {
-        let mut is_read = routine.kind != RoutineKind::Formula || routine.parameters.is_empty();
-        code::walk_variables(&routine.body, &mut |variable| {
-            is_read |= routine.parameters.first() == Some(&variable);
-        });
-        !is_read
+        let is_first = |variable: Var| routine.parameters.first() == Some(&variable);
+        routine.kind == RoutineKind::Formula && !code::variables(&routine.body).any(is_first)
     };
     let mut has_dummy = Vec::from_iter(program.routines.iter().map(is_dummy));
-    program.walk_values(&mut |_, value| {
+    for value in program.values() {
         if let Value::Call(callee, arguments) = value {
             has_dummy[*callee] &= arguments.first().is_some_and(Value::is_harmless);
         }
-    });
+    }
     for (routine, &drops) in program.routines.iter_mut().zip(&has_dummy) {
         routine.parameters.drain(..usize::from(drops));
     }
@@ -61,11 +56,7 @@ fn take_in(program: &Program, earlier: &[Stmt], op: &mut Op) -> Option<usize> {
             && can_pass(program, value, &earlier[at + 1..])
             && is_wanted(program, *variable, value, op)
         {
-            op.rewrite_values(&mut |part| {
-                if *part == Value::Variable(*variable) {
-                    *part = value.clone();
-                }
-            });
+            op.values_mut()[0].substitute(&Value::Variable(*variable), value);
             return Some(at);
         }
     }
@@ -77,7 +68,7 @@ fn can_pass(program: &Program, value: &Value, stores: &[Stmt]) -> bool {
     // Webs of one variable may get one name, so they count as the same.
     let origin = |variable: Var| program.variables[variable].origin;
     stores.iter().all(|stmt| {
-        let is_stored = |read: Var| stmt.op.stores().iter().any(|s| origin(s.0) == origin(read));
+        let is_stored = |read: Var| stmt.op.stored().any(|v| origin(v) == origin(read));
         !value.acts()
             && !stmt.op.values().iter().any(|other| other.acts())
             && !value.contains(|part| part.variable().is_some_and(is_stored))
@@ -87,8 +78,7 @@ fn can_pass(program: &Program, value: &Value, stores: &[Stmt]) -> bool {
 /// Whether `op` reads the variable once, in a place where its value is as clear as its name.
 fn is_wanted(program: &Program, variable: Var, value: &Value, op: &Op) -> bool {
     let read = Value::Variable(variable);
-    let mut reads = 0;
-    op.walk_values(&mut |part| reads += usize::from(*part == read));
+    let reads = op.all_values().filter(|part| **part == read).count();
     let (1, [first]) = (reads, &op.values()[..]) else {
         return false;
     };
@@ -99,13 +89,9 @@ fn is_wanted(program: &Program, variable: Var, value: &Value, op: &Op) -> bool {
             || matches!(*other, Value::Variable(local) if program.is_local(local))
     };
     let is_made_up = program.variables[variable].basic.is_empty();
-    let is_random = value.contains(|part| matches!(part.as_helper(), Some(("rnd" | "rnd_of", _))))
+    let is_random = value.contains(|part| matches!(part.helper_name(), "rnd" | "rnd_of"))
         && !value.contains(|part| part.variable().is_some());
-    let is_all_of = |whole: &Value| {
-        !whole.contains(|part| {
-            *part != read && !matches!(part.as_helper(), Some(("whole" | "on", _)))
-        })
-    };
+    let is_bare = |part: &Value| *part == read || matches!(part.helper_name(), "whole" | "on");
     match (op, first) {
         (Op::Loop(_), _) => false,
         (_, Value::Call(callee, arguments)) => {
@@ -120,9 +106,9 @@ fn is_wanted(program: &Program, variable: Var, value: &Value, op: &Op) -> bool {
             value.is_literal() && arguments.contains(&read)
         }
         // A roll that only chooses what comes next.
-        (Op::Match(..), _) if is_random => is_all_of(first),
+        (Op::Match(..), _) if is_random => first.all().all(is_bare),
         (Op::If(..), Value::Compare(_, left, right)) if is_random => {
-            is_all_of(left) && right.is_literal()
+            left.all().all(is_bare) && right.is_literal()
         }
         _ if !is_made_up && !matches!(value, Value::Call(..)) => false,
         (_, Value::Not(inner)) => **inner == read,

@@ -1,7 +1,7 @@
 //! Rewrites expressions to work in integers wherever that gives the same result.
 
 use super::facts::Facts;
-use crate::code::{Count, Head, Op, RoutineKind, Stmt};
+use crate::code::{Count, Op, RoutineKind, Stmt};
 use crate::value::{Effect, Helper, Logic, Operator, Relation, Type, Value};
 
 /// A value with its new type.
@@ -51,11 +51,8 @@ impl Narrower<'_> {
                     (narrow, ty) = (coerce((narrow, ty), old), old);
                 }
                 // `ON A+1 GOTO` has a case 0.
-                let (bare, offset) = if ty == Type::Int {
-                    narrow.split_constant()
-                } else {
-                    (&narrow, 0.0)
-                };
+                let offset = (ty == Type::Int).then(|| narrow.split_constant());
+                let (bare, offset) = offset.unwrap_or((&narrow, 0.0));
                 for case in cases {
                     *case = self.as_type(case, ty).plus(-offset);
                 }
@@ -74,23 +71,22 @@ impl Narrower<'_> {
                     items.last_mut().map(uncheck);
                 }
             }
-            Op::Loop(looped) => match &mut looped.head {
-                Head::Forever => {}
-                Head::While(test) => *test = self.value(test).0,
-                Head::Each(count) => self.count(count),
+            op => match (op.count().map(|count| self.count(count)), op.values_mut()) {
+                (Some(parts), values) => values
+                    .into_iter()
+                    .zip(parts)
+                    .for_each(|(old, new)| *old = new),
+                (None, values) => values.into_iter().for_each(|old| *old = self.value(old).0),
             },
-            op => op
-                .values_mut()
-                .into_iter()
-                .for_each(|value| *value = self.value(value).0),
         }
     }
 
     /// Whether it would show if an item were evaluated before the earlier ones are printed.
     fn must_wait(&self, item: &Value, earlier: &[Value]) -> bool {
-        let looks = |part: &Value| match part {
-            Value::Helper(helper, _) => helper.name == "pos" || helper.name == "inkey",
-            _ => matches!(part, Value::Call(..)) && self.facts.acts(part) && !self.is_formula(part),
+        let routines = &self.facts.program.routines;
+        let looks = |part: &Value| match part.callee() {
+            Some(callee) => routines[callee].kind != RoutineKind::Formula && self.facts.acts(part),
+            None => matches!(part.helper_name(), "pos" | "inkey"),
         };
         // Only the latest items are searched, so that a long PRINT takes linear time.
         let latest = &earlier[earlier.len().saturating_sub(8)..];
@@ -98,12 +94,8 @@ impl Narrower<'_> {
             && (item.contains(looks) || self.facts.can_fail_after(item, latest))
     }
 
-    fn is_formula(&self, call: &Value) -> bool {
-        let routines = &self.facts.program.routines;
-        matches!(*call, Value::Call(routine, _) if routines[routine].kind == RoutineKind::Formula)
-    }
-
-    fn count(&self, count: &mut Count) {
+    /// The first value, the limit and the step.
+    fn count(&self, count: &Count) -> [Value; 3] {
         let ty = self.types[count.variable];
         let (first, last) = (self.facts.range(&count.from), self.facts.range(&count.to));
         let rises = self.facts.range(&count.step).low > 0.0;
@@ -115,19 +107,15 @@ impl Narrower<'_> {
             (to, _) if last.low >= 0.0 || first.low >= 1.0 => Value::pure("fix", ty, [to]),
             (to, _) => Value::pure("floor", ty, [to]),
         };
-        let has_first_pass = if rises {
-            first.high <= last.low
-        } else {
-            first.low >= last.high
-        };
-        if ty == Type::Int
-            && !self.facts.job.basic.rules.resolving.for_tests_first
-            && !has_first_pass
-            && !spans(&from, &to, rises)
-        {
+        let (lower, upper) = if rises { (first, last) } else { (last, first) };
+        // As in `FOR I=N TO N+2`.
+        let ((start, before), (end, after)) = (from.offset(), to.offset());
+        let is_span = start == end && (before == after || rises == (before < after));
+        let has_first_pass = lower.high <= upper.low || is_span;
+        if ty == Type::Int && !self.facts.job.rules.resolving.for_tests_first && !has_first_pass {
             to = Value::pure(if rises { "max" } else { "min" }, ty, [to, from.clone()]);
         }
-        (count.from, count.to, count.step) = (from, to, step);
+        [from, to, step]
     }
 
     fn as_type(&self, value: &Value, ty: Type) -> Value {
@@ -136,14 +124,16 @@ impl Narrower<'_> {
 
     /// Whether every result of `value` is an integer that its old type holds exactly.
     fn fits(&self, value: &Value) -> bool {
-        let largest = self
-            .facts
-            .largest_integer(self.facts.program.type_of(value));
-        self.facts.range(value).fits(largest)
+        let (facts, ty) = (self.facts, self.old_type(value));
+        facts.range(value).fits(facts.largest_integer(ty))
+    }
+
+    fn old_type(&self, value: &Value) -> Type {
+        self.facts.program.type_of(value)
     }
 
     fn value(&self, value: &Value) -> Typed {
-        let old = self.facts.program.type_of(value);
+        let old = self.old_type(value);
         let narrow = |values: &[Value]| Vec::from_iter(values.iter().map(|v| self.value(v).0));
         let boxed = |value: &Value| Box::new(self.value(value).0);
         match value {
@@ -155,10 +145,9 @@ impl Narrower<'_> {
             }
             Value::Variable(_) if old == Type::Nothing => (value.clone(), old),
             Value::Variable(variable) => (value.clone(), self.types[*variable]),
-            Value::Element(array, subscripts) => (
-                Value::Element(*array, narrow(subscripts)),
-                self.types[*array],
-            ),
+            Value::Element(array, list) => {
+                (Value::Element(*array, narrow(list)), self.types[*array])
+            }
             Value::List(values) => (Value::List(narrow(values)), old),
             Value::Not(inner) => (Value::Not(boxed(inner)), old),
             Value::Negate(inner) => {
@@ -178,22 +167,16 @@ impl Narrower<'_> {
             }
             Value::Logic(Logic { and, eager }, left, right) => {
                 let earlier = std::slice::from_ref(&**left);
-                let eager =
-                    *eager && (self.facts.acts(right) || self.facts.can_fail_after(right, earlier));
-                (
-                    joined(Logic { and: *and, eager }, boxed(left), boxed(right)),
-                    old,
-                )
+                let shows = || self.facts.acts(right) || self.facts.can_fail_after(right, earlier);
+                let (and, eager) = (*and, *eager && shows());
+                (joined(Logic { and, eager }, boxed(left), boxed(right)), old)
             }
             Value::Call(callee, arguments) => {
                 let routine = &self.facts.program.routines[*callee];
                 let pairs = arguments.iter().zip(&routine.parameters);
                 let arguments = pairs.map(|(value, &to)| self.as_type(value, self.types[to]));
-                let ty = if let [only] = routine.results[..] {
-                    self.types[only]
-                } else {
-                    old
-                };
+                let result = self.facts.program.result(*callee);
+                let ty = result.map_or(old, |result| self.types[result]);
                 (Value::Call(*callee, arguments.collect()), ty)
             }
             Value::Helper(helper, arguments) => self.helper(value, *helper, arguments),
@@ -204,11 +187,8 @@ impl Narrower<'_> {
     fn pair(&self, left: &Value, right: &Value, may_be_integers: bool) -> (Value, Value, Type) {
         let (a, b) = (self.value(left), self.value(right));
         let are_integers = may_be_integers && a.1 == Type::Int && b.1 == Type::Int;
-        let ty = if are_integers {
-            Type::Int
-        } else {
-            self.facts.program.type_of(left)
-        };
+        let old = self.old_type(left);
+        let ty = if are_integers { Type::Int } else { old };
         (coerce(a, ty), coerce(b, ty), ty)
     }
 
@@ -216,53 +196,37 @@ impl Narrower<'_> {
         let may_be_integers = operator != Operator::Divide || self.facts.range(right).low > 0.0;
         let (a, b, ty) = self.pair(left, right, may_be_integers && self.fits(whole));
         let value = match (operator, a.as_helper(), b.constant(), remainder(&a, &b)) {
-            (Operator::Add, Some(("randint", [low, high])), Some(more), _) => Value::action(
-                "randint",
-                ty,
-                [low.clone().plus(more), high.clone().plus(more)],
-            ),
+            (Operator::Add, Some(("randint", [low, high])), Some(more), _) => {
+                randint(low.plus(more), high.plus(more))
+            }
             (Operator::Subtract, _, _, Some(remainder)) => remainder,
             (Operator::Divide, ..) if ty == Type::Int => {
                 Value::arithmetic(Operator::Quotient, a, b)
             }
-            _ => self.checked(
-                operator,
-                [a, b],
-                ty,
-                self.facts.can_overflow(operator, left, right),
-            ),
+            _ => {
+                let is_risky = self.facts.can_overflow(operator, left, right);
+                self.checked(Value::arithmetic(operator, a, b), ty, is_risky)
+            }
         };
         (value, ty)
     }
 
     /// An exact port checks a float that can overflow. Where that stops the program, one check
     /// around a whole sum or product does for all its parts, as infinity does not go away.
-    fn checked(
-        &self,
-        operator: Operator,
-        mut sides: [Value; 2],
-        ty: Type,
-        mut is_risky: bool,
-    ) -> Value {
+    fn checked(&self, mut value: Value, ty: Type, mut is_risky: bool) -> Value {
         let job = self.facts.job;
-        if !job.basic.rules.running.survives_overflow {
-            let count = if operator == Operator::Divide { 1 } else { 2 };
-            sides[..count]
-                .iter_mut()
-                .for_each(|side| is_risky |= uncheck(side));
-        }
-        let [left, right] = sides;
-        let value = Value::arithmetic(operator, left, right);
-        if !is_risky
-            || job.idiomatic
-            || ty == Type::Int
-            || ty == Type::Single && job.backend.checks_singles
+        if let Value::Arithmetic(operator, left, right) = &mut value
+            && !job.rules.running.survives_overflow
         {
+            is_risky |= uncheck(left) | (*operator != Operator::Divide && uncheck(right));
+        }
+        let checks_itself = ty == Type::Single && job.backend.checks_singles;
+        if !is_risky || job.idiomatic || ty == Type::Int || checks_itself {
             return value;
         }
         let is_wide = ty != job.real && job.runtime.has("finite_double");
         let name = if is_wide { "finite_double" } else { "finite" };
-        Value::helper(name, ty, Effect::Fails, [value])
+        Value::fallible(name, ty, [value])
     }
 
     fn helper(&self, whole: &Value, mut helper: Helper, arguments: &[Value]) -> Typed {
@@ -287,22 +251,20 @@ impl Narrower<'_> {
             }
             ("divide", [left, right]) => {
                 let raises = job.idiomatic
-                    || job.backend.division_raises && !job.basic.rules.running.survives_overflow;
+                    || job.backend.division_raises && !job.rules.running.survives_overflow;
                 if raises || !facts.range(right).has_zero() {
                     return self.arithmetic(whole, Operator::Divide, left, right);
                 }
             }
             ("modulo" | "remainder" | "quotient", [left, right]) => {
                 let agrees = helper.name == "modulo" || facts.range(left).low >= 0.0;
-                if let (a, b, Type::Int) =
-                    self.pair(left, right, agrees && facts.range(right).low > 0.0)
-                {
-                    let operator = if helper.name == "quotient" {
-                        Operator::Quotient
-                    } else {
-                        Operator::Remainder
-                    };
-                    return (Value::arithmetic(operator, a, b), Type::Int);
+                let (a, b, ty) = self.pair(left, right, agrees && facts.range(right).low > 0.0);
+                match (helper.name, ty) {
+                    ("quotient", Type::Int) => {
+                        return (Value::arithmetic(Operator::Quotient, a, b), ty);
+                    }
+                    (_, Type::Int) => return (Value::arithmetic(Operator::Remainder, a, b), ty),
+                    _ => {}
                 }
             }
             ("power", [left, right]) if self.fits(whole) => {
@@ -321,28 +283,20 @@ impl Narrower<'_> {
             }
             _ => {}
         }
-        let as_before = |value: &Value| self.as_type(value, facts.program.type_of(value));
-        let takes_any_number =
-            job.idiomatic || job.backend.mixes_numbers && !helper.name.ends_with("_double");
-        let takes_any_number = takes_any_number && !helper.name.starts_with('.');
-        let argument = |value: &Value| {
-            if takes_any_number {
-                self.value(value).0
-            } else {
-                as_before(value)
-            }
-        };
-        (
-            Value::Helper(helper, arguments.iter().map(argument).collect()),
-            helper.gives,
-        )
+        let mixes = job.idiomatic || job.backend.mixes_numbers && !helper.name.ends_with("_double");
+        let mixes = mixes && !job.runtime.is_method(helper.name);
+        let arguments = arguments.iter().map(|value| match self.value(value) {
+            (narrow, _) if mixes => narrow,
+            typed => coerce(typed, self.old_type(value)),
+        });
+        (Value::Helper(helper, arguments.collect()), helper.gives)
     }
 
     /// A helper that makes an integer of a float.
     fn rounded(&self, mut helper: Helper, inner: &Value) -> Typed {
         let range = self.facts.range(inner);
         let rounds_down = match helper.name {
-            "whole" => !self.facts.job.basic.rules.running.rounds_indexes,
+            "whole" => !self.facts.job.rules.running.rounds_indexes,
             name => name == "floor" || (name == "fix" && range.low >= 0.0),
         };
         let size = match helper.name {
@@ -361,13 +315,12 @@ impl Narrower<'_> {
             helper.name = "fix";
         }
         let value = match value {
-            _ if is_checked => Value::Helper(
-                helper,
-                vec![coerce((value, ty), self.facts.program.type_of(inner))],
-            ),
+            _ if is_checked => {
+                Value::Helper(helper, vec![coerce((value, ty), self.old_type(inner))])
+            }
             _ if ty == Type::Int => value,
             Value::Convert(_, done)
-                if matches!(done.as_helper(), Some(("floor" | "fix" | "nearest", _))) =>
+                if matches!(done.helper_name(), "floor" | "fix" | "nearest") =>
             {
                 *done
             }
@@ -388,23 +341,15 @@ impl Narrower<'_> {
 
     /// `INT(RND(1)*N+K)`, where the port may draw an integer directly.
     fn random_integer(&self, inner: &Value) -> Option<Value> {
-        let (sides, low) = inner.as_scaled_random()?;
-        if !self.facts.job.idiomatic
-            || self.facts.repeats_numbers
-            || sides.acts()
-            || self.facts.range(sides).low < 1.0
-        {
-            return None;
-        }
-        let (sides, Type::Int) = self.value(sides) else {
-            return None;
-        };
-        Some(Value::action(
-            "randint",
-            Type::Int,
-            [Value::int(low), sides.plus(low - 1.0)],
-        ))
+        let (facts, (sides, low)) = (self.facts, inner.as_scaled_random()?);
+        let is_plain = !facts.repeats_numbers && !sides.acts() && facts.range(sides).low >= 1.0;
+        let (sides, ty) = (facts.job.idiomatic && is_plain).then(|| self.value(sides))?;
+        (ty == Type::Int).then(|| randint(Value::int(low), sides.plus(low - 1.0)))
     }
+}
+
+fn randint(low: Value, high: Value) -> Value {
+    Value::action("randint", Type::Int, [low, high])
 }
 
 /// Takes away a check for overflow, and says whether there was one.
@@ -416,38 +361,18 @@ fn uncheck(value: &mut Value) -> bool {
     true
 }
 
-/// Whether `to` is `from` with a constant that moves it the way of the count.
-fn spans(from: &Value, to: &Value, rises: bool) -> bool {
-    let parts = |value: &Value| match value {
-        Value::Arithmetic(Operator::Add, left, right) if right.is_literal() => {
-            ((**left).clone(), right.constant())
-        }
-        Value::Arithmetic(Operator::Subtract, left, right) if right.is_literal() => {
-            ((**left).clone(), right.constant().map(|n| -n))
-        }
-        other => (other.clone(), Some(0.0)),
-    };
-    let (from, to) = (parts(from), parts(to));
-    from.0 == to.0
-        && if rises {
-            from.1 <= to.1
-        } else {
-            from.1 >= to.1
-        }
-}
-
 /// `A - INT(A/B)*B`, given its two terms.
 fn remainder(top: &Value, product: &Value) -> Option<Value> {
     let Value::Arithmetic(Operator::Multiply, left, right) = product else {
         return None;
     };
-    [(left, right), (right, left)]
-        .into_iter()
-        .find_map(|(quotient, bottom)| {
-            let of = |operator| Value::arithmetic(operator, top.clone(), (**bottom).clone());
-            (**quotient == of(Operator::Quotient) && !product.acts())
-                .then(|| of(Operator::Remainder))
-        })
+    for (quotient, bottom) in [(left, right), (right, left)] {
+        let of = |operator| Value::arithmetic(operator, top.clone(), (**bottom).clone());
+        if **quotient == of(Operator::Quotient) && !product.acts() {
+            return Some(of(Operator::Remainder));
+        }
+    }
+    None
 }
 
 /// Linters object to `True and a`.
@@ -477,17 +402,13 @@ fn comparison(relation: Relation, left: Value, right: Value) -> Value {
         }
     }
     // Linters object to `1 == 2` and `a == a`.
-    match (&left, &right) {
-        (Value::Number(a, _), Value::Number(b, Type::Int | Type::Double)) => {
-            Value::Flag(relation.holds(*a, *b))
-        }
-        (Value::Number(a, _), Value::Number(b, _)) => {
-            Value::Flag(relation.holds((*a as f32).into(), (*b as f32).into()))
-        }
-        (Value::Text(a), Value::Text(b)) => {
-            Value::Flag(relation.holds((a.cmp(b) as i8).into(), 0.0))
-        }
-        _ if left == right && left.is_harmless() => Value::Flag(relation.holds(0.0, 0.0)),
-        _ => Value::compare(relation, left, right),
-    }
+    let single = |number: f64| f64::from(number as f32);
+    let (a, b) = match (&left, &right) {
+        (Value::Number(a, _), Value::Number(b, Type::Single)) => (single(*a), single(*b)),
+        (Value::Number(a, _), Value::Number(b, _)) => (*a, *b),
+        (Value::Text(a), Value::Text(b)) => ((a.cmp(b) as i8).into(), 0.0),
+        _ if left == right && left.is_harmless() => (0.0, 0.0),
+        _ => return Value::compare(relation, left, right),
+    };
+    Value::Flag(relation.holds(a, b))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::code::{self, Op, Program};
+use crate::code::{Op, Program, Stmt};
 use crate::value::{Operator, Value, Var};
 
 /// How many assignments a reply may pass through before it is used.
@@ -13,47 +13,43 @@ const FARTHEST: usize = 3;
 pub fn ask_for_integers(program: &mut Program) {
     let (mut whole, mut fractional) = (HashSet::new(), HashSet::new());
     for _ in 0..FARTHEST {
-        program.walk(&mut |index, stmt| {
-            for (to, value) in program.flows(index, &stmt.op) {
+        for (index, Stmt { op, .. }) in program.statements() {
+            for (to, value) in program.flows(index, op) {
                 for set in [&mut whole, &mut fractional] {
                     if set.contains(&to) {
                         set.extend(terms(value));
                     }
                 }
             }
-            if let Some(count) = stmt
-                .op
-                .count()
-                .filter(|count| count.step.constant().is_some_and(|n| n.fract() == 0.0))
+            if let Some(count) = op.count()
+                && count.step.constant().is_some_and(is_whole)
             {
                 whole.extend([&count.from, &count.to].into_iter().flat_map(terms));
             }
-            stmt.op
-                .walk_values(&mut |value| note(value, &mut whole, &mut fractional));
-        });
-    }
-
-    for routine in &mut program.routines {
-        code::walk_mut(&mut routine.body, &mut |op| {
-            let places = Vec::from_iter(op.places().into_iter().filter_map(Value::variable));
-            if let Op::Store(_, Value::Helper(helper, given), _)
-            | Op::Unpack(_, Value::Helper(helper, given)) = op
-                && places.iter().any(|place| whole.contains(place))
-                && !places.iter().any(|place| fractional.contains(place))
-            {
-                match helper.name {
-                    "ask_number" => helper.name = "ask_int",
-                    "ask_number_or"
-                        if given[1].constant().is_some_and(|old| old.fract() == 0.0) =>
-                    {
-                        helper.name = "ask_int_or"
-                    }
-                    "ask_numbers" => helper.name = "ask_ints",
-                    _ => {}
-                }
+            for value in op.all_values() {
+                note(value, &mut whole, &mut fractional);
             }
-        });
+        }
     }
+    program.walk_mut(|_, op| {
+        let places = Vec::from_iter(op.places().into_iter().filter_map(Value::variable));
+        if let Op::Store(_, Value::Helper(helper, given), _)
+        | Op::Unpack(_, Value::Helper(helper, given)) = op
+            && places.iter().any(|place| whole.contains(place))
+            && !places.iter().any(|place| fractional.contains(place))
+        {
+            helper.name = match helper.name {
+                "ask_number" => "ask_int",
+                "ask_number_or" if given[1].constant().is_some_and(is_whole) => "ask_int_or",
+                "ask_numbers" => "ask_ints",
+                other => other,
+            };
+        }
+    });
+}
+
+fn is_whole(number: f64) -> bool {
+    number.fract() == 0.0
 }
 
 fn note(value: &Value, whole: &mut HashSet<Var>, fractional: &mut HashSet<Var>) {

@@ -6,9 +6,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crate::code::{
-    self, Count, Jump, MOST_GLOBALS, Op, Program, RoutineKind, Scope, Storing, Variable,
-};
+use crate::code::{self, Count, Jump, Op, Program, RoutineKind, Scope, Storing};
 use crate::job::Job;
 use crate::liveness::Liveness;
 use crate::value::{Effect, Value, Var};
@@ -31,7 +29,7 @@ pub struct Crossings {
 /// Drops the stores that nothing reads, and marks those that are read once.
 pub fn mark_stores(job: Job, program: &mut Program) {
     for _ in 0..ROUNDS {
-        let (mut flow, points) = Liveness::of_statements(program);
+        let (mut flow, points) = Liveness::of_statements(program, false);
         let mut marks = HashMap::new();
         for (variable, about) in program.variables.iter().enumerate() {
             let is_local = about.scope == Scope::Local;
@@ -43,41 +41,31 @@ pub fn mark_stores(job: Job, program: &mut Program) {
             };
             let mut mentions = vec![0; webs.count];
             let stored = webs.stores.iter().filter_map(|store| store.1);
-            let others = [&webs.reads, &webs.inputs, &webs.outputs]
-                .into_iter()
-                .flatten();
+            let others = webs.reads.iter().chain(&webs.inputs).chain(&webs.outputs);
             for web in stored.chain(others.map(|other| other.1)) {
                 mentions[web] += 1;
             }
             for (point, web) in webs.stores {
-                match web {
-                    None => marks.insert((point, variable), Storing::Unread),
-                    Some(web) if is_local && mentions[web] == 2 => {
-                        marks.insert((point, variable), Storing::ReadOnce)
-                    }
-                    Some(_) => None,
+                let storing = match web {
+                    None => Storing::Unread,
+                    Some(web) if is_local && mentions[web] == 2 => Storing::ReadOnce,
+                    Some(_) => Storing::Plain,
                 };
+                marks.insert((point, variable), storing);
             }
         }
         let (mut points, mut has_dropped) = (points.into_iter(), false);
-        for routine in &mut program.routines {
-            code::walk_mut(&mut routine.body, &mut |op| {
-                let point = points.next().unwrap_or_default().1;
-                for (variable, storing) in op.stores_mut() {
-                    *storing = marks
-                        .get(&(point, *variable))
-                        .copied()
-                        .unwrap_or(Storing::Plain);
-                }
-                if let Op::Store(_, value, Storing::Unread) = op {
-                    *op = Op::Do(value.clone());
-                    has_dropped = true;
-                }
-            });
-            code::rewrite_lists(&mut routine.body, &mut |list| {
-                list.retain(|stmt| !is_idle(job, &stmt.op));
-            });
-        }
+        program.walk_mut(|_, op| {
+            let point = points.next().unwrap_or_default().1;
+            for (variable, storing) in op.stores_mut() {
+                *storing = *marks.get(&(point, *variable)).unwrap_or(&Storing::Plain);
+            }
+            if let Op::Store(_, value, Storing::Unread) = op {
+                *op = Op::Do(value.clone());
+                has_dropped = true;
+            }
+        });
+        program.retain(|op| !is_idle(job, op));
         if !has_dropped {
             return;
         }
@@ -99,31 +87,29 @@ fn is_idle(job: Job, op: &Op) -> bool {
 }
 
 pub fn split(program: &mut Program) -> Crossings {
-    let (mut flow, points) = Liveness::of_statements(program);
+    let (mut flow, points) = Liveness::of_statements(program, false);
     let mut crossings = Crossings {
         inputs: vec![BTreeSet::new(); program.routines.len()],
         outputs: vec![BTreeSet::new(); program.routines.len()],
     };
     let (mut reads, mut stores) = (HashMap::new(), HashMap::new());
-    let counts = find_counts(program, &points);
+
     for variable in 0..program.variables.len() {
         let about = program.variables[variable].clone();
         if about.array.is_some() || about.scope != Scope::Global {
             continue;
         }
-        let Some(mut webs) = flow.follow(variable, false) else {
+        let Some(webs) = flow.follow(variable, false) else {
             program.variables[variable].scope = Scope::Shared;
             program.variables[variable].initial = Some(Value::zero(about.ty));
             continue;
         };
-        webs.join_at(counts.get(&variable).map_or(&[], Vec::as_slice));
+
         let first = program.variables.len();
         // The stores that nothing reads keep the old variable.
         program.variables[variable].scope = Scope::Local;
-        program.variables.extend((0..webs.count).map(|_| Variable {
-            scope: Scope::Local,
-            ..about.clone()
-        }));
+        let copies = vec![program.variables[variable].clone(); webs.count];
+        program.variables.extend(copies);
         let mut is_set = vec![false; webs.count];
         for &(point, web) in &webs.stores {
             if let Some(web) = web {
@@ -132,12 +118,8 @@ pub fn split(program: &mut Program) -> Crossings {
             }
         }
         for (point, web) in webs.reads {
-            let read = if is_set[web] {
-                Value::Variable(first + web)
-            } else {
-                Value::zero(about.ty)
-            };
-            reads.insert((point, variable), read);
+            let own = is_set[web].then_some(Value::Variable(first + web));
+            reads.insert((point, variable), own.unwrap_or(Value::zero(about.ty)));
         }
         for (routine, web) in webs.inputs.into_iter().filter(|input| is_set[input.1]) {
             crossings.inputs[routine].insert(first + web);
@@ -150,39 +132,18 @@ pub fn split(program: &mut Program) -> Crossings {
         }
     }
     let mut points = points.into_iter();
-    for routine in &mut program.routines {
-        code::walk_mut(&mut routine.body, &mut |op| {
-            let (reading, storing) = points.next().unwrap_or_default();
-            op.rewrite_values(&mut |value| {
-                if let Value::Variable(variable) = *value
-                    && let Some(read) = reads.get(&(reading, variable))
-                {
-                    *value = read.clone();
-                }
-            });
-            for (variable, _) in op.stores_mut() {
-                *variable = stores
-                    .get(&(storing, *variable))
-                    .copied()
-                    .unwrap_or(*variable);
+    program.walk_mut(|_, op| {
+        let (reading, storing) = points.next().unwrap_or_default();
+        op.rewrite_values(&mut |value| {
+            if let Some(read) = value.variable().and_then(|v| reads.get(&(reading, v))) {
+                *value = read.clone();
             }
         });
-    }
-    crossings
-}
-
-/// For each variable, the points at which a constant is added to it. That is no new use of it.
-fn find_counts(program: &Program, points: &[(usize, usize)]) -> HashMap<Var, Vec<usize>> {
-    let (mut counts, mut points) = (HashMap::<_, Vec<_>>::new(), points.iter());
-    program.walk(&mut |_, stmt| {
-        if let (Some(&(point, _)), Op::Store(Value::Variable(variable), value, _)) =
-            (points.next(), &stmt.op)
-            && *value.split_constant().0 == Value::Variable(*variable)
-        {
-            counts.entry(*variable).or_default().push(point);
+        for (variable, _) in op.stores_mut() {
+            *variable = *stores.get(&(storing, *variable)).unwrap_or(variable);
         }
     });
-    counts
+    crossings
 }
 
 /// Turns what crosses between routines into parameters and results, where those are few.
@@ -206,18 +167,8 @@ pub fn pass(program: &mut Program, mut crossings: Crossings) {
                 }
             });
             match op {
-                Op::Do(call @ Value::Call(..)) => {
-                    let Value::Call(callee, _) = *call else {
-                        return;
-                    };
-                    match &named(&crossings.outputs[callee])[..] {
-                        [] => {}
-                        [only] => *op = Op::store(only.clone(), call.clone()),
-                        places => {
-                            let places = places.iter().map(|place| (place.clone(), Storing::Plain));
-                            *op = Op::Unpack(places.collect(), call.clone());
-                        }
-                    }
+                &mut Op::Do(ref call @ Value::Call(callee, _)) => {
+                    *op = Op::receive(named(&crossings.outputs[callee]), call.clone())
                 }
                 Op::Jump(Jump::Return) if !outputs.is_empty() => *op = Op::Return(named(outputs)),
                 _ => {}
@@ -244,17 +195,15 @@ pub fn pass(program: &mut Program, mut crossings: Crossings) {
 /// A variable that other routines read, and that is only ever given one literal, is a constant.
 fn find_constants(program: &mut Program, crossings: &Crossings, unset: &BTreeSet<Var>) {
     let mut only: HashMap<Var, Option<Value>> = HashMap::new();
-    program.walk(&mut |_, stmt| {
-        for (variable, _) in stmt.op.stores() {
+    for (_, stmt) in program.statements() {
+        for variable in stmt.op.stored() {
             let literal = match &stmt.op {
-                Op::Store(_, value, _) if value.is_literal() => Some(value.clone()),
+                Op::Store(_, value, _) if !only.contains_key(&variable) => Some(value),
                 _ => None,
             };
-            only.entry(variable)
-                .and_modify(|first| *first = None)
-                .or_insert(literal);
+            only.insert(variable, literal.filter(|it| it.is_literal()).cloned());
         }
-    });
+    }
     for &variable in crossings.inputs.iter().flatten() {
         let about = &mut program.variables[variable];
         if let Some(Some(literal)) = only.get(&variable)
@@ -264,18 +213,8 @@ fn find_constants(program: &mut Program, crossings: &Crossings, unset: &BTreeSet
             (about.scope, about.initial) = (Scope::Constant, Some(literal.clone()));
         }
     }
-    let variables = &program.variables;
-    for routine in &mut program.routines {
-        code::rewrite_lists(&mut routine.body, &mut |list| {
-            list.retain(|stmt| {
-                !stmt
-                    .op
-                    .stores()
-                    .iter()
-                    .any(|s| variables[s.0].scope == Scope::Constant)
-            });
-        });
-    }
+    let scopes = Vec::from_iter(program.variables.iter().map(|about| about.scope));
+    program.retain(|op| op.stored().all(|stored| scopes[stored] != Scope::Constant));
 }
 
 /// Shares the variables that cross the most boundaries, until no routine has too many.
@@ -284,17 +223,9 @@ fn choose_shared(program: &mut Program, crossings: &Crossings) {
     for &variable in crossings.inputs.iter().chain(&crossings.outputs).flatten() {
         *boundaries.entry(variable).or_default() += 1;
     }
-    let mut counters = HashSet::new();
-    program.walk(&mut |_, stmt| {
-        counters.extend(stmt.op.count().map(|count| count.variable));
-    });
-    // What only a GOSUB takes, and gives back, is the argument and the result of a real function.
-    let mut arguments: HashSet<Var> = HashSet::new();
+    let counts = program.statements().filter_map(|(_, stmt)| stmt.op.count());
+    let counters = HashSet::<_>::from_iter(counts.map(|count| count.variable));
     for (index, routine) in program.routines.iter().enumerate() {
-        if routine.kind == RoutineKind::Subroutine {
-            let (inputs, outputs) = (&crossings.inputs[index], &crossings.outputs[index]);
-            arguments.extend(inputs.iter().chain(outputs).filter(|v| boundaries[v] <= 2));
-        }
         let (most_parameters, most_results) = match routine.kind {
             RoutineKind::Declared => (0, 0),
             RoutineKind::Formula => (MOST_PARAMETERS, 0),
@@ -306,16 +237,9 @@ fn choose_shared(program: &mut Program, crossings: &Crossings) {
             (&crossings.inputs[index], most_parameters),
         ];
         for (set, most) in limits {
-            let mut passed = Vec::from_iter(set.iter().copied());
-            passed.retain(|&variable| program.variables[variable].scope == Scope::Local);
-            passed.sort_by_key(|variable| {
-                let is_status = program.variables[*variable].basic.is_empty();
-                (
-                    !is_status,
-                    !counters.contains(variable),
-                    boundaries[variable],
-                )
-            });
+            let mut passed = Vec::from_iter(set.iter().copied().filter(|&v| program.is_local(v)));
+            let is_own = |variable: Var| !program.variables[variable].basic.is_empty();
+            passed.sort_by_key(|&v| (is_own(v), !counters.contains(&v), boundaries[&v]));
             for &variable in passed.iter().skip(most) {
                 if most == 0 || !counters.contains(&variable) {
                     program.variables[variable].scope = Scope::Shared;
@@ -323,45 +247,29 @@ fn choose_shared(program: &mut Program, crossings: &Crossings) {
             }
         }
     }
-    let mut share = |least_shared: usize, is_tiresome: &dyn Fn(Var) -> bool| {
-        let shared = boundaries
-            .keys()
-            .filter(|&&v| program.variables[v].scope == Scope::Shared);
-        if shared.count() >= least_shared {
-            let mut more = Vec::from_iter(boundaries.keys().copied());
-            more.retain(|&v| program.is_local(v) && !program.variables[v].basic.is_empty());
-            more.retain(|&v| !counters.contains(&v) && is_tiresome(v));
-            more.into_iter()
-                .for_each(|v| program.variables[v].scope = Scope::Shared);
+    // Once anything is shared, so is all that is passed to and fro.
+    let has_shared = boundaries
+        .keys()
+        .any(|&v| program.variables[v].scope == Scope::Shared);
+    for (variable, count) in boundaries {
+        let about = &mut program.variables[variable];
+        let is_plain = !about.basic.is_empty() && !counters.contains(&variable);
+        if has_shared && count > WIDELY_PASSED && is_plain && about.scope == Scope::Local {
+            about.scope = Scope::Shared;
         }
-    };
-    // Once anything is shared, so is all that is passed to and fro, and more so with a state.
-    share(1, &|variable| boundaries[&variable] > WIDELY_PASSED);
-    let pairs = crossings.inputs.iter().zip(&crossings.outputs);
-    let updated: HashSet<&Var> = pairs
-        .flat_map(|(inputs, outputs)| inputs.intersection(outputs))
-        .collect();
-    share(MOST_GLOBALS + 1, &|v| {
-        boundaries[&v] >= WIDELY_PASSED || updated.contains(&v) && !arguments.contains(&v)
-    });
+    }
 }
 
 /// A global array is local to the main program if nothing else names it.
 fn place_arrays(program: &mut Program) {
-    let mut elsewhere = HashSet::new();
-    program.walk_values(&mut |routine, value| {
-        if routine != 0 {
-            elsewhere.extend(value.variable());
-        }
-    });
+    let others = program.routines[1..].iter();
+    let elsewhere = HashSet::<_>::from_iter(others.flat_map(|one| code::variables(&one.body)));
     for (index, variable) in program.variables.iter_mut().enumerate() {
-        if variable.scope == Scope::Global {
-            variable.scope = if elsewhere.contains(&index) {
-                Scope::Shared
-            } else {
-                Scope::Local
-            };
-        }
+        variable.scope = match variable.scope {
+            Scope::Global if elsewhere.contains(&index) => Scope::Shared,
+            Scope::Global => Scope::Local,
+            other => other,
+        };
     }
 }
 

@@ -26,13 +26,15 @@ struct Finder<'a> {
 pub fn find_truths(job: Job, program: &mut Program) {
     let mut finder = Finder {
         program,
-        truth: job.basic.rules.resolving.truth,
+        truth: job.rules.resolving.truth,
         yes: HashMap::new(),
         dropped: HashSet::new(),
     };
     finder.choose_candidates();
     for pass in 0.. {
-        program.walk(&mut |index, stmt| finder.statement(index, &stmt.op));
+        for (index, stmt) in program.statements() {
+            finder.statement(index, &stmt.op);
+        }
         if finder.dropped.is_empty() {
             break;
         } else if pass == PASSES {
@@ -60,7 +62,7 @@ impl Finder<'_> {
     fn choose_candidates(&mut self) {
         let program = self.program;
         let mut is_given = HashSet::new();
-        program.walk(&mut |index, stmt| {
+        for (index, stmt) in program.statements() {
             for (variable, value) in program.flows(index, &stmt.op) {
                 match value.constant() {
                     Some(0.0) => continue,
@@ -69,7 +71,7 @@ impl Finder<'_> {
                 }
                 is_given.insert(variable);
             }
-        });
+        }
         for variable in is_given {
             self.yes.entry(variable).or_insert(self.truth);
         }
@@ -131,14 +133,13 @@ impl Finder<'_> {
             }
         }
         if !matches!(op, Op::Store(..) | Op::Unpack(_, Value::Call(..))) {
-            let stored = op.stores().into_iter().map(|store| store.0);
-            self.dropped
-                .extend(stored.filter(|v| self.yes.contains_key(v)));
+            let stored = op.stored().filter(|v| self.yes.contains_key(v));
+            self.dropped.extend(stored);
         }
         if let Op::Do(value) = op {
             allowed.push(value);
         }
-        op.walk_values(&mut |value| {
+        for value in op.all_values() {
             allowed.extend(self.tested(value).map(|tested| tested.0));
             let is_allowed = allowed.iter().any(|&other| std::ptr::eq(other, value));
             match value {
@@ -150,7 +151,7 @@ impl Finder<'_> {
                 _ if is_allowed => {}
                 _ => self.dropped.extend(self.candidate(value)),
             }
-        });
+        }
     }
 
     /// A value that [`Self::is_truth`] has passed, as a test.
@@ -159,41 +160,32 @@ impl Finder<'_> {
             Some(("truth", [test])) => test.clone(),
             Some(("bit_not", [inner])) => self.as_test(inner).negated(),
             Some((name, [left, right])) => {
-                let logic = Logic {
-                    and: name == "bit_and",
-                    eager: true,
-                };
-                Value::Logic(logic, self.as_test(left).into(), self.as_test(right).into())
+                let (and, eager) = (name == "bit_and", true);
+                let [left, right] = [left, right].map(|side| Box::new(self.as_test(side)));
+                Value::Logic(Logic { and, eager }, left, right)
             }
-            _ => value
-                .constant()
-                .map_or_else(|| value.clone(), |n| Value::Flag(n != 0.0)),
+            _ if value.is_literal() => Value::Flag(value.constant() != Some(0.0)),
+            _ => value.clone(),
         }
     }
 
     fn rewrite(&self, routine: usize, op: &mut Op) {
-        let give = |variable: &Var, value: &mut Value| {
-            if self.yes.contains_key(variable) {
+        let give = |variables: &[Var], values: &mut [Value]| {
+            let pairs = variables.iter().zip(values);
+            for (_, value) in pairs.filter(|pair| self.yes.contains_key(pair.0)) {
                 *value = self.as_test(value);
             }
         };
         op.rewrite_values(&mut |value| {
             if let Some((tested, when_yes)) = self.tested(value) {
-                let test = self.as_test(tested);
-                *value = if when_yes { test } else { test.negated() };
+                *value = self.as_test(tested).is(when_yes);
             } else if let Value::Call(callee, arguments) = value {
-                let parameters = self.program.routines[*callee].parameters.iter();
-                parameters
-                    .zip(arguments)
-                    .for_each(|(to, value)| give(to, value));
+                give(&self.program.routines[*callee].parameters, arguments);
             }
         });
         match op {
-            Op::Store(Value::Variable(variable), value, _) => give(variable, value),
-            Op::Return(values) => {
-                let results = self.program.routines[routine].results.iter();
-                results.zip(values).for_each(|(to, value)| give(to, value));
-            }
+            Op::Store(Value::Variable(to), value, _) => give(&[*to], std::slice::from_mut(value)),
+            Op::Return(values) => give(&self.program.routines[routine].results, values),
             _ => {}
         }
     }

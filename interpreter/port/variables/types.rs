@@ -12,7 +12,6 @@ use analysis::range::Range;
 use super::facts::{EXACT_INTEGERS, Facts, Known, either};
 use super::growth;
 use super::narrow::Narrower;
-
 use crate::code::{self, Head, Jump, Op, Program, Stmt};
 use crate::job::Job;
 use crate::value::{Type, Value, Var};
@@ -37,18 +36,12 @@ struct Walker<'a> {
 
 pub fn infer(job: Job, program: &mut Program) {
     let mut bodies = Vec::from_iter(program.routines.iter().map(|routine| routine.body.clone()));
-    let mut changed_by_calls = HashSet::new();
-    for body in &bodies[1..] {
-        code::walk(body, &mut |stmt| {
-            changed_by_calls.extend(stmt.op.stores().iter().map(|s| s.0))
-        });
-    }
-    changed_by_calls.retain(|&variable| !program.is_local(variable));
-    let (exponential, notes) = if job.idiomatic {
-        growth::exponential(job, program)
-    } else {
-        Default::default()
-    };
+    let stored = bodies[1..]
+        .iter()
+        .flat_map(|body| code::ops(body))
+        .flat_map(Op::stored);
+    let changed_by_calls = stored.filter(|&v| !program.is_local(v)).collect();
+    let (exponential, notes) = growth::exponential(job, program);
     program.notes.extend(notes);
     let mut walker = Walker {
         exponential,
@@ -80,9 +73,23 @@ pub fn infer(job: Job, program: &mut Program) {
 
 impl Walker<'_> {
     fn find_ranges(&mut self, bodies: &mut [Vec<Stmt>]) {
-        for (index, variable) in self.facts.program.variables.iter().enumerate() {
+        let program = self.facts.program;
+        // Anything can be put in an array that is used whole, other than to size it.
+        let sizers = [
+            "dim",
+            "dim_from",
+            "preserve",
+            "forget",
+            "blank",
+            "upper_bound",
+        ];
+        let users = program
+            .values()
+            .filter(|value| !sizers.contains(&value.helper_name()));
+        let lent = HashSet::<_>::from_iter(users.flat_map(|user| program.lent_arrays(user)));
+        for (index, variable) in program.variables.iter().enumerate() {
             self.facts.ranges[index] = match &variable.initial {
-                _ if self.facts.whole_arrays.contains(&index) => Range::ANY,
+                _ if lent.contains(&index) => Range::ANY,
                 Some(initial) => self.facts.range(initial),
                 None if variable.array.is_some() => Range::only(0.0),
                 None => Range::EMPTY,
@@ -104,17 +111,9 @@ impl Walker<'_> {
             }
         }
 
-        for (range, variable) in self
-            .facts
-            .ranges
-            .iter_mut()
-            .zip(&self.facts.program.variables)
-        {
-            *range = if variable.ty == Type::Int {
-                Range::INTEGERS
-            } else {
-                Range::ANY
-            };
+        for (range, variable) in self.facts.ranges.iter_mut().zip(&program.variables) {
+            *range = Range::ANY;
+            range.whole = variable.ty == Type::Int;
         }
     }
 
@@ -138,43 +137,9 @@ impl Walker<'_> {
             // The head of a `for` is evaluated once, before its body changes anything.
             let is_count = stmt.op.count().is_some();
             self.forget_changes(&stmt, !is_count);
-
-            let program = self.facts.program;
-            let mut learnt = Vec::new();
-            for (variable, value) in program.flows(self.routine, &stmt.op) {
-                self.add(variable, self.facts.range(value));
-            }
-            match &stmt.op {
-                Op::Store(Value::Variable(variable), value, _) => {
-                    learnt.push((*variable, self.facts.range(value)))
-                }
-                Op::Unpack(places, source) => {
-                    for (at, variable) in places
-                        .iter()
-                        .filter_map(|place| place.0.variable())
-                        .enumerate()
-                    {
-                        let range = match source {
-                            Value::Call(callee, _) => {
-                                self.facts.ranges[program.routines[*callee].results[at]]
-                            }
-                            _ => self.facts.range(source),
-                        };
-                        self.add(variable, range);
-                        self.facts.forget(|other| other == variable);
-                    }
-                }
-                op => learnt.extend(
-                    op.count()
-                        .map(|count| (count.variable, self.facts.counter(count))),
-                ),
-            }
-            let test = match &stmt.op {
-                Op::If(..) | Op::Loop(_) if stmt.op.count().is_none() => {
-                    stmt.op.values().pop().cloned()
-                }
-                _ => None,
-            };
+            let learnt = self.note_stores(&stmt.op);
+            let has_test = matches!(stmt.op, Op::If(..) | Op::Loop(_)) && !is_count;
+            let test = stmt.op.values().pop().filter(|_| has_test).cloned();
             if let Some(types) = &self.types {
                 let facts = &self.facts;
                 Narrower { facts, types }.statement(self.routine, &mut stmt, body);
@@ -188,32 +153,52 @@ impl Walker<'_> {
         known
     }
 
+    /// Widens the range of all that the statement stores. Gives that of its one variable, if it has one.
+    fn note_stores(&mut self, op: &Op) -> Option<(Var, Range)> {
+        let program = self.facts.program;
+        for (variable, value) in program.flows(self.routine, op) {
+            self.add(variable, self.facts.range(value));
+        }
+        match op {
+            Op::Store(Value::Variable(variable), value, _) => {
+                return Some((*variable, self.facts.range(value)));
+            }
+            Op::Unpack(places, source) => {
+                let variables = places.iter().filter_map(|place| place.0.variable());
+                for (at, variable) in variables.enumerate() {
+                    let result = source.callee().map(|it| program.routines[it].results[at]);
+                    let range = result.map_or(self.facts.range(source), |it| self.facts.ranges[it]);
+                    self.add(variable, range);
+                    self.facts.forget(|other| other == variable);
+                }
+            }
+            _ => {}
+        }
+        op.count().map(|it| (it.variable, self.facts.counter(it)))
+    }
+
     /// Forgets what the statement's calls can change, and perhaps all that its passes do.
     fn forget_changes(&mut self, stmt: &Stmt, with_passes: bool) {
-        let (mut stored, mut calls) = (HashSet::new(), false);
-        let mut note =
-            |op: &Op| op.walk_values(&mut |value| calls |= matches!(value, Value::Call(..)));
+        let mut calls = stmt.op.values().into_iter().any(Value::calls);
         if with_passes && matches!(stmt.op, Op::Loop(_)) {
-            code::walk(std::slice::from_ref(stmt), &mut |inner| {
-                note(&inner.op);
-                stored.extend(inner.op.stores().iter().map(|store| store.0));
-            });
-        } else {
-            note(&stmt.op);
+            for op in code::ops(std::slice::from_ref(stmt)) {
+                calls |= op.values().into_iter().any(Value::calls);
+                op.stored()
+                    .for_each(|stored| self.facts.forget(|v| v == stored));
+            }
         }
         let changed = &self.changed_by_calls;
-        self.facts
-            .forget(|v| stored.contains(&v) || (calls && changed.contains(&v)));
+        self.facts.forget(|v| calls && changed.contains(&v));
     }
 
     fn inside(
         &mut self,
         stmt: &mut Stmt,
         test: Option<Value>,
-        learnt: Vec<(Var, Range)>,
+        learnt: Option<(Var, Range)>,
     ) -> Option<Known> {
         let before = self.facts.known.clone();
-        for (variable, range) in learnt {
+        if let Some((variable, range)) = learnt {
             self.add(variable, range);
             self.facts.learn(variable, range);
         }
@@ -253,8 +238,7 @@ impl Walker<'_> {
             Op::Jump(_) | Op::Return(_) | Op::Halt(_) => Vec::new(),
             _ => return Some(holds),
         };
-        ends.into_iter()
-            .flatten()
-            .reduce(|one, other| either(&one, &other))
+        let ends = ends.into_iter().flatten();
+        ends.reduce(|one, other| either(&one, &other))
     }
 }

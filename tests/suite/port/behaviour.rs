@@ -295,3 +295,16 @@ fn each_probe_of_dec_and_hp_is_matched_or_refused() {
 fn each_probe_of_qbasic_is_matched_or_refused() {
     check_probes("qbasic", "qbasic", 12);
 }
+
+#[test]
+fn each_machine_has_its_own_margin() {
+    let listing = "10 FOR I=1 TO 45:PRINT \"AB\";:NEXT:PRINT POS(0)\n\
+        20 FOR I=1 TO 16:PRINT I*1234;:NEXT:PRINT\n\
+        30 FOR I=1 TO 11:PRINT I,:NEXT:PRINT\n\
+        40 PRINT TAB(30);\"X\";TAB(70);\"Y\";SPC(50);\"Z\"\n\
+        50 FOR I=1 TO 9:A$=A$+\"0123456789\":NEXT:PRINT \"A\";A$;\"B\":PRINT LEFT$(A$,40)\n\
+        60 PRINT LEFT$(A$,64):PRINT LEFT$(A$,40);\n";
+    let cases = ["trs80", "apple", "pet", "gwbasic"].map(|dialect| Case::new(dialect, listing));
+    check_all(&cases.each_ref().map(|case| (case, "")));
+    Case::new("qbasic", listing).check_python("");
+}

@@ -153,6 +153,7 @@ fn what_cannot_be_translated_is_refused_with_its_line() {
         "{said}"
     );
     assert!(refusal("trs80", "10 CLS:A$=INKEY$\n", "python").contains("has no screen"));
+    assert!(refusal("apple", "10 D$=CHR$(4)\n", "python").contains("has no DOS commands"));
     assert!(refusal("basic80", "10 ON ERROR GOTO 10\n", "python").contains("has no way to trap"));
     assert!(
         refusal("ms", &format!("10 PRINT A{}", "+A".repeat(400)), "rust")

@@ -94,7 +94,7 @@ fn codes_and_truths_are_written_plainly() {
     let draft = case.draft(&[]);
     for plain in [
         "ord(\"X\")",
-        "{c + int(reply == 2)",
+        "{code + int(reply == 2)",
         "{-2 * int(reply == 1) + int(reply > 0) * 3",
         "{int(reply == 1)",
     ] {

@@ -124,7 +124,7 @@ fn a_counter_is_a_parameter_only_if_its_old_value_is_read() {
         30 FOR J=1 TO 3:IF J*J>RND(1)*9 THEN RETURN\n40 NEXT J:RETURN\n";
     let fresh = Case::new("ms", search);
     assert!(
-        fresh.draft(&[]).contains("def sub_30() -> int:"),
+        fresh.draft(&[]).contains("def compute_j() -> int:"),
         "{}",
         fresh.draft(&[])
     );
@@ -153,15 +153,45 @@ fn a_name_needs_plain_evidence() {
             "limit cost_of_item",
         ),
         (
-            r#"PRINT A;B:INPUT "HOW MANY ACRES DO YOU WISH TO BUY";A:INPUT "KILL WHAT";B:GOTO 20"#,
-            "acres_to_buy b",
+            r#"A=0:B=0:INPUT "HOW MANY ACRES DO YOU WISH TO BUY";A:INPUT "KILL WHAT";B:PRINT A;B"#,
+            "acres_to_buy reply",
         ),
     ] {
-        let case = Case::new("ms", &format!("10 A=RND(1):B=RND(1)\n20 {line}\n"));
+        let case = Case::new("ms", &format!("10 A=RND(1)/2:B=RND(1)/2\n20 {line}\n"));
         let names = case.translate(&["--to", "python", "--list-names"]).stdout;
         let rows = names.lines().filter(|row| row.starts_with(['A', 'B']));
         let names = Vec::from_iter(rows.filter_map(|row| row.split_whitespace().nth(1)));
         assert_eq!(names.join(" "), wanted, "{line}");
+    }
+}
+
+#[test]
+fn a_name_says_no_more_than_the_code_shows() {
+    for (lines, wanted) in [
+        ("N=0|N=N+1:S=S+N:PRINT S:GOTO 2", "count total"),
+        ("N=5|N=N+1:S=S-N:PRINT S:GOTO 2", "n s"),
+        ("READ I,J:PRINT T(I,J):DATA 1,2", "row col grid"),
+        ("INPUT \"BET\";B|PRINT B:B=SQR(RND(1)):GOTO 2", "b"),
+        (
+            "GOSUB 2:PRINT T(1):END|FOR I=1 TO 3:T(I)=0:NEXT:RETURN",
+            "t clear_t i",
+        ),
+        ("GOSUB 2:END|PRINT \"YOU SINK\":RETURN", "say_you_sink"),
+        (
+            "GOSUB 2:PRINT A:END|PRINT \"YOU SINK\":A=SIN(2):RETURN",
+            "sub_2_you_sink",
+        ),
+        (
+            "GOSUB 2:END|IF RND(1)<.5 THEN PRINT \"YOU SINK\"|RETURN",
+            "sub_2",
+        ),
+    ] {
+        let case = Case::new("ms", &numbered(lines.split('|').map(String::from)));
+        let flags = ["--to", "python", "--idiomatic", "--list-names"];
+        let names = case.translate(&flags).stdout;
+        let rows = names.lines().filter(|row| !row.starts_with('#'));
+        let names = Vec::from_iter(rows.filter_map(|row| row.split_whitespace().nth(1)));
+        assert_eq!(names.join(" "), wanted, "{lines}");
     }
 }
 

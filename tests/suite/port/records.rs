@@ -97,3 +97,18 @@ fn run_clears_a_record() {
     case.check_python("1\n0\n");
     case.check_draft("1\n0\n");
 }
+
+#[test]
+fn qbasic_passes_a_copy_of_an_element() {
+    let listing = "TYPE t\nn AS INTEGER\nEND TYPE\nDIM SHARED a(2) AS t\nDIM b(2) AS t\nbump b(1)\nPRINT b(1).n\n\
+        SUB bump(r AS t)\nr.n = r.n + 1\nEND SUB\n";
+    Case::new("qbasic", listing).check_python("");
+    // The SUB would see the old value, and a port the new one.
+    let aliased = listing
+        .replace("bump b", "bump a")
+        .replace("END SUB", "PRINT a(1).n\nEND SUB");
+    let said = Case::new("qbasic", &aliased)
+        .translate(&["--to", "python"])
+        .stderr;
+    assert!(said.contains("another name"), "{said}");
+}

@@ -3,9 +3,8 @@
 //! A value of type `Single` is an instance of the runtime's class, whose operators round. A
 //! literal or an integer is only made into one where no operand beside it already is.
 
-use super::writer::Python;
-use crate::code::Scope;
-use crate::emit::common::{Precedence, Written, comma_list, quoted, sign, symbol, terms};
+use super::Python;
+use crate::emit::common::{Precedence, Written, commas, infix, quoted, symbol, terms};
 use crate::value::{Helper, Logic, Operator, Relation, Type, Value, Var};
 use Precedence::{Comparison, Power, Primary, Product, Sum, Unary};
 
@@ -16,20 +15,22 @@ pub fn string(text: &str) -> String {
     })
 }
 
+fn numeral(number: f64, is_int: bool) -> Written {
+    let precedence = if number < 0.0 { Unary } else { Power };
+    match is_int {
+        true => (number.to_string(), precedence),
+        false => (format!("{number:?}"), precedence),
+    }
+}
+
 /// The end of `a < b < c`, if the two comparisons can be written so.
 fn chained<'a>(first: &Value, second: &'a Value) -> Option<(Relation, &'a Value)> {
     let (Value::Compare(one, _, middle), Value::Compare(other, same, last)) = (first, second)
     else {
         return None;
     };
-    let way = |relation| {
-        symbol(relation)
-            .chars()
-            .next()
-            .filter(|c| "<>".contains(*c))
-    };
-    (way(*one).is_some() && way(*one) == way(*other) && middle == same && !middle.acts())
-        .then_some((*other, last))
+    let goes = |sign| [one, other].iter().all(|it| symbol(**it).starts_with(sign));
+    ((goes('<') || goes('>')) && middle == same && !middle.acts()).then_some((*other, last))
 }
 
 /// The first test with its sides exchanged, if the second can then be chained to it.
@@ -50,10 +51,8 @@ fn membership<'a>(tests: &[&'a Value], wanted: Relation) -> Option<(&'a Value, V
         _ => None,
     };
     let (values, literals): (Vec<_>, Vec<_>) = tests.iter().map(sides).collect::<Option<_>>()?;
-    values
-        .iter()
-        .all(|value| *value == values[0] && !value.acts())
-        .then_some((values[0], literals))
+    let is_one = values.iter().all(|value| *value == values[0]);
+    (is_one && !values[0].acts()).then_some((values[0], literals))
 }
 
 impl Python<'_> {
@@ -61,60 +60,34 @@ impl Python<'_> {
         self.written(value).0
     }
 
-    /// The literal that a value is, or that a constant stands for.
-    fn literal<'v>(&'v self, value: &'v Value) -> Option<f64> {
-        match value {
-            Value::Variable(variable)
-                if self.program.variables[*variable].scope == Scope::Constant =>
-            {
-                self.program.variables[*variable]
-                    .initial
-                    .as_ref()?
-                    .constant()
-            }
-            _ => value.constant(),
-        }
-    }
-
     /// Whether it is not yet of its own type when [`Self::operand`] writes it.
     fn is_loose(&self, value: &Value) -> bool {
         match value {
-            Value::Convert(_, inner) => self.program.type_of(inner) == Type::Int,
-            _ => self.literal(value).is_some(),
+            Value::Convert(_, inner) => self.type_of(inner) == Type::Int,
+            _ => self.literal(value).and_then(Value::constant).is_some(),
         }
     }
 
     /// Whether a type checker would take a float for an `int`, as an idiomatic port writes it.
     pub fn is_really_int(&self, value: &Value) -> bool {
-        fn has_only_ints(this: &Python, value: &Value) -> bool {
-            match value {
-                Value::Arithmetic(Operator::Divide, ..) => false,
-                Value::Arithmetic(..) | Value::Negate(_) => value
-                    .parts()
-                    .into_iter()
-                    .all(|part| has_only_ints(this, part)),
-                Value::Helper(helper, parts)
-                    if matches!(helper.name, "abs" | "min" | "max" | "power") =>
-                {
-                    helper.name == "power" || parts.iter().all(|part| has_only_ints(this, part))
-                }
-                _ => this.is_loose(value),
+        self.type_of(value).is_float() && !value.is_literal() && self.has_only_ints(value)
+    }
+
+    fn has_only_ints(&self, value: &Value) -> bool {
+        match (value, value.helper_name()) {
+            (Value::Arithmetic(Operator::Divide, ..), _) => false,
+            (Value::Arithmetic(..) | Value::Negate(_), _) | (_, "abs" | "min" | "max") => {
+                value.parts().iter().all(|part| self.has_only_ints(part))
             }
+            (_, name) => name == "power" || self.is_loose(value),
         }
-        self.program.type_of(value).is_float() && !value.is_literal() && has_only_ints(self, value)
     }
 
     /// A value beside an operand that settles the type of the result.
     pub fn operand(&self, value: &Value) -> Written {
         match value {
             Value::Number(number, ty) if ty.is_number() => {
-                let is_whole = number.fract() == 0.0 && number.abs() < 1e15;
-                let text = if is_whole {
-                    number.to_string()
-                } else {
-                    format!("{number:?}")
-                };
-                (text, if *number < 0.0 { Unary } else { Power })
+                numeral(*number, number.fract() == 0.0 && number.abs() < 1e15)
             }
             Value::Convert(_, inner) if self.is_loose(value) => self.written(inner),
             Value::Variable(variable) => (self.name(*variable), Primary),
@@ -128,30 +101,34 @@ impl Python<'_> {
 
     /// A value of which only the size matters, and not the class.
     fn compared(&self, value: &Value) -> Written {
-        let is_exact = match (self.program.type_of(value), self.literal(value)) {
-            (Type::Single, Some(number)) => f64::from(number as f32) == number,
-            _ => true,
-        };
-        if is_exact {
-            self.operand(value)
-        } else {
-            self.written(value)
+        match self.literal(value) {
+            Some(&Value::Number(n, Type::Single)) if f64::from(n as f32) != n => {
+                self.written(value)
+            }
+            _ => self.operand(value),
         }
     }
 
     /// An argument of a helper. A double must not be taken for a plain number.
-    pub fn argument(&self, value: &Value) -> String {
-        let ty = self.program.type_of(value);
-        let is_plain = self.job.idiomatic
-            || ty == Type::Double && self.job.real == ty
-            || value
-                .constant()
-                .is_some_and(|n| n.fract() == 0.0 && ty != Type::Double);
-        if is_plain {
+    fn argument(&self, value: &Value) -> String {
+        let is_plain = match self.type_of(value) {
+            Type::Double => self.job.real == Type::Double,
+            _ => value.constant().is_some_and(|n| n.fract() == 0.0),
+        };
+        if is_plain || self.job.idiomatic {
             self.compared(value).0
         } else {
             self.value(value)
         }
+    }
+
+    pub fn call(&self, name: &str, arguments: &[Value]) -> String {
+        format!("{name}({})", commas(arguments, |one| self.argument(one)))
+    }
+
+    /// A value that a subscript or a method follows.
+    fn owner(&self, value: &Value) -> String {
+        Primary.wrap(self.written(value))
     }
 
     /// A value on its way into a variable.
@@ -164,120 +141,75 @@ impl Python<'_> {
     }
 
     pub fn written(&self, value: &Value) -> Written {
-        let (ty, part) = (self.program.type_of(value), |value, least: Precedence| {
-            least.wrap(self.written(value))
-        });
+        let (ty, idiomatic) = (self.type_of(value), self.job.idiomatic);
         let text = match value {
-            Value::Number(number, Type::Double) => {
-                return (
-                    format!("{number:?}"),
-                    if *number < 0.0 { Unary } else { Power },
-                );
-            }
+            Value::Number(number, Type::Double) => return numeral(*number, false),
             Value::Number(_, Type::Int) => return self.operand(value),
             Value::Number(_, Type::Record(_)) => format!("{}()", self.type_name(ty)),
             Value::Element(field, record) if self.program.is_field(*field) => {
                 format!("{}.{}", self.value(&record[0]), self.name(*field))
             }
-            Value::Convert(..) if self.job.idiomatic => return self.operand(value),
-            Value::Variable(variable)
-                if !ty.is_float() || !self.is_loose(value) || self.job.idiomatic =>
-            {
+            Value::Convert(..) if idiomatic => return self.operand(value),
+            Value::Variable(variable) if !ty.is_float() || !self.is_loose(value) || idiomatic => {
                 self.name(*variable)
             }
             Value::Number(..) | Value::Variable(_) => {
                 format!("{}({})", self.type_name(ty), self.bare(value))
             }
             Value::Convert(_, inner) => format!("{}({})", self.type_name(ty), self.value(inner)),
-            // The sign of a product is that of its first factor, unless `//` or `%` would see it.
-            Value::Negate(inner)
-                if matches!(**inner, Value::Arithmetic(Operator::Multiply, ..))
-                    && !inner.contains(|part| {
-                        matches!(
-                            part,
-                            Value::Arithmetic(Operator::Quotient | Operator::Remainder, ..)
-                        )
-                    })
-                    && self.job.idiomatic =>
-            {
-                return (format!("-{}", self.value(inner)), Product);
+            Value::Negate(inner) => {
+                // The sign of a product is that of its first factor, unless `//` or `%` would see it.
+                let text = self.written(inner);
+                if idiomatic && text.1 == Product && !text.0.contains("//") && !text.0.contains('%')
+                {
+                    return (format!("-{}", text.0), Product);
+                }
+                return (format!("-{}", Power.wrap(text)), Unary);
             }
-            Value::Negate(inner) => return (format!("-{}", part(inner, Power)), Unary),
             Value::Arithmetic(operator, left, right) => {
-                let (own, tighter) = Precedence::of(*operator);
-                let is_safe =
-                    self.job.idiomatic || (ty == Type::Double && *operator == Operator::Divide);
+                let is_safe = idiomatic || ty == Type::Double && *operator == Operator::Divide;
                 let first = if self.is_loose(right) && !is_safe {
                     self.written(left)
                 } else {
                     self.operand(left)
                 };
-                return (
-                    format!(
-                        "{} {} {}",
-                        own.wrap(first),
-                        sign(*operator),
-                        tighter.wrap(self.operand(right))
-                    ),
-                    own,
-                );
+                return infix(*operator, first, self.operand(right));
             }
             Value::Compare(relation, left, right) => {
-                let (left, right) = (
-                    Sum.wrap(self.compared(left)),
-                    Sum.wrap(self.compared(right)),
-                );
+                let [left, right] = [left, right].map(|side| Sum.wrap(self.compared(side)));
                 return (format!("{left} {} {right}", symbol(*relation)), Comparison);
             }
-            Value::Not(inner) => return (format!("not {}", part(inner, Primary)), Precedence::Not),
+            Value::Not(inner) => return (format!("not {}", self.owner(inner)), Precedence::Not),
             Value::Logic(logic, ..) => return self.logic(*logic, &terms(value, *logic)),
             Value::Text(text) => string(text),
             Value::Flag(flag) => (if *flag { "True" } else { "False" }).into(),
             Value::Element(array, subscripts) => {
-                let joint = if self.list_depth(*array).is_some() {
-                    "]["
-                } else {
-                    ", "
-                };
-                format!(
-                    "{}[{}]",
-                    self.name(*array),
-                    Vec::from_iter(subscripts.iter().map(|s| self.value(s))).join(joint)
-                )
+                let joint = self.list_depth(*array).map_or(", ", |_| "][");
+                let subscripts = Vec::from_iter(subscripts.iter().map(|one| self.value(one)));
+                format!("{}[{}]", self.name(*array), subscripts.join(joint))
             }
             Value::Named(name) => self.need(name).into(),
-            Value::List(values) => format!(
-                "[{}]",
-                comma_list(values.iter().map(|value| self.argument(value)))
-            ),
+            Value::List(values) => format!("[{}]", commas(values, |one| self.argument(one))),
             Value::Helper(helper, arguments) => return self.helper(*helper, arguments),
             Value::Call(routine, arguments) => {
-                let arguments = comma_list(arguments.iter().map(|argument| self.passed(argument)));
+                let arguments = commas(arguments, |one| self.passed(one));
                 format!("{}({arguments})", self.program.routines[*routine].name)
             }
         };
         (text, Primary)
     }
 
-    fn logic(&self, Logic { and, eager }: Logic, tests: &[&Value]) -> Written {
-        let (relation, word) = if and {
-            (Relation::NotEqual, "not in")
-        } else {
-            (Relation::Equal, "in")
+    fn logic(&self, logic: Logic, tests: &[&Value]) -> Written {
+        let (relation, member, word) = match logic.and {
+            true => (Relation::NotEqual, "not in", ["and", "&"]),
+            false => (Relation::Equal, "in", ["or", "|"]),
         };
         if let Some((value, literals)) = membership(tests, relation) {
-            let literals = comma_list(literals.into_iter().map(|literal| self.compared(literal).0));
-            return (
-                format!("{} {word} ({literals})", Sum.wrap(self.compared(value))),
-                Comparison,
-            );
+            let value = Sum.wrap(self.compared(value));
+            let literals = commas(literals, |literal| self.compared(literal).0);
+            return (format!("{value} {member} ({literals})"), Comparison);
         }
-        let (word, own, inner) = match (eager, and) {
-            (true, true) => ("&", Precedence::Bitwise, Primary),
-            (true, false) => ("|", Precedence::Bitwise, Primary),
-            (false, true) => ("and", Precedence::And, Precedence::Not),
-            (false, false) => ("or", Precedence::Or, Precedence::Not),
-        };
+        let (word, (own, inner)) = (word[usize::from(logic.eager)], Precedence::of_logic(logic));
         // `a >= 1 and a <= 5` can be chained once the first is turned round.
         let turned = Vec::from_iter(tests.windows(2).map(turned_round));
         let mut tests = tests.to_vec();
@@ -299,150 +231,113 @@ impl Python<'_> {
     }
 
     fn helper(&self, helper: Helper, arguments: &[Value]) -> Written {
-        let call = |name: &str, arguments: &[Value]| {
-            format!(
-                "{name}({})",
-                comma_list(arguments.iter().map(|a| self.argument(a)))
-            )
-        };
+        let (name, is_int) = (helper.name, helper.gives == Type::Int);
         if self.job.idiomatic
-            && let Some(written) = self.idiom(helper.name, arguments)
+            && let Some(written) = self.idiom(name, arguments)
         {
             return written;
         }
-        let text = match (helper.name, arguments) {
-            ("abs" | "min" | "max", _) if !self.job.idiomatic => {
-                format!(
-                    "{}({})",
-                    helper.name,
-                    comma_list(arguments.iter().map(|a| self.value(a)))
-                )
+        let text = match (name, arguments) {
+            ("abs" | "min" | "max", _) if self.job.idiomatic => self.call(name, arguments),
+            ("abs" | "min" | "max", _) => {
+                format!("{name}({})", commas(arguments, |one| self.value(one)))
             }
-            ("power", [base, exponent]) if helper.gives == Type::Int && exponent.is_literal() => {
+            ("power", [base, exponent]) if is_int && exponent.is_literal() => {
                 return self.power(base, exponent);
             }
-            ("power", _) if helper.gives == Type::Int => format!("int({})", call("pow", arguments)),
-            ("fix", _) => call("int", arguments),
+            ("power", _) if is_int => format!("int({})", self.call("pow", arguments)),
+            ("fix", _) => self.call("int", arguments),
             ("floor" | "ceil", _) => {
-                format!("{}.{}", self.need("math"), call(helper.name, arguments))
+                format!("{}.{}", self.need("math"), self.call(name, arguments))
             }
             ("character", [Value::Number(code @ 0.0..128.0, _)]) => {
                 string(&char::from(*code as u8).to_string())
             }
-            (method, [owner, rest @ ..]) if method.starts_with('.') => {
-                Primary.wrap(self.written(owner)) + &call(self.need(method), rest)
+            (_, [owner, rest @ ..]) if self.job.runtime.is_method(name) => {
+                format!("{}.{}", self.owner(owner), self.call(self.need(name), rest))
             }
-            (name, _) => call(self.need(name), arguments),
+            _ => self.call(self.need(name), arguments),
         };
         (text, Primary)
     }
 
     fn power(&self, base: &Value, exponent: &Value) -> Written {
-        let base = if base.constant().is_some_and(|n| n >= 0.0) {
-            self.bare(base)
-        } else {
-            Primary.wrap(self.operand(base))
-        };
-        (
-            format!("{base} ** {}", Unary.wrap(self.operand(exponent))),
-            Power,
+        let least = if base.is_literal() { Power } else { Primary };
+        let (base, exponent) = (least.wrap(self.operand(base)), self.operand(exponent));
+        (format!("{base} ** {}", Unary.wrap(exponent)), Power)
+    }
+
+    pub fn spaces(&self, count: &Value) -> Written {
+        infix(
+            Operator::Multiply,
+            (string(" "), Primary),
+            self.written(count),
         )
     }
 
     /// What Python has for a helper, where BASIC's checks are given up.
     fn idiom(&self, name: &str, arguments: &[Value]) -> Option<Written> {
-        let all = || comma_list(arguments.iter().map(|argument| self.bare(argument)));
+        let all = || commas(arguments, |argument| self.bare(argument));
         let of = |module, function| format!("{}.{function}({})", self.need(module), all());
-        let owner = |value| Primary.wrap(self.written(value));
-        let rules = &self.job.basic.rules;
-        let is_safe = |count: &Value| {
-            !rules.running.clamps_positions || count.constant().is_some_and(|n| n >= 1.0)
-        };
+        let from_0 = |position: &Value| self.value(&position.plus(-1.0));
+        let rules = self.job.rules.running;
+        let is_safe = |count: &Value| !rules.clamps_positions || count.constant() >= Some(1.0);
         let text = match (name, arguments) {
-            ("rnd", _) if !self.remembers_rnd => of("random", "random"),
+            ("rnd", _) if !self.own.remembers_rnd => of("random", "random"),
             ("randint", [Value::Number(0.0, _), high]) => {
-                format!(
-                    "{}.randrange({})",
-                    self.need("random"),
-                    self.value(&high.clone().plus(1.0))
-                )
+                let stop = self.value(&high.plus(1.0));
+                format!("{}.randrange({stop})", self.need("random"))
             }
             ("randint", _) => of("random", "randint"),
             ("randomize" | "seed", _) => of("random", "seed"),
             ("sin" | "cos" | "tan" | "exp" | "log" | "log10", _) => of("math", name),
             ("sqr", _) => of("math", "sqrt"),
             ("atn", _) => of("math", "atan"),
-            ("power", [base, exponent])
-                if exponent
-                    .constant()
-                    .is_some_and(|n| n.fract() == 0.0 && n >= 0.0) =>
-            {
+            ("power", [base, exponent @ Value::Number(n @ 0.0.., _)]) if n.fract() == 0.0 => {
                 return Some(self.power(base, exponent));
             }
-            ("power", [base, _]) if self.program.type_of(base) != Type::Int => of("math", "pow"),
-            ("whole", _) if !rules.running.rounds_indexes => format!("int({})", all()),
+            ("power", [base, _]) if self.type_of(base) != Type::Int => of("math", "pow"),
+            ("whole", _) if !rules.rounds_indexes => format!("int({})", all()),
             ("end" | "end_with" | "fail", _) if self.job.plain_io => of("sys", "exit"),
-            ("character", [code]) if !code.is_literal() && !rules.running.wraps_character_codes => {
+            ("character", [code]) if !code.is_literal() && !rules.wraps_character_codes => {
                 format!("chr({})", all())
             }
             ("asc", [Value::Text(text)]) if !text.is_empty() => {
                 format!("ord({})", string(&String::from_iter(text.chars().take(1))))
             }
-            ("asc", [text]) if !rules.running.clamps_positions => match text.as_helper() {
+            ("asc", [text]) if !rules.clamps_positions => match text.as_helper() {
                 Some(("mid", [text, start, Value::Number(1.0.., _)])) => {
-                    format!(
-                        "ord({}[{}])",
-                        owner(text),
-                        self.value(&start.clone().plus(-1.0))
-                    )
+                    format!("ord({}[{}])", self.owner(text), from_0(start))
                 }
-                _ => format!("ord({}[0])", owner(text)),
+                _ => format!("ord({}[0])", self.owner(text)),
             },
-            ("spaces", [count]) => {
-                return Some((
-                    format!("\" \" * {}", Unary.wrap(self.written(count))),
-                    Product,
-                ));
-            }
-            ("join", [only]) => return Some(self.written(only)),
+            ("spaces", [count]) => return Some(self.spaces(count)),
             ("join", _) => {
-                let parts = arguments
-                    .iter()
-                    .map(|part| Product.wrap(self.written(part)));
-                return Some((Vec::from_iter(parts).join(" + "), Sum));
+                let parts = arguments.iter().map(|part| self.written(part));
+                return parts.reduce(|left, right| infix(Operator::Add, left, right));
             }
             ("line", _) => return Some(self.prompt(arguments)),
             ("left", [text, length]) if is_safe(length) => {
-                format!("{}[:{}]", owner(text), self.value(length))
+                format!("{}[:{}]", self.owner(text), self.value(length))
             }
             ("right", [text, Value::Number(length @ 1.0.., _)]) => {
-                format!("{}[-{length}:]", owner(text))
+                format!("{}[-{length}:]", self.owner(text))
             }
-            ("mid_to_end", [text, start]) if is_safe(start) => format!(
-                "{}[{}:]",
-                owner(text),
-                self.value(&start.clone().plus(-1.0))
-            ),
+            ("mid_to_end", [text, start]) if is_safe(start) => {
+                format!("{}[{}:]", self.owner(text), from_0(start))
+            }
             ("mid", [text, start, length])
                 if is_safe(start) && is_safe(length) && !start.acts() =>
             {
-                let first = start.clone().plus(-1.0);
+                let first = start.plus(-1.0);
                 let last = match (first.constant(), length.constant()) {
-                    (_, Some(length)) => first.clone().plus(length),
-                    (Some(first), _) => length.clone().plus(first),
-                    _ => Value::arithmetic(Operator::Add, first.clone(), length.clone()),
+                    (_, Some(length)) => first.plus(length),
+                    (Some(first), _) => length.plus(first),
+                    _ => Value::arithmetic(Operator::Add, first, length.clone()),
                 };
-                let colon = if first.is_literal() && last.is_literal() {
-                    ":"
-                } else {
-                    " : "
-                };
-                format!(
-                    "{}[{}{colon}{}]",
-                    owner(text),
-                    self.value(&first),
-                    self.value(&last)
-                )
+                let colon = if last.is_literal() { ":" } else { " : " };
+                let (text, last) = (self.owner(text), self.value(&last));
+                format!("{text}[{}{colon}{last}]", from_0(start))
             }
             _ => return None,
         };
@@ -451,10 +346,7 @@ impl Python<'_> {
 
     /// Nested lists, with these highest subscripts.
     pub fn new_list(&self, array: Var, bounds: &[Value]) -> String {
-        let mut sizes = bounds
-            .iter()
-            .rev()
-            .map(|bound| self.written(&bound.clone().plus(1.0)));
+        let mut sizes = bounds.iter().rev().map(|it| self.written(&it.plus(1.0)));
         let mut inner = self.value(&self.zero(array));
         // Each record must be one of its own.
         if !matches!(self.program.variables[array].ty, Type::Record(_))

@@ -3,9 +3,9 @@
 //! In a sentence, a number gets the spaces that a person would give it. In a table or a picture
 //! it keeps BASIC's, and TAB and the comma become padding wherever the column is known.
 
+use super::Python;
 use super::expression::string;
-use super::writer::Python;
-use crate::emit::common::{Precedence, Written};
+use crate::emit::common::{Precedence::Primary, Written, infix};
 use crate::lines::needs_column;
 use crate::value::{Operator, Type, Value};
 
@@ -22,6 +22,7 @@ enum Piece {
     Code(Written),
 }
 
+#[derive(Default)]
 struct Line {
     pieces: Vec<Piece>,
     /// The last column that is known, and how many pieces come before it.
@@ -38,14 +39,18 @@ impl Line {
         }
     }
 
+    fn field(&mut self, value: Written, format: Option<String>) {
+        self.pieces.push(Piece::Field(value, format));
+    }
+
     /// Roughly how wide the pieces from `start` on are, and whether that is exact.
     fn width(&self, start: usize) -> (usize, bool) {
-        self.pieces[start..]
-            .iter()
-            .fold((0, true), |(width, is_exact), piece| match piece {
-                Piece::Text(text) => (width + text.chars().filter(|&c| c >= ' ').count(), is_exact),
-                Piece::Field(..) | Piece::Code(_) => (width + USUAL_WIDTH, false),
-            })
+        let widths = self.pieces[start..].iter().map(|piece| match piece {
+            Piece::Text(text) => Some(text.chars().filter(|&c| c >= ' ').count()),
+            Piece::Field(..) | Piece::Code(_) => None,
+        });
+        let is_exact = widths.clone().all(|width| width.is_some());
+        (widths.map(|it| it.unwrap_or(USUAL_WIDTH)).sum(), is_exact)
     }
 
     /// Fills the line out to a column, from the last one that is known.
@@ -53,9 +58,11 @@ impl Line {
         let (width, is_exact) = self.width(start);
         let room = to.saturating_sub(column);
         if self.pieces.is_empty() && room >= WIDE_GAP {
-            self.pieces.push(Piece::Code((
-                format!("\" \" * {room}"),
-                Precedence::Product,
+            let count = (room.to_string(), Primary);
+            self.pieces.push(Piece::Code(infix(
+                Operator::Multiply,
+                (string(" "), Primary),
+                count,
             )));
         } else if is_exact {
             self.text(&" ".repeat(room.saturating_sub(width)));
@@ -70,10 +77,7 @@ impl Line {
                     let (sign, kind) = format.split_at(usize::from(format.starts_with(' ')));
                     Piece::Field(value.clone(), Some(format!("<{sign}{room}{kind}")))
                 }
-                _ => Piece::Code((
-                    format!("{}.ljust({room})", Precedence::Primary.wrap(joined(&cell))),
-                    Precedence::Primary,
-                )),
+                _ => padded(&cell, &room.to_string()),
             });
         }
         let reached = if is_exact { to.max(column + width) } else { to };
@@ -81,85 +85,82 @@ impl Line {
     }
 }
 
-/// One string expression for all the pieces.
-fn joined(pieces: &[Piece]) -> Written {
-    if let [Piece::Field(value, None) | Piece::Code(value)] = pieces {
-        return value.clone();
-    }
-    let (mut terms, mut plain, mut template) = (Vec::new(), String::new(), String::new());
-    let mut has_fields = false;
-    for piece in pieces.iter().map(Some).chain([None]) {
-        let apart = match piece {
-            Some(Piece::Text(text)) => {
-                let literal = string(text);
-                plain += &literal[1..literal.len() - 1];
-                template += &literal[1..literal.len() - 1]
-                    .replace('{', "{{")
-                    .replace('}', "}}");
-                continue;
-            }
-            // Before Python 3.12, a field cannot hold these, nor the quote that is around it.
-            Some(Piece::Field((code, _), format))
-                if !code.contains(['\\', '#', '\'', '{', '}']) =>
-            {
-                let format = format.as_deref().filter(|format| !format.is_empty());
-                template += &format!(
-                    "{{{}{}}}",
-                    code.replace('"', "'"),
-                    format.map_or(String::new(), |f| format!(":{f}"))
-                );
-                has_fields = true;
-                continue;
-            }
-            Some(Piece::Field((code, _), Some(format))) => {
-                Some((format!("format({code}, \"{format}\")"), Precedence::Primary))
-            }
-            Some(Piece::Field(code, None) | Piece::Code(code)) => Some(code.clone()),
-            None => None,
-        };
-        if !template.is_empty() || (terms.is_empty() && apart.is_none()) {
-            let literal = if has_fields {
-                format!("f\"{template}\"")
-            } else {
-                format!("\"{plain}\"")
-            };
-            terms.push((literal, Precedence::Primary));
-        }
-        (plain, template, has_fields) = (String::new(), String::new(), false);
-        terms.extend(apart);
-    }
-    if terms.len() == 1 {
-        return terms.remove(0);
-    }
-    let terms = terms.into_iter().map(|term| Precedence::Sum.wrap(term));
-    (Vec::from_iter(terms).join(" + "), Precedence::Sum)
+fn padded(pieces: &[Piece], width: &str) -> Piece {
+    let text = Primary.wrap(joined(pieces));
+    Piece::Code((format!("{text}.ljust({width})"), Primary))
 }
 
-fn literal(item: Option<&Value>) -> Option<&str> {
-    if let Value::Text(text) = item? {
-        Some(text)
-    } else {
-        None
+impl Piece {
+    /// Itself as a term of a sum, if it cannot go inside an f-string.
+    fn apart(&self) -> Option<Written> {
+        match self {
+            Self::Text(_) => None,
+            // Before Python 3.12, a field cannot hold these, nor the quote that is around it.
+            Self::Field((code, _), _) if !code.contains(['\\', '#', '\'', '{', '}']) => None,
+            Self::Field((code, _), Some(format)) => {
+                Some((format!("format({code}, \"{format}\")"), Primary))
+            }
+            Self::Field(code, None) | Self::Code(code) => Some(code.clone()),
+        }
     }
+}
+
+/// One string expression for all the pieces.
+fn joined(pieces: &[Piece]) -> Written {
+    if let [Piece::Field(value, None)] = pieces {
+        return value.clone();
+    }
+    let runs = pieces.chunk_by(|a, b| a.apart().is_none() && b.apart().is_none());
+    let terms = runs.map(|run| run[0].apart().unwrap_or_else(|| (f_string(run), Primary)));
+    let sum = terms.reduce(|left, right| infix(Operator::Add, left, right));
+    sum.unwrap_or((string(""), Primary))
+}
+
+/// It is a plain string if it has no field.
+fn f_string(pieces: &[Piece]) -> String {
+    let has_fields = pieces.iter().any(|it| matches!(it, Piece::Field(..)));
+    let mut inside = String::new();
+    for piece in pieces {
+        inside += &match piece {
+            Piece::Text(text) => {
+                let literal = string(text);
+                let bare = &literal[1..literal.len() - 1];
+                if has_fields {
+                    bare.replace('{', "{{").replace('}', "}}")
+                } else {
+                    bare.into()
+                }
+            }
+            Piece::Field((code, _), Some(format)) if !format.is_empty() => {
+                format!("{{{}:{format}}}", code.replace('"', "'"))
+            }
+            Piece::Field((code, _), _) | Piece::Code((code, _)) => {
+                format!("{{{}}}", code.replace('"', "'"))
+            }
+        };
+    }
+    format!("{}\"{inside}\"", if has_fields { "f" } else { "" })
 }
 
 /// Whether the items are words with values among them, and not a row of a table.
 fn is_sentence(items: &[Value]) -> bool {
-    let texts = Vec::from_iter(items.iter().filter_map(|item| literal(Some(item))));
+    let texts = Vec::from_iter(items.iter().filter_map(Value::text));
+    let has_gap = |at: usize| {
+        if at == 0 {
+            texts[0].trim_start()
+        } else {
+            texts[at]
+        }
+        .contains("   ")
+    };
     !items.iter().any(needs_column)
         && texts.iter().any(|text| text.contains(char::is_alphabetic))
-        && !texts
-            .iter()
-            .enumerate()
-            .any(|(at, text)| if at == 0 { text.trim_start() } else { text }.contains("   "))
+        && !(0..texts.len()).any(has_gap)
 }
 
 impl Python<'_> {
     pub fn prompt(&self, items: &[Value]) -> Written {
-        let mut line = Line {
-            pieces: Vec::new(),
-            known: None,
-        };
+        let mut line = Line::default();
         (0..items.len()).for_each(|at| self.add(&mut line, items, at, false));
         joined(&line.pieces)
     }
@@ -176,83 +177,58 @@ impl Python<'_> {
                 more => vec![format!("print(\"\\n\" * {more})")],
             };
         }
-        let function = if self.tracks_column && (is_mid_line || !ends_line) {
+        let counts_columns = self.own.tracks_column && (is_mid_line || !ends_line);
+        let function = if counts_columns {
             self.need("write")
         } else {
             "print"
         };
-        let (mut rows, printing) = (Vec::new(), self.job.basic.rules.printing);
-        let mut line = Line {
-            pieces: Vec::new(),
-            known: (!is_mid_line).then_some((0, 0)),
+        let unended = |pieces: &[Piece]| {
+            (!pieces.is_empty()).then(|| format!("{function}({}, end=\"\")", joined(pieces).0))
         };
+        let (mut rows, mut line) = (Vec::new(), Line::default());
+        line.known = (!is_mid_line).then_some((0, 0));
         for (at, item) in items.iter().enumerate() {
-            let target = match item.as_helper() {
-                Some(("tab", [column])) => {
-                    Some(column.clone().plus(-(printing.first_column as f64)))
-                }
-                _ => None,
-            };
-            match (target, line.known) {
-                _ if !needs_column(item) => self.add(&mut line, items, at, ends_line),
-                (target, _) if is_mid_line => {
-                    if !line.pieces.is_empty() {
-                        rows.push(format!(
-                            "{function}({}, end=\"\")",
-                            joined(&std::mem::take(&mut line.pieces)).0
-                        ));
-                    }
-                    rows.push(match target {
-                        Some(column) => format!("{}({})", self.need("tab"), self.value(&column)),
-                        None => format!("{}()", self.need("next_zone")),
-                    });
-                }
-                (Some(Value::Number(column, _)), Some(known)) => {
-                    line.pad(known, column.clamp(0.0, 255.0) as usize)
-                }
-                (None, Some(known)) => {
-                    let column = known.0 + line.width(known.1).0;
-                    line.pad(
-                        known,
-                        (column / printing.zone_width + 1) * printing.zone_width,
-                    );
-                }
-                (target, _) => {
-                    let (so_far, (width, is_exact)) = (joined(&line.pieces), line.width(0));
-                    line.known = None;
-                    let padded = match target {
-                        Some(column) if is_exact => {
-                            line.pieces
-                                .push(Piece::Code(self.spaces(&column.plus(-(width as f64)))));
-                            continue;
-                        }
-                        Some(column) => format!(
-                            "{}.ljust({})",
-                            Precedence::Primary.wrap(so_far),
-                            self.value(&column)
-                        ),
-                        None => format!("{}({})", self.need("to_next_zone"), so_far.0),
-                    };
-                    line.pieces = vec![Piece::Code((padded, Precedence::Primary))];
-                }
+            let first_column = self.job.rules.printing.first_column as f64;
+            let column = || Some(item.parts().pop()?.plus(-first_column));
+            if !needs_column(item) {
+                self.add(&mut line, items, at, ends_line);
+            } else if is_mid_line {
+                rows.extend(unended(&std::mem::take(&mut line.pieces)));
+                rows.push(self.call(self.need(item.helper_name()), column().as_slice()));
+            } else {
+                self.move_on(&mut line, column());
             }
         }
-        match (line.pieces.is_empty(), ends_line) {
-            (true, true) => rows.push(format!("{function}()")),
-            (true, false) => {}
-            (false, true) => rows.push(format!("{function}({})", joined(&line.pieces).0)),
-            (false, false) => {
-                rows.push(format!("{function}({}, end=\"\")", joined(&line.pieces).0))
-            }
-        }
+        rows.extend(match &line.pieces[..] {
+            pieces if !ends_line => unended(pieces),
+            [] => Some(format!("{function}()")),
+            pieces => Some(format!("{function}({})", joined(pieces).0)),
+        });
         rows
     }
 
-    fn spaces(&self, count: &Value) -> Written {
-        let count = Precedence::of(Operator::Multiply)
-            .1
-            .wrap(self.written(count));
-        (format!("\" \" * {count}"), Precedence::Product)
+    /// Fills the line out to a column, or else to the next zone.
+    fn move_on(&self, line: &mut Line, column: Option<Value>) {
+        let (zone, (width, is_exact)) = (self.job.rules.printing.zone_width, line.width(0));
+        match (column, line.known.take()) {
+            (Some(Value::Number(to, _)), Some(known)) => {
+                line.pad(known, to.clamp(0.0, 255.0) as usize)
+            }
+            (None, Some(known)) => {
+                let column = known.0 + line.width(known.1).0;
+                line.pad(known, (column / zone + 1) * zone);
+            }
+            (Some(column), _) if is_exact => {
+                let gap = self.spaces(&column.plus(-(width as f64)));
+                line.pieces.push(Piece::Code(gap));
+            }
+            (Some(column), _) => line.pieces = vec![padded(&line.pieces, &self.value(&column))],
+            (None, None) => {
+                let call = format!("{}({})", self.need("to_next_zone"), joined(&line.pieces).0);
+                line.pieces = vec![Piece::Code((call, Primary))];
+            }
+        }
     }
 
     /// Adds an item that does not depend on the column.
@@ -267,23 +243,20 @@ impl Python<'_> {
                 line.text(&" ".repeat(*count as usize))
             }
             (_, Some(("spc", [count]))) => line.pieces.push(Piece::Code(self.spaces(count))),
-            (_, Some(("to_text", [number]))) if self.program.type_of(number) == Type::Int => {
+            (_, Some(("to_text", [number]))) if self.type_of(number) == Type::Int => {
                 let format = if is_sentence(items) { "" } else { " d" };
                 line.text(if format.is_empty() { " " } else { "" });
-                line.pieces
-                    .push(Piece::Field(self.written(number), Some(format.into())));
+                line.field(self.written(number), Some(format.into()));
             }
-            _ if self.program.type_of(item) == Type::Text => {
-                line.pieces.push(Piece::Field(self.written(item), None))
-            }
+            _ if self.type_of(item) == Type::Text => line.field(self.written(item), None),
             _ => self.add_number(line, items, at, ends_line),
         }
     }
 
     fn add_number(&self, line: &mut Line, items: &[Value], at: usize, ends_line: bool) {
-        let printing = self.job.basic.rules.printing;
+        let printing = self.job.rules.printing;
         let (is_sentence, is_last) = (is_sentence(items), at + 1 == items.len() && ends_line);
-        let mut format = match self.program.type_of(&items[at]) {
+        let mut format = match self.type_of(&items[at]) {
             Type::Int => String::new(),
             _ if printing.digits == 6 => "g".into(),
             _ => format!(".{}g", printing.digits),
@@ -292,7 +265,7 @@ impl Python<'_> {
             Some(Piece::Text(text)) => text.ends_with([' ', '$', '(', '#']),
             last => last.is_none() && line.known.is_some(),
         };
-        let has_gap_after = literal(items.get(at + 1)).is_some_and(|text| {
+        let has_gap_after = items.get(at + 1).and_then(Value::text).is_some_and(|text| {
             let is_stop = text.starts_with([',', '.', '!', '?', ':', ';', ')', '%', '\'']);
             text.starts_with(' ')
                 || (is_stop && !text[1..].starts_with(|c: char| c.is_ascii_digit()))
@@ -302,8 +275,7 @@ impl Python<'_> {
         } else if printing.pads_numbers && !has_gap_before {
             line.text(" ");
         }
-        line.pieces
-            .push(Piece::Field(self.operand(&items[at]), Some(format)));
+        line.field(self.operand(&items[at]), Some(format));
         if printing.pads_numbers && !is_last && !(is_sentence && has_gap_after) {
             line.text(" ");
         }

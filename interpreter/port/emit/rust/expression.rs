@@ -1,9 +1,8 @@
 //! Rust expressions.
 
-use super::writer::Rust;
-use crate::code::Scope;
-use crate::emit::common::{Precedence, Written, comma_list, quoted, sign, symbol, terms};
-use crate::value::{Helper, Logic, Operator, Relation, Type, Value};
+use super::Rust;
+use crate::emit::common::{Precedence, Written, commas, infix, quoted, symbol, terms};
+use crate::value::{Helper, Operator, Relation, Type, Value};
 use Precedence::{Cast, Comparison, Primary, Sum, Unary};
 
 /// Whether it is made of literals alone, which do not tell Rust their type.
@@ -14,6 +13,10 @@ fn is_untyped(value: &Value) -> bool {
         Value::Negate(_) | Value::Arithmetic(..) => value.parts().into_iter().all(is_untyped),
         _ => false,
     }
+}
+
+fn cast(written: Written, ty: &str) -> Written {
+    (format!("{} as {ty}", Cast.wrap(written)), Cast)
 }
 
 impl Rust<'_> {
@@ -29,24 +32,21 @@ impl Rust<'_> {
     }
 
     fn is_str(&self, value: &Value) -> bool {
-        match value {
-            Value::Variable(variable) => self.program.variables[*variable].scope == Scope::Constant,
-            _ => matches!(value, Value::Text(_)),
-        }
+        self.literal(value).and_then(Value::text).is_some()
     }
 
     /// A helper borrows strings and arrays.
-    fn arguments(&self, values: &[Value]) -> String {
-        comma_list(values.iter().map(|value| {
-            let is_lent = self.program.type_of(value) == Type::Text && !self.is_str(value)
+    fn arguments<'v>(&self, values: impl IntoIterator<Item = &'v Value>) -> String {
+        commas(values, |value| {
+            let is_lent = self.type_of(value) == Type::Text && !self.is_str(value)
                 || self.program.whole_array(value).is_some();
             format!("{}{}", if is_lent { "&" } else { "" }, self.value(value))
-        }))
+        })
     }
 
     pub fn owned(&self, value: &Value) -> String {
         match value {
-            _ if self.program.type_of(value) != Type::Text => self.value(value),
+            _ if self.type_of(value) != Type::Text => self.value(value),
             Value::Text(text) if text.is_empty() => "String::new()".into(),
             _ if self.is_str(value) => format!("String::from({})", self.value(value)),
             Value::Variable(_) | Value::Element(..) => {
@@ -58,7 +58,7 @@ impl Rust<'_> {
 
     /// An item of PRINT.
     pub fn printed(&self, item: &Value) -> String {
-        match self.program.type_of(item) {
+        match self.type_of(item) {
             Type::Int => _ = self.need("printable_integer"),
             Type::Double if self.job.real != Type::Double => _ = self.need("printable_double"),
             Type::Single | Type::Double => _ = self.need("printable_number"),
@@ -74,44 +74,41 @@ impl Rust<'_> {
             return (text, precedence);
         }
         let start = text.find(|c: char| c.is_ascii_digit()).unwrap_or(0);
-        let end = text[start..]
-            .find([' ', ')', ','])
-            .map_or(text.len(), |length| start + length);
-        let ty = self.type_name(self.program.type_of(value));
+        let length = text[start..].find([' ', ')', ',']);
+        let end = length.map_or(text.len(), |length| start + length);
+        let ty = self.type_name(self.type_of(value));
         (format!("{}_{ty}{}", &text[..end], &text[end..]), precedence)
     }
 
-    fn method(&self, receiver: &Value, name: &str, arguments: &[Value]) -> Written {
-        (
-            format!(
-                "{}.{name}({})",
-                Primary.wrap(self.anchored(receiver)),
-                self.arguments(arguments)
-            ),
-            Primary,
-        )
+    fn method<'v>(
+        &self,
+        receiver: &Value,
+        name: &str,
+        rest: impl IntoIterator<Item = &'v Value>,
+    ) -> Written {
+        let (receiver, rest) = (Primary.wrap(self.anchored(receiver)), self.arguments(rest));
+        (format!("{receiver}.{name}({rest})"), Primary)
+    }
+
+    pub fn cast(&self, value: &Value, ty: &str) -> String {
+        cast(self.anchored(value), ty).0
     }
 
     fn comparison(&self, relation: Relation, left: &Value, right: &Value) -> String {
         let is_order = !matches!(relation, Relation::Equal | Relation::NotEqual);
         let needs_str = is_order
-            && self.program.type_of(left) == Type::Text
+            && self.type_of(left) == Type::Text
             && (self.is_str(left) || self.is_str(right));
         let side = |value: &Value| match value {
             _ if needs_str && !self.is_str(value) => self.value(value) + ".as_str()",
             _ if is_untyped(left) && is_untyped(right) => Sum.wrap(self.anchored(value)),
             _ => Sum.wrap(self.written(value)),
         };
-        let first = side(left);
+        let mut first = side(left);
         // After a cast, `<` would open a list of type parameters.
-        let ends_in_cast = [" as f32", " as f64", " as i64"]
-            .iter()
-            .any(|cast| first.ends_with(cast));
-        let first = if ends_in_cast && relation == Relation::Less {
-            format!("({first})")
-        } else {
-            first
-        };
+        if relation == Relation::Less && first.rsplit(' ').nth(1) == Some("as") {
+            first = format!("({first})");
+        }
         format!("{first} {} {}", symbol(relation), side(right))
     }
 
@@ -129,56 +126,34 @@ impl Rust<'_> {
             Value::Negate(inner) => return (format!("-{}", part(inner, Primary)), Unary),
             Value::Not(inner) => return (format!("!{}", part(inner, Primary)), Unary),
             Value::Convert(ty, inner) => return self.converted(*ty, inner),
-            Value::Arithmetic(Operator::Quotient, left, right) => {
-                return self.method(left, "div_euclid", std::slice::from_ref(right));
-            }
-            Value::Arithmetic(Operator::Remainder, left, right) => {
-                return self.method(left, "rem_euclid", std::slice::from_ref(right));
-            }
             Value::Arithmetic(operator, left, right) => {
-                let (own, tighter) = Precedence::of(*operator);
-                return (
-                    format!(
-                        "{} {} {}",
-                        part(left, own),
-                        sign(*operator),
-                        part(right, tighter)
-                    ),
-                    own,
-                );
+                return match operator {
+                    Operator::Quotient => self.method(left, "div_euclid", [&**right]),
+                    Operator::Remainder => self.method(left, "rem_euclid", [&**right]),
+                    _ => infix(*operator, self.written(left), self.written(right)),
+                };
             }
             Value::Compare(relation, left, right) => {
                 return (self.comparison(*relation, left, right), Comparison);
             }
-            Value::Logic(logic @ Logic { and, eager }, ..) => {
-                let (word, own, inner) = match (eager, and) {
-                    (true, true) => (" & ", Precedence::Bitwise, Unary),
-                    (true, false) => (" | ", Precedence::Bitwise, Unary),
-                    (false, true) => (" && ", Precedence::And, Precedence::Not),
-                    (false, false) => (" || ", Precedence::Or, Precedence::Not),
-                };
-                let terms = terms(value, *logic)
-                    .into_iter()
-                    .map(|term| part(term, inner));
-                return (Vec::from_iter(terms).join(word), own);
+            Value::Logic(logic, ..) => {
+                let (own, inner) = Precedence::of_logic(*logic);
+                let sign = if logic.and { "&" } else { "|" }.repeat(2 - usize::from(logic.eager));
+                let terms = terms(value, *logic).into_iter().map(|it| part(it, inner));
+                return (Vec::from_iter(terms).join(&format!(" {sign} ")), own);
             }
             Value::Text(text) => quoted(text, |code| format!("\\u{{{code:x}}}")),
             Value::Flag(flag) => flag.to_string(),
             Value::Variable(variable) => self.name(*variable) + self.cloning(value),
             Value::Element(array, subscripts) => {
                 let (name, index) = (self.name(*array), self.index(subscripts));
+                let is_lent = |call: &Value| self.program.lent_arrays(call).contains(array);
                 let borrows = |part: &Value| {
-                    matches!(part, Value::Call(callee, arguments)
-                    if self.writes_state[*callee] || arguments.contains(&Value::Variable(*array)))
+                    self.own.borrows.changes_state(part) || part.callee().is_some() && is_lent(part)
                 };
-                if subscripts
-                    .iter()
-                    .any(|subscript| subscript.contains(borrows))
-                {
-                    return (
-                        format!("{{ let at_ = {index}; {name}[at_].to_owned() }}"),
-                        Precedence::Conditional,
-                    );
+                if value.contains(borrows) {
+                    let block = format!("{{ let at_ = {index}; {name}[at_].to_owned() }}");
+                    return (block, Precedence::Conditional);
                 }
                 format!("{name}[{index}]{}", self.cloning(value))
             }
@@ -191,134 +166,109 @@ impl Rust<'_> {
     }
 
     fn cloning(&self, place: &Value) -> &'static str {
-        let is_text = self.program.type_of(place) == Type::Text && !self.is_str(place);
-        if self.must_clone && is_text {
+        let is_text = self.type_of(place) == Type::Text && !self.is_str(place);
+        if self.own.must_clone && is_text {
             ".clone()"
         } else {
             ""
         }
     }
 
+    /// The method that rounds a float as this helper does.
+    fn rounding(&self, name: &str, arguments: &[Value]) -> Option<Written> {
+        let method = match name {
+            "floor" | "ceil" => name,
+            "fix" => "trunc",
+            "nearest" => "round",
+            _ => return None,
+        };
+        Some(self.method(&arguments[0], method, []))
+    }
+
     /// A float that is rounded and used as a float may be too large for any integer.
     fn converted(&self, ty: Type, inner: &Value) -> Written {
-        let (written, from) = match inner.as_helper() {
-            Some(("floor", [real])) => {
-                (self.method(real, "floor", &[]), self.program.type_of(real))
-            }
-            Some(("fix", [real])) => (self.method(real, "trunc", &[]), self.program.type_of(real)),
-            Some(("nearest", [real])) => {
-                (self.method(real, "round", &[]), self.program.type_of(real))
-            }
-            _ => (self.anchored(inner), Type::Int),
-        };
-        if from == ty {
-            written
-        } else {
-            (
-                format!("{} as {}", Cast.wrap(written), self.type_name(ty)),
-                Cast,
-            )
+        let (name, arguments) = inner.as_helper().unwrap_or_default();
+        match self.rounding(name, arguments) {
+            Some(rounded) if self.type_of(&arguments[0]) == ty => rounded,
+            rounded => cast(
+                rounded.unwrap_or_else(|| self.anchored(inner)),
+                self.type_name(ty),
+            ),
         }
     }
 
-    fn helper(&self, helper: Helper, arguments: &[Value]) -> Written {
-        let to_integer = |written: Written| (format!("{} as i64", Cast.wrap(written)), Cast);
-        let text = match (helper.name, arguments) {
-            ("fix", [real]) => return to_integer(self.anchored(real)),
-            ("floor" | "ceil", [real]) => return to_integer(self.method(real, helper.name, &[])),
-            ("nearest", [real]) => return to_integer(self.method(real, "round", &[])),
-            ("abs" | "min" | "max", [first, rest @ ..]) => {
-                return self.method(first, helper.name, rest);
+    fn helper(&self, Helper { name, gives, .. }: Helper, arguments: &[Value]) -> Written {
+        if let Some(rounded) = (name != "fix")
+            .then(|| self.rounding(name, arguments))
+            .flatten()
+        {
+            return cast(rounded, "i64");
+        }
+        let inside = match (name, arguments) {
+            ("fix", [real]) => return cast(self.anchored(real), "i64"),
+            ("abs" | "min" | "max", [first, rest @ ..]) => return self.method(first, name, rest),
+            ("power", [base, exponent]) if gives == Type::Int => {
+                let (base, exponent) = (Primary.wrap(self.anchored(base)), self.written(exponent));
+                return (format!("{base}.pow({})", cast(exponent, "u32").0), Primary);
             }
-            ("power", [base, exponent]) if helper.gives == Type::Int => {
-                format!(
-                    "{}.pow({} as u32)",
-                    Primary.wrap(self.anchored(base)),
-                    Cast.wrap(self.written(exponent))
-                )
+            ("fill", [array, filler]) if !self.is_str(filler) => {
+                let (array, filler) = (self.value(array), self.value(filler));
+                return (format!("{array}.{}(&{filler})", self.need(name)), Primary);
             }
-            ("whole", [real]) => format!("{}({})", self.need("whole"), self.anchored(real).0),
-            ("integer" | "long", [real]) => format!(
-                "{}({}.into())",
-                self.need(helper.name),
-                Primary.wrap(self.anchored(real))
-            ),
-            (".fill", [array, filler]) => {
-                let filler = if self.is_str(filler) {
-                    self.value(filler)
-                } else {
-                    format!("&{}", self.value(filler))
-                };
-                format!("{}{}({filler})", self.value(array), self.need(".fill"))
+            (_, [owner, rest @ ..]) if self.job.runtime.is_method(name) => {
+                if name.starts_with("print_") {
+                    self.need("printable_number");
+                }
+                return self.method(owner, self.need(name), rest);
             }
-            ("join", _) => format!("{}(&[{}])", self.need("join"), self.arguments(arguments)),
+            ("whole", [real]) => self.anchored(real).0,
+            ("integer" | "long", [real]) => self.method(real, "into", []).0,
+            ("join", _) => format!("&[{}]", self.arguments(arguments)),
             ("using", [format, Value::List(items)]) => {
-                let field = |item: &Value| match self.program.type_of(item) {
-                    Type::Text => format!(
-                        "Field::Text({})",
-                        self.arguments(std::slice::from_ref(item))
-                    ),
-                    ty => {
-                        let is_wide = ty == Type::Double && ty != self.job.real;
-                        let digits = if is_wide {
-                            "16"
-                        } else {
-                            self.job.runtime.value("USING_DIGITS")
-                        };
-                        format!(
-                            "Field::Number({} as f64, {digits})",
-                            Cast.wrap(self.anchored(item))
-                        )
-                    }
-                };
-                format!(
-                    "{}({}, &[{}])",
-                    self.need("using"),
-                    self.arguments(std::slice::from_ref(format)),
-                    comma_list(items.iter().map(field))
-                )
+                let fields = commas(items, |item| self.field(item));
+                format!("{}, &[{fields}]", self.arguments([format]))
             }
-            (method, [owner, rest @ ..]) if method.starts_with('.') => {
-                format!(
-                    "{}{}({})",
-                    self.value(owner),
-                    self.need(method),
-                    self.arguments(rest)
-                )
-            }
-            (name, _) => format!("{}({})", self.need(name), self.arguments(arguments)),
+            _ => self.arguments(arguments),
         };
-        (text, Primary)
+        (format!("{}({inside})", self.need(name)), Primary)
+    }
+
+    /// A value for PRINT USING.
+    fn field(&self, item: &Value) -> String {
+        let digits = match self.type_of(item) {
+            Type::Text => return format!("Field::Text({})", self.arguments([item])),
+            Type::Double if self.job.real != Type::Double => "16",
+            _ => &self.job.runtime.settings.values["USING_DIGITS"],
+        };
+        format!("Field::Number({}, {digits})", self.cast(item, "f64"))
     }
 
     /// What is borrowed comes last, so that the other arguments can still read it.
     pub fn borrows_last(
         &self,
-        routine: usize,
+        callee: usize,
         mut items: Vec<(bool, String)>,
-        state: &str,
+        state: String,
     ) -> String {
+        items.extend(self.own.borrows.reads_state[callee].then_some((true, state)));
         items.sort_by_key(|item| item.0);
-        let state = self.reads_state[routine].then(|| state.to_owned());
-        comma_list(items.into_iter().map(|item| item.1).chain(state))
+        commas(items, |item| item.1)
     }
 
-    fn call(&self, routine: usize, arguments: &[Value]) -> String {
+    pub fn is_recursive(&self, callee: usize) -> bool {
+        self.own.groups[callee] == self.own.groups[self.routine]
+    }
+
+    fn call(&self, callee: usize, arguments: &[Value]) -> String {
         let argument = |value: &Value| match self.program.whole_array(value) {
-            Some(array)
-                if self.program.routines[self.routine]
-                    .parameters
-                    .contains(&array) =>
-            {
-                (true, self.name(array))
-            }
+            Some(array) if self.current().parameters.contains(&array) => (true, self.name(array)),
             Some(array) => (true, format!("&mut {}", self.name(array))),
             None => (false, self.owned(value)),
         };
-        let arguments =
-            self.borrows_last(routine, arguments.iter().map(argument).collect(), "state");
-        let call = format!("{}({arguments})", self.program.routines[routine].name);
-        if self.groups[routine] == self.groups[self.routine] {
+        let arguments = arguments.iter().map(argument).collect();
+        let arguments = self.borrows_last(callee, arguments, "state".into());
+        let call = format!("{}({arguments})", self.program.routines[callee].name);
+        if self.is_recursive(callee) {
             format!("{}(|| {call})", self.need("nested"))
         } else {
             call

@@ -1,21 +1,23 @@
 //! Rust that needs no particular edition.
 
+mod borrows;
 mod expression;
 mod file;
 mod statement;
-mod writer;
 
 use language::diagnostic::Diagnostic;
 
 use super::page::Page;
-use crate::code::Program;
+use super::writer::Writer;
+use crate::code::{Label, Numbering, Program};
 use crate::job::{Backend, Job};
+use borrows::Borrows;
 
 pub static BACKEND: Backend = Backend {
     name: "Rust",
     comment_mark: "//",
     runtime: include_str!("../../runtime/rust.txt"),
-    reserved: "abstract as async await become bool box break const continue crate do drop dyn else \
+    reserved: "abstract as async await become bool box break const continue crate DATA do drop dyn else \
         enum Err extern f32 f64 false final fn for gen i64 if impl in let loop macro main match mod \
         move mut None Ok override priv program pub ref return Self self Some State state static \
         std struct super trait true try type typeof unsafe unsized use virtual where while yield",
@@ -29,8 +31,25 @@ pub static BACKEND: Backend = Backend {
     division_raises: false,
 };
 
+type Rust<'a> = Writer<'a, Own>;
+
+#[derive(Default)]
+struct Own {
+    borrows: Borrows,
+    /// Routines that can call one another have the same group.
+    groups: Vec<usize>,
+    /// A call in the statement in hand can change the state, so nothing may borrow from that.
+    must_clone: bool,
+    /// The open loops and blocks, each with its name once a jump has needed one.
+    open: Vec<(Label, Option<String>)>,
+    labels: Numbering,
+}
+
 pub fn write(job: Job, program: &Program) -> Result<Page, Vec<Diagnostic>> {
-    let rust = writer::Rust::new(job, program);
-    rust.check_borrows()?;
-    Ok(rust.file())
+    let own = Own {
+        borrows: Borrows::new(job, program)?,
+        groups: program.call_groups(),
+        ..Own::default()
+    };
+    Ok(Rust::new(job, program, own).file())
 }

@@ -1,8 +1,8 @@
 //! Rust statements.
 
-use super::writer::Rust;
-use crate::code::{Count, Head, Jump, Label, Loop, Op, Stmt, Storing};
-use crate::emit::common::{Precedence, comma_list, sign};
+use super::Rust;
+use crate::code::{self, Count, Head, Jump, Label, Loop, Op, Stmt, Storing};
+use crate::emit::common::{Precedence, commas, sign};
 use crate::emit::page::INDENT;
 use crate::value::{Type, Value, Var};
 
@@ -13,74 +13,55 @@ impl Rust<'_> {
         self.close();
     }
 
-    pub fn statement(&mut self, &Stmt { at, ref op }: &Stmt) {
-        self.must_clone = self.has_mutating_call(op);
+    pub fn statement(&mut self, stmt: &Stmt) {
+        let (at, op) = (stmt.at, &stmt.op);
+        self.own.must_clone = self.own.borrows.has_inner_change(op);
         let text = match op {
             Op::Comment(text) => return self.page.comment(at, text),
-            Op::Declare {
+            &Op::Declare {
                 variable,
-                zeroed: false,
+                zeroed,
                 mutable,
-            } => self.binding(*variable, *mutable),
-            Op::Declare {
-                variable, mutable, ..
             } => {
-                let blank = Value::zero(self.program.variables[*variable].ty);
-                format!(
-                    "{} = {}",
-                    self.binding(*variable, *mutable),
-                    self.owned(&blank)
-                )
+                let first = zeroed.then(|| format!(" = {}", self.first_value(variable)));
+                self.binding(variable, mutable) + &first.unwrap_or_default()
             }
             Op::Store(place, value, storing) => {
-                let update = value.update_of(place);
-                let (operator, operand) =
-                    update.map_or(("", value), |(operator, operand)| (sign(operator), operand));
+                let (operator, operand) = op.update().map_or(("", value), |it| (sign(it.0), it.1));
                 let target = match (storing, place) {
                     (Storing::Unread, _) if operand.is_literal() => return,
                     (Storing::Unread, _) => return self.page.row(at, self.discard(operand) + ";"),
                     (Storing::Declares { mutable }, Value::Variable(variable)) => {
                         self.binding(*variable, *mutable)
                     }
-                    (_, Value::Element(array, subscripts)) => {
-                        self.element_place(at, *array, subscripts)
-                    }
-                    _ => comma_list(place.variable().map(|variable| self.name(variable))),
+                    (_, Value::Element(array, list)) => self.element_place(at, *array, list),
+                    _ => commas(place.variable(), |variable| self.name(variable)),
                 };
                 format!("{target} {operator}= {}", self.owned(operand))
             }
             Op::Unpack(places, source) => {
                 let declares = places
                     .iter()
-                    .any(|place| matches!(place.1, Storing::Declares { .. }));
-                let place = |(place, storing): &(Value, Storing)| match storing {
+                    .any(|it| matches!(it.1, Storing::Declares { .. }));
+                let places = commas(places, |(place, storing)| match storing {
                     Storing::Unread => "_".into(),
                     Storing::Declares { mutable: true } => format!("mut {}", self.value(place)),
                     _ => self.value(place),
-                };
+                });
                 let lead = if declares { "let " } else { "" };
-                format!(
-                    "{lead}({}) = {}",
-                    comma_list(places.iter().map(place)),
-                    self.value(source)
-                )
+                format!("{lead}({places}) = {}", self.value(source))
             }
             // The compiler cannot see through `nested` that the call never comes back.
-            Op::Halt(call @ Value::Call(callee, _))
-                if self.groups[*callee] == self.groups[self.routine] =>
-            {
+            Op::Halt(call @ Value::Call(callee, _)) if self.is_recursive(*callee) => {
                 format!("return {}", self.value(call))
             }
             Op::Do(value) | Op::Halt(value) => self.discard(value),
             Op::Print { items, .. } if items.is_empty() => format!("{}()", self.need("new_line")),
             Op::Print { items, ends_line } => {
-                let items = comma_list(items.iter().map(|item| self.printed(item)));
-                format!(
-                    "{}!({items})",
-                    self.need(if *ends_line { "show_line" } else { "show" })
-                )
+                let name = self.need(if *ends_line { "show_line" } else { "show" });
+                format!("{name}!({})", commas(items, |item| self.printed(item)))
             }
-            Op::If(test, then, otherwise) => return self.choice(at, "if", test, then, otherwise),
+            Op::If(..) => return self.choice("if", stmt),
             Op::Match(selector, arms) => return self.select(at, selector, arms),
             Op::Loop(looped) => return self.labelled(looped.label, |rust| rust.looped(at, looped)),
             Op::Block(label, body) => {
@@ -91,22 +72,10 @@ impl Rust<'_> {
             Op::Jump(Jump::Return) => "return".into(),
             Op::Return(values) => match &values[..] {
                 [only] => format!("return {}", self.owned(only)),
-                _ => format!(
-                    "return ({})",
-                    comma_list(values.iter().map(|value| self.owned(value)))
-                ),
+                _ => format!("return ({})", commas(values, |one| self.owned(one))),
             },
         };
         self.page.row(at, text + ";");
-    }
-
-    fn binding(&self, variable: Var, mutable: bool) -> String {
-        let word = if mutable { "let mut" } else { "let" };
-        format!(
-            "{word} {}: {}",
-            self.name(variable),
-            self.annotation(variable)
-        )
     }
 
     /// `let _ = x` would not read `x`.
@@ -114,7 +83,7 @@ impl Rust<'_> {
         match value {
             Value::Variable(_) | Value::Element(..) => format!("let _ = &{}", self.value(value)),
             Value::Call(..) => self.value(value),
-            _ if self.program.type_of(value) == Type::Nothing => self.value(value),
+            _ if self.type_of(value) == Type::Nothing => self.value(value),
             _ => format!("let _ = {}", self.value(value)),
         }
     }
@@ -124,10 +93,7 @@ impl Rust<'_> {
         let borrows =
             |part: &Value| matches!(part, Value::Call(..)) || part.variable() == Some(array);
         let mut index = self.index(subscripts);
-        if subscripts
-            .iter()
-            .any(|subscript| subscript.contains(borrows))
-        {
+        if subscripts.iter().flat_map(Value::all).any(borrows) {
             self.page.row(at, format!("let at_ = {index};"));
             index = "at_".into();
         }
@@ -135,7 +101,7 @@ impl Rust<'_> {
     }
 
     fn select(&mut self, at: Option<usize>, selector: &Value, arms: &[(Vec<Value>, Vec<Stmt>)]) {
-        let subject = match self.program.type_of(selector) {
+        let subject = match self.type_of(selector) {
             Type::Text => format!("&*{}", Precedence::Primary.wrap(self.written(selector))),
             _ => self.anchored(selector).0,
         };
@@ -147,25 +113,16 @@ impl Rust<'_> {
         self.close();
     }
 
-    fn choice(
-        &mut self,
-        at: Option<usize>,
-        lead: &str,
-        test: &Value,
-        then: &[Stmt],
-        otherwise: &[Stmt],
-    ) {
-        self.must_clone = self.has_mutating_call(&Op::Do(test.clone()));
-        self.block(at, format!("{lead} {}", self.value(test)), then);
+    fn choice(&mut self, lead: &str, stmt: &Stmt) {
+        let Op::If(test, then, otherwise) = &stmt.op else {
+            return;
+        };
+        self.own.must_clone = self.own.borrows.has_inner_change(&stmt.op);
+        self.block(stmt.at, format!("{lead} {}", self.value(test)), then);
         if !otherwise.is_empty() {
             self.page.rows.pop();
-            match otherwise {
-                [
-                    Stmt {
-                        at,
-                        op: Op::If(test, then, rest),
-                    },
-                ] => self.choice(*at, "} else if", test, then, rest),
+            match code::only(otherwise) {
+                Some(Op::If(..)) => self.choice("} else if", &otherwise[0]),
                 _ => self.block(None, "} else", otherwise),
             }
         }
@@ -174,65 +131,40 @@ impl Rust<'_> {
     fn arm(&mut self, cases: &str, body: &[Stmt]) {
         let start = self.page.rows.len();
         self.block(None, format!("{cases} =>"), body);
-        let short = match (&self.page.rows[start..], body) {
-            ([_, _], _) => (None, "{}".to_owned()),
-            ([_, (only, at), _], [Stmt { op, .. }])
-                if op.stores().iter().all(|store| store.1 == Storing::Plain) =>
-            {
-                let only = only.trim_start();
-                let Some(only) = only
-                    .strip_suffix(';')
-                    .filter(|o| !o.starts_with("let ") && !o.starts_with("//"))
-                else {
-                    return;
-                };
-                (*at, format!("{only},"))
+        let is_plain =
+            |row: &str| row.ends_with(';') && !row.starts_with('/') && !row.starts_with("let ");
+        let (at, short) = match &self.page.rows[start..] {
+            [_, _] => (None, "{}".to_owned()),
+            [_, (only, at), _] if is_plain(only.trim_start()) => {
+                (*at, format!("{},", only.trim_start().trim_end_matches(';')))
             }
             _ => return,
         };
         self.page.rows.truncate(start);
-        self.page.row(short.0, format!("{cases} => {}", short.1));
+        self.page.row(at, format!("{cases} => {short}"));
     }
 
     /// Writes a loop or block, and then puts its name in front if a jump has used that.
     fn labelled(&mut self, label: Label, write: impl FnOnce(&mut Self)) {
         let start = self.page.rows.len();
-        self.open.push((label, None));
+        self.own.open.push((label, None));
         write(self);
-        if let Some((_, Some(name))) = self.open.pop() {
+        if let Some((_, Some(name))) = self.own.open.pop() {
             let first = &mut self.page.rows[start].0;
-            *first = format!(
-                "{}{name}: {}",
-                INDENT.repeat(self.page.depth),
-                first.trim_start()
-            );
+            first.insert_str(INDENT.len() * self.page.depth, &format!("{name}: "));
         }
     }
 
     fn jump(&mut self, word: &str, label: Label) -> String {
-        if label.is_loop && self.open.last().is_some_and(|open| open.0 == label) {
+        if label.is_loop && self.own.open.last().is_some_and(|open| open.0 == label) {
             return word.into();
         }
-        let Some((_, name)) = self.open.iter_mut().rfind(|open| open.0 == label) else {
+        let Some((_, name)) = self.own.open.iter_mut().rfind(|open| open.0 == label) else {
             unreachable!("a jump is inside its target")
         };
-        let name = name.get_or_insert_with(|| {
-            let name = format!(
-                "'{}_{}",
-                if label.is_loop { "loop" } else { "to" },
-                label.line
-            );
-            let given = self
-                .names_given
-                .entry(name.clone())
-                .and_modify(|n| *n += 1)
-                .or_insert(1);
-            if *given == 1 {
-                name
-            } else {
-                format!("{name}_{given}")
-            }
-        });
+        let kind = if label.is_loop { "loop" } else { "to" };
+        let name =
+            name.get_or_insert_with(|| self.own.labels.unique(format!("'{kind}_{}", label.line)));
         format!("{word} {name}")
     }
 
@@ -249,44 +181,24 @@ impl Rust<'_> {
     fn count(&mut self, at: Option<usize>, count: &Count) {
         let bound = |value| Precedence::Sum.wrap(self.written(value));
         let first = |value| Precedence::Sum.wrap(self.anchored(value));
-        let every = |step: &Value| {
+        let [from, to, step] = count.parts();
+        let rising = format!("{}..={}", first(from), bound(to));
+        let falling = format!("({}..={}).rev()", first(to), bound(from));
+        let call = |name| {
             format!(
-                ".step_by({} as usize)",
-                Precedence::Cast.wrap(self.written(step))
+                "{}({})",
+                self.need(name),
+                commas(count.parts(), |it| self.value(it))
             )
         };
-        let values = match count.step.constant() {
-            _ if self.program.variables[count.variable].ty != Type::Int => {
-                let parts = [&count.from, &count.to, &count.step].map(|part| self.value(part));
-                format!("{}({})", self.need("count_by"), comma_list(parts))
-            }
-            Some(1.0) => format!("{}..={}", first(&count.from), bound(&count.to)),
-            Some(step) if step < 0.0 && (count.from.acts() || count.to.acts()) => {
-                format!(
-                    "{}({}, {}, {step})",
-                    self.need("count_down"),
-                    bound(&count.from),
-                    bound(&count.to)
-                )
-            }
-            Some(-1.0) => format!("({}..={}).rev()", first(&count.to), bound(&count.from)),
-            Some(step) if step < 0.0 => format!(
-                "({}..={}).rev().step_by({})",
-                first(&count.to),
-                bound(&count.from),
-                -step
-            ),
-            Some(step) => format!(
-                "({}..={}).step_by({step})",
-                first(&count.from),
-                bound(&count.to)
-            ),
-            None => format!(
-                "({}..={}){}",
-                first(&count.from),
-                bound(&count.to),
-                every(&count.step)
-            ),
+        let values = match step.constant() {
+            _ if self.program.variables[count.variable].ty != Type::Int => call("count_by"),
+            Some(..0.0) if from.acts() || to.acts() => call("count_down"),
+            Some(1.0) => rising,
+            Some(-1.0) => falling,
+            Some(step @ ..0.0) => format!("{falling}.step_by({})", -step),
+            Some(step) => format!("({rising}).step_by({step})"),
+            None => format!("({rising}).step_by({})", self.cast(step, "usize")),
         };
         let variable = self.name(count.variable);
         match count.storing {
