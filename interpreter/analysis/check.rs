@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use language::diagnostic::{Cause, Diagnostic, Severity, cut_short, excerpt};
 use language::resolve::Program;
 use language::resolve::program::Kind;
-use language::source::Span;
+
 use language::syntax::keywords::is_name_part;
 use language::syntax::literal::scan_string;
 use language::syntax::token::Token;
@@ -15,6 +15,7 @@ use super::repair::{Repairer, mistaken_line_number};
 use super::tokens::Tokens;
 use super::typos::{Advice, Keywords, Known};
 use super::usage::usage;
+use super::warning;
 use super::{calls, counters, editor, hardware, paths, variables};
 
 /// The errors, warnings and notes, in the order of the file.
@@ -22,36 +23,26 @@ pub fn check(program: &Program) -> Vec<Diagnostic> {
     let (tokens, keywords) = (Tokens::new(program), Keywords::new(&program.rules));
     let mut findings = faults(program, &tokens, &keywords);
     // Past a limit, or without a file that is included, some lines are unread.
-    if !findings
-        .iter()
-        .any(|finding| matches!(finding.code, Cause::Limit | Cause::Include))
-    {
+    let is_cut_short = |it: &Diagnostic| matches!(it.code, Cause::Limit | Cause::Include);
+    if !findings.iter().any(is_cut_short) {
         let (flow, usage) = (Flow::new(program), usage(program));
         variables::check(program, &tokens, &keywords, &usage, &mut findings);
         findings.extend(paths::check(program, &tokens, &flow));
         findings.extend(calls::check(program, &tokens, &usage));
         findings.extend(counters::check(program, &tokens, &flow, &usage));
     }
-    findings.extend(
-        program
-            .listing
-            .problems
-            .iter()
-            // `variables` has found these too, and knows the common habits.
-            .filter(|p| p.severity != Severity::Error && p.code != Cause::NeverSet)
-            .cloned(),
-    );
+    // `variables` has found the names that are never set too, and knows the common habits.
+    let is_new = |it: &&Diagnostic| it.severity != Severity::Error && it.code != Cause::NeverSet;
+    findings.extend(program.listing.problems.iter().filter(is_new).cloned());
     findings.extend(hardware::check(program));
     findings.extend(misordered_lines(program));
     findings.extend(swallowed_text(program, &tokens));
     findings.sort_by_key(|finding| (finding.span.start, finding.severity));
     findings.dedup();
     // A program need not use all that a library offers.
-    findings.retain(|finding| {
-        !matches!(
-            finding.code,
-            Cause::Other("unreachable") | Cause::Other("never-read")
-        ) || program.listing.included_at(finding.span).is_none()
+    findings.retain(|it| {
+        !matches!(it.code, Cause::Other("unreachable" | "never-read"))
+            || program.listing.included_at(it.span).is_none()
     });
     cut_short(&mut findings);
     editor::point_to_own_words(program, &mut findings);
@@ -74,7 +65,7 @@ fn faults(program: &Program, tokens: &Tokens, keywords: &Keywords) -> Vec<Diagno
     let heads = program
         .routines
         .iter()
-        .filter(|routine| !routine.statements.is_empty());
+        .filter(|it| !it.statements.is_empty());
     let heads = heads.map(|routine| program.statements[routine.statements.start].span);
     let routines = heads.map(|head| (program.text(tokens.name_in(head)), None));
     let mut routines = Known::new(program, routines.collect());
@@ -113,40 +104,17 @@ fn faults(program: &Program, tokens: &Tokens, keywords: &Keywords) -> Vec<Diagno
 fn misordered_lines(program: &Program) -> Vec<Diagnostic> {
     let written = &program.listing.written;
     // Among unnumbered lines a number is only a label.
-    let Some(numbers) = written
-        .iter()
-        .map(|line| line.number)
-        .collect::<Option<Vec<u32>>>()
-    else {
-        return Vec::new();
-    };
+    let numbers: Option<Vec<u32>> = written.iter().map(|line| line.number).collect();
+    let numbers = numbers.unwrap_or_default();
     let mut findings = Vec::new();
     for at in (1..numbers.len()).filter(|&at| numbers[at] < numbers[at - 1]) {
         // In 10, 200, 30 it is 200 that is out of place.
-        let too_high = at > 1 && numbers[at - 2] < numbers[at];
-        let (line, message) = if too_high {
-            (
-                written[at - 1],
-                format!("this stands before line {}, but runs after it", numbers[at]),
-            )
-        } else {
-            (
-                written[at],
-                format!(
-                    "this stands after line {}, but runs before it",
-                    numbers[at - 1]
-                ),
-            )
+        let (wrong, other, stands, runs) = match at > 1 && numbers[at - 2] < numbers[at] {
+            true => (at - 1, numbers[at], "before", "after"),
+            false => (at, numbers[at - 1], "after", "before"),
         };
-        let number = Span {
-            start: line.span.start,
-            end: line.body.start,
-        };
-        findings.push(Diagnostic::warning(
-            Cause::Other("misordered-line"),
-            number,
-            message,
-        ));
+        let message = format!("this stands {stands} line {other}, but runs {runs} it");
+        findings.push(warning("misordered-line", written[wrong].digits(), message));
     }
     findings
 }
@@ -154,24 +122,17 @@ fn misordered_lines(program: &Program) -> Vec<Diagnostic> {
 /// Code that is quietly taken for the rest of a string or of a remark.
 fn swallowed_text(program: &Program, tokens: &Tokens) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
-    for statement in program
-        .statements
-        .chunk_by(|a, b| a.span == b.span)
-        .map(|same| &same[0])
-    {
+    for parts in program.statements.chunk_by(|a, b| a.span == b.span) {
+        let statement = &parts[0];
         let Some(last) = tokens.within(statement.span).last() else {
             continue;
         };
         let text = program.text(last.span);
         match last.token {
-            _ if matches!(statement.kind, Kind::Fault(_)) => {}
+            _ if statement.kind.is_fault() => {}
             Token::Text if !scan_string(text, &program.rules, |_| ()).1 => {
                 let message = "this string has no closing quote, so it takes the rest of the line";
-                findings.push(Diagnostic::warning(
-                    Cause::Other("unclosed-string"),
-                    last.span,
-                    message,
-                ));
+                findings.push(warning("unclosed-string", last.span, message));
             }
             Token::Remark => {
                 let rest = text
@@ -179,19 +140,9 @@ fn swallowed_text(program: &Program, tokens: &Tokens) -> Vec<Diagnostic> {
                     .trim_start_matches('$');
                 let name = &text[..text.len() - rest.len()];
                 if name.len() > "REM".len() && rest.trim_start().starts_with('=') {
-                    let span = Span {
-                        end: last.span.start + name.len() as u32,
-                        ..last.span
-                    };
-                    let message = format!(
-                        "`{}` holds the keyword `REM`, so this is a remark",
-                        excerpt(name)
-                    );
-                    findings.push(Diagnostic::warning(
-                        Cause::Other("hidden-keyword"),
-                        span,
-                        message,
-                    ));
+                    let (span, name) = (last.span.first(name.len()), excerpt(name));
+                    let message = format!("`{name}` holds the keyword `REM`, so this is a remark");
+                    findings.push(warning("hidden-keyword", span, message));
                 }
             }
             _ => {}

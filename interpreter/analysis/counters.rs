@@ -3,14 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 
-use language::diagnostic::{Cause, Diagnostic, excerpt};
+use language::diagnostic::{Diagnostic, excerpt};
 use language::resolve::Program;
 use language::resolve::program::{ExprKind, Kind, RoutineKind, Scope, SymbolId};
 
 use super::flow::{Flow, callees};
 use super::reach::Graph;
 use super::tokens::Tokens;
-use super::usage::{Access, Usage, calls};
+use super::usage::{Access, Usage};
+use super::warning;
 
 /// How many loops around a call, and statements after it, are looked at. It keeps the work linear.
 const HORIZON: usize = 16;
@@ -60,11 +61,7 @@ pub fn check(program: &Program, tokens: &Tokens, flow: &Flow, usage: &Usage) -> 
         // Each call of a procedure has fresh locals, so only a GOSUB can change its caller's.
         let may_change = |at: usize| !is_local || statements[at].kind.is_gosub();
         let graph = Graph::new(statements.len(), |at| {
-            let entries = if may_change(at) {
-                &entered[at][..]
-            } else {
-                &[]
-            };
+            let entries = entered[at].iter().filter(|_| may_change(at));
             let onward = flow.successors(at).iter().chain(entries).copied();
             onward.filter(|&next| comes_back.contains(next)).collect()
         });
@@ -77,10 +74,7 @@ pub fn check(program: &Program, tokens: &Tokens, flow: &Flow, usage: &Usage) -> 
         let entries: Vec<usize> = suspects.iter().map(|call| call.entry).collect();
         let totals = graph.gather(&entries, |at| changes[at].clone());
         for (call, total) in suspects.into_iter().zip(totals.unwrap_or_default()) {
-            let Loop {
-                counter,
-                statements: body,
-            } = call.within;
+            let (counter, body) = (&call.within.counter, &call.within.statements);
             let find = |item: u32| total.binary_search_by_key(&item, |found| found.0).ok();
             let places = restorations.get(counter).map_or(&[][..], Vec::as_slice);
             let next_place = places.get(places.partition_point(|&at| at < call.statement));
@@ -104,7 +98,7 @@ fn entered(program: &Program) -> Vec<Vec<usize>> {
             entered[at] = callees(program, at);
         }
     }
-    for (at, id) in calls(program) {
+    for (at, id, _) in program.calls() {
         let routine = program.routine(id);
         if routine.kind == RoutineKind::Procedure {
             entered[at].push(routine.statements.start + 1);
@@ -121,9 +115,10 @@ fn loops(program: &Program, flow: &Flow) -> Vec<Loop> {
         if let Kind::For(header) = &statement.kind {
             let counter = header.counter.symbol;
             latest.insert(counter, loops.len());
+            let statements = at..=at;
             loops.push(Loop {
                 counter,
-                statements: at..=at,
+                statements,
             });
         }
         for &opener in flow.closing(at).map_or(&[][..], |closing| &closing.openers) {
@@ -193,19 +188,16 @@ fn restorations(program: &Program) -> HashMap<SymbolId, Vec<usize>> {
 
 fn finding(program: &Program, tokens: &Tokens, call: &Call, setter: usize) -> Diagnostic {
     let statement = &program.statements[call.statement];
-    let (what, help) = if statement.kind.is_gosub() {
-        ("GOSUB", "use another variable in the subroutine")
-    } else {
-        (
-            "call",
-            "use another variable in the procedure, or do not share this one",
-        )
-    };
+    let mut help = "use another variable in the procedure, or do not share this one";
+    let mut what = "call";
+    if statement.kind.is_gosub() {
+        (what, help) = ("GOSUB", "use another variable in the subroutine");
+    }
     let message = format!(
         "this {what} sets `{}` in line {}, while the FOR in line {} counts with it",
         excerpt(program.text(tokens.name_of(call.within.counter))),
         program.line_place(setter),
         program.line_place(*call.within.statements.start())
     );
-    Diagnostic::warning(Cause::Other("changed-counter"), statement.span, message).with_help(help)
+    warning("changed-counter", statement.span, message).with_help(help)
 }

@@ -25,10 +25,9 @@ pub fn dot(program: &Program) -> String {
     let statements: Vec<usize> = (0..end).collect();
     for run in statements.chunk_by(|_, &next| !starts_box[next]) {
         let (first, last) = (run[0], run[run.len() - 1]);
-        let style = if flow.is_reachable(first) {
-            ""
-        } else {
-            ", color=gray, fontcolor=gray"
+        let style = match flow.is_reachable(first) {
+            true => "",
+            false => ", color=gray, fontcolor=gray",
         };
         text += &format!("  s{first} [label=\"{}\"{style}];\n", label(program, run));
         for &next in flow.successors(last) {
@@ -57,11 +56,9 @@ fn label(program: &Program, run: &[usize]) -> String {
         let statement = &program.statements[same[0]];
         let number = program.line_label(same[0]).to_string();
         let text = excerpt(program.text(statement.span));
-        let is_bare_line = matches!(statement.kind, Kind::Nothing);
-        let text = if is_bare_line {
-            text.trim_start_matches(&number)
-        } else {
-            &text
+        let text = match statement.kind {
+            Kind::Nothing => text.trim_start_matches(&number),
+            _ => &text,
         };
         format!("{number} {}\\l", quoted(text.trim()))
     };

@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use language::detect::reading::clauses;
 use language::diagnostic::{Cause, Diagnostic};
 use language::dialects::builtin::Builtin;
 use language::dialects::machines::Address;
@@ -13,9 +14,7 @@ use language::resolve::Program;
 use language::source::Span;
 use language::syntax::ast::Relation;
 use language::syntax::keywords::strip_spelling;
-use language::syntax::token::{Lexeme, Token};
-
-use super::tokens::span_of;
+use language::syntax::token::{Lexeme, Token, extent};
 
 /// Applesoft keeps the number in two bytes of memory.
 const APPLESOFT_FORMS: [&str; 4] = [
@@ -24,6 +23,8 @@ const APPLESOFT_FORMS: [&str; 4] = [
     "256*PEEK(219)+PEEK(218)",
     "PEEK(219)*256+PEEK(218)",
 ];
+
+const HALVES: [&str; 2] = ["PEEK(218)", "PEEK(219)"];
 
 /// `ERL > 100`, with ERL on the left.
 pub struct Comparison {
@@ -35,15 +36,8 @@ pub struct Comparison {
 
 /// The comparisons, and an error for each use that cannot be followed.
 pub fn comparisons(program: &Program) -> (Vec<Comparison>, Vec<Diagnostic>) {
-    let lines = program.listing.written.iter();
-    let clauses: Vec<&[Lexeme]> = lines
-        .flat_map(|line| {
-            program
-                .tree
-                .tokens_in(line.body)
-                .split(|lexeme| lexeme.token.ends_clause() || lexeme.token == Token::Comment)
-        })
-        .collect();
+    let clauses = clauses(program).flat_map(|it| it.split(|it| it.token == Token::Comment));
+    let clauses: Vec<&[Lexeme]> = clauses.collect();
     let variable = |lexeme: &Lexeme| match lexeme.token {
         Token::Name(name) => {
             Some(program.short_names[usize::from(name.0)].trim_end_matches(['%', '!', '#']))
@@ -56,16 +50,10 @@ pub fn comparisons(program: &Program) -> (Vec<Comparison>, Vec<Diagnostic>) {
             && error_line_at(&clause[at + 2..], program) == Some(clause.len() - at - 2);
         variable(&clause[at]).filter(|_| is_copy)
     };
-    let copies: HashSet<&str> = clauses
-        .iter()
-        .filter_map(|clause| copy_in(clause))
-        .collect();
+    let copies: HashSet<&str> = clauses.iter().filter_map(|it| copy_in(it)).collect();
 
     let (mut comparisons, mut refusals) = (Vec::new(), Vec::new());
-    for clause in clauses
-        .into_iter()
-        .filter(|clause| copy_in(clause).is_none())
-    {
+    for clause in clauses.into_iter().filter(|it| copy_in(it).is_none()) {
         let mut at = 0;
         while at < clause.len() {
             let is_copy = variable(&clause[at]).is_some_and(|name| copies.contains(name));
@@ -77,15 +65,13 @@ pub fn comparisons(program: &Program) -> (Vec<Comparison>, Vec<Diagnostic>) {
             {
                 comparisons.push(found);
             } else if length.is_some() && !is_printed(clause, &place) && !is_reset(clause, program)
-                || length.is_none() && is_half(&clause[place.start..], program)
+                || length.is_none() && starts_with_peek(&clause[place.start..], &HALVES, program)
             {
                 let message =
                     "this holds the number of a line that failed, and renumbering cannot follow it";
                 let help = "compare it directly with each line's number, as in `IF ERL=100`";
-                refusals.push(
-                    Diagnostic::error(Cause::Other("error-line"), span_of(&clause[place]), message)
-                        .with_help(help),
-                );
+                let (code, span) = (Cause::Other("error-line"), extent(&clause[place]));
+                refusals.push(Diagnostic::error(code, span, message).with_help(help));
             }
         }
     }
@@ -98,25 +84,13 @@ fn error_line_at(tokens: &[Lexeme], program: &Program) -> Option<usize> {
     if program.text(first.span).eq_ignore_ascii_case("ERL") {
         return program.uses(Builtin::ErrorLine).then_some(1);
     }
-    APPLESOFT_FORMS
-        .iter()
-        .any(|form| starts_with_peek(tokens, form, program))
-        .then_some(11)
+    starts_with_peek(tokens, &APPLESOFT_FORMS, program).then_some(11)
 }
 
-/// One of Applesoft's two bytes, on its own.
-fn is_half(tokens: &[Lexeme], program: &Program) -> bool {
-    ["PEEK(218)", "PEEK(219)"]
-        .iter()
-        .any(|form| starts_with_peek(tokens, form, program))
-}
-
-fn starts_with_peek(tokens: &[Lexeme], form: &str, program: &Program) -> bool {
-    program.rules.display.machine.is_some_and(|machine| {
-        machine
-            .address(218)
-            .is_some_and(|(kind, _)| kind == Address::ErrorLine)
-    }) && strip_spelling(program.text(span_of(tokens)), form, true).is_some()
+fn starts_with_peek(tokens: &[Lexeme], forms: &[&str], program: &Program) -> bool {
+    let kind = program.rules.display.machine.and_then(|it| it.address(218));
+    let begins = |form: &&str| strip_spelling(program.text(extent(tokens)), form, true).is_some();
+    matches!(kind, Some((Address::ErrorLine, _))) && forms.iter().any(begins)
 }
 
 /// `E=0`, which no line's number can change.
@@ -145,23 +119,15 @@ fn comparison(clause: &[Lexeme], place: &Range<usize>, program: &Program) -> Opt
             token(whole.start.checked_sub(1)?)?,
             If | ElseIf | While | Until | Unless | And | Or | Not | Open
         );
-        let ends = token(whole.end).is_none_or(|next| {
-            !matches!(
-                next,
-                Plus | Minus | Star | Slash | Backslash | Caret | Modulo(_) | Equals | Relation(_)
-            )
-        });
+        let ends = !token(whole.end).is_some_and(Token::is_tighter_than_not);
         let relation = match token(sign)? {
             Equals => self::Relation::Equal,
             Relation(relation) => relation,
             _ => return None,
         };
         let span = clause.get(number).filter(|_| starts && ends)?.span;
-        let number = program
-            .text(span)
-            .trim_end_matches(['%', '!', '#'])
-            .parse()
-            .ok()?;
+        let digits = program.text(span).trim_end_matches(['%', '!', '#']);
+        let number = digits.parse().ok()?;
         Some(Comparison {
             relation,
             number,
@@ -170,18 +136,16 @@ fn comparison(clause: &[Lexeme], place: &Range<usize>, program: &Program) -> Opt
     };
     found(place.start..place.end + 2, place.end, place.end + 1).or_else(|| {
         let number = place.start.checked_sub(2)?;
-        let mirrored = found(number..place.end, number + 1, number)?;
-        let relation = match mirrored.relation {
-            self::Relation::Less => self::Relation::Greater,
-            self::Relation::Greater => self::Relation::Less,
-            self::Relation::LessOrEqual => self::Relation::GreaterOrEqual,
-            self::Relation::GreaterOrEqual => self::Relation::LessOrEqual,
+        let mut mirrored = found(number..place.end, number + 1, number)?;
+        use self::Relation::*;
+        mirrored.relation = match mirrored.relation {
+            Less => Greater,
+            Greater => Less,
+            LessOrEqual => GreaterOrEqual,
+            GreaterOrEqual => LessOrEqual,
             same => same,
         };
-        Some(Comparison {
-            relation,
-            ..mirrored
-        })
+        Some(mirrored)
     })
 }
 
@@ -189,22 +153,12 @@ fn comparison(clause: &[Lexeme], place: &Range<usize>, program: &Program) -> Opt
 fn is_printed(clause: &[Lexeme], place: &Range<usize>) -> bool {
     use Token::*;
     let place = with_brackets(clause, place);
-    let parts_items = |lexeme: &Lexeme| {
-        matches!(
-            lexeme.token,
-            Print | LinePrint | Write | Semicolon | Comma | Text
-        )
-    };
-    let count = |token: Token| {
-        clause[..place.start]
-            .iter()
-            .filter(|lexeme| lexeme.token == token)
-            .count()
-    };
-    clause
-        .iter()
-        .any(|lexeme| matches!(lexeme.token, Print | LinePrint | Write))
+    let prints = |it: &Lexeme| matches!(it.token, Print | LinePrint | Write);
+    let parts_items = |it: &Lexeme| prints(it) || matches!(it.token, Semicolon | Comma | Text);
+    let before = &clause[..place.start];
+    let count = |token: Token| before.iter().filter(|it| it.token == token).count();
+    clause.iter().any(prints)
         && count(Open) == count(Close)
-        && clause[..place.start].last().is_some_and(parts_items)
+        && before.last().is_some_and(parts_items)
         && clause.get(place.end).is_none_or(parts_items)
 }

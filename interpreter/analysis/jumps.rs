@@ -54,11 +54,9 @@ pub fn written_successors(program: &Program, at: usize) -> Vec<usize> {
         }
         // A RESUME with no line goes back to the statement that failed, or to the one after it.
         Kind::Goto(_) | Kind::Resume(_) => found(kind.targets()).collect(),
-        Kind::On {
-            gosub: false,
-            targets,
-            ..
-        } if program.rules.running.on_out_of_range == Fails => found(targets).collect(),
+        Kind::On { gosub: false, .. } if program.rules.running.on_out_of_range == Fails => {
+            found(kind.targets()).collect()
+        }
         Kind::On { gosub: false, .. } | Kind::OnError(_) => {
             found(kind.targets()).chain([next]).collect()
         }
@@ -67,11 +65,8 @@ pub fn written_successors(program: &Program, at: usize) -> Vec<usize> {
         }
         Kind::Define(id) => vec![program.routine(*id).statements.end],
         // It may be the head of a routine.
-        Kind::Fault(_) => match program
-            .routine_at(next)
-            .map(|id| &program.routine(id).statements)
-        {
-            Some(routine) if routine.start == at => vec![next, routine.end],
+        Kind::Fault(_) => match program.routine_at(next).map(|id| program.routine(id)) {
+            Some(it) if it.statements.start == at => vec![next, it.statements.end],
             _ => vec![next],
         },
         Kind::Return | Kind::Leave(_) | Kind::Run(_) | Kind::Stop | Kind::End(_) => Vec::new(),

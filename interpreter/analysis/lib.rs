@@ -27,3 +27,11 @@ pub use dot::dot;
 pub use porting::porting_notes;
 pub use renumber::{Numbering, renumber};
 pub use xref::xref;
+
+use language::diagnostic::{Cause, Diagnostic};
+use language::source::Span;
+
+/// A finding whose code the interpreter itself never gives.
+fn warning(code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::warning(Cause::Other(code), span, message)
+}

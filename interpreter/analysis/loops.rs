@@ -3,6 +3,12 @@
 //! Where NEXT searches a stack at run time, this follows every stack that each statement can
 //! have. Loops left by GOTO stay on the stack and multiply the possibilities, so a statement that
 //! has too many forgets the outer part of any more. That keeps the work linear.
+//!
+//! ```text
+//! 10 FOR I=1 TO 9: IF A THEN 30
+//! 20 FOR J=1 TO 9
+//! 30 NEXT                           the stack is [I] or [I, J], so it may close either
+//! ```
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -163,21 +169,11 @@ pub fn closings(program: &Program, successors: &[Vec<usize>]) -> BTreeMap<usize,
 }
 
 fn as_written(program: &Program) -> BTreeMap<usize, Closing> {
-    let pairs = program
-        .statements
-        .iter()
-        .enumerate()
-        .filter_map(|(at, statement)| {
-            let Kind::Next { opener, .. } = statement.kind else {
-                return None;
-            };
-            Some((
-                at,
-                Closing {
-                    openers: opener.into_iter().collect(),
-                    ..Closing::default()
-                },
-            ))
-        });
-    pairs.collect()
+    let mut closings: BTreeMap<usize, Closing> = BTreeMap::new();
+    for (at, statement) in program.statements.iter().enumerate() {
+        if let Kind::Next { opener, .. } = statement.kind {
+            closings.entry(at).or_default().openers.extend(opener);
+        }
+    }
+    closings
 }

@@ -5,12 +5,13 @@ use std::collections::{HashMap, HashSet};
 use language::diagnostic::{Cause, Diagnostic};
 use language::resolve::Program;
 use language::resolve::program::{Kind, RoutineKind, Statement};
-use language::syntax::token::Token;
+use language::syntax::token::{Lexeme, Token};
 
 use super::flow::{Flow, callees};
 use super::reach::Graph;
 use super::tokens::Tokens;
 use super::typos::{Advice, shapes};
+use super::warning;
 
 /// A faulty statement may be the jump or the FOR that others depend on. Each check allows for
 /// that, so that one typo gives one finding.
@@ -29,11 +30,9 @@ pub fn check(program: &Program, tokens: &Tokens, flow: &Flow) -> Vec<Diagnostic>
         };
         perhaps_named.push(start);
         if target.statement.is_some() {
-            let message = format!(
-                "this goes to line {}, and skips the rest of the word",
-                program.text(target.span)
-            );
-            let mut finding = Diagnostic::warning(Cause::Other("look-alike"), span, message);
+            let line = program.text(target.span);
+            let message = format!("this goes to line {line}, and skips the rest of the word");
+            let mut finding = warning("look-alike", span, message);
             Advice::did_you_mean(&meant, span, program).give(&mut finding);
             findings.push(finding);
         }
@@ -46,7 +45,7 @@ pub fn check(program: &Program, tokens: &Tokens, flow: &Flow) -> Vec<Diagnostic>
 }
 
 fn is_faulty(statement: &&Statement) -> bool {
-    matches!(statement.kind, Kind::Fault(_))
+    statement.kind.is_fault()
 }
 
 /// Where a faulty statement may have led: to the next line, or to one whose number it seems to hold.
@@ -58,11 +57,8 @@ fn named_in_faults(program: &Program, starts: &HashMap<u32, usize>) -> Vec<usize
         for digits in text.split(|c: char| !c.is_ascii_digit()) {
             // The B of `GOSUB100` has the shape of a digit too.
             let readings = [digits, digits.get(1..).unwrap_or_default()];
-            named.extend(
-                readings
-                    .iter()
-                    .filter_map(|number| starts.get(&number.parse().ok()?)),
-            );
+            let numbers = readings.iter().filter_map(|it| it.parse().ok());
+            named.extend(numbers.filter_map(|number| starts.get(&number)));
         }
     }
     named
@@ -93,12 +89,8 @@ fn unreachable(program: &Program, flow: &Flow, perhaps_named: Vec<usize>) -> Vec
             }
             end => format!("nothing leads here, so the lines from this to {end} never run"),
         };
-        Diagnostic::warning(
-            Cause::Other("unreachable"),
-            program.statements[first].span,
-            message,
-        )
-        .with_help("correct the jump that should come here, or delete what is not needed")
+        warning("unreachable", program.statements[first].span, message)
+            .with_help("correct the jump that should come here, or delete what is not needed")
     };
     stretches
         .filter(|stretch| !runs(stretch[0]))
@@ -109,29 +101,19 @@ fn unreachable(program: &Program, flow: &Flow, perhaps_named: Vec<usize>) -> Vec
 fn stray_returns(program: &Program, tokens: &Tokens, flow: &Flow) -> Vec<Diagnostic> {
     let statements = &program.statements;
     let may_jump = |statement: &Statement| {
-        let is_plain = |token| matches!(token, Token::Print | Token::Equals | Token::Text);
-        is_faulty(&statement)
-            && !tokens
-                .within(statement.span)
-                .iter()
-                .any(|l| is_plain(l.token))
+        let is_plain = |it: &Lexeme| matches!(it.token, Token::Print | Token::Equals | Token::Text);
+        statement.kind.is_fault() && !tokens.within(statement.span).iter().any(is_plain)
     };
-    let onward = |at: usize| {
-        if may_jump(&statements[at]) {
-            Vec::new()
-        } else if matches!(statements[at].kind, Kind::OnError(_)) {
-            // The error may come inside a subroutine.
-            vec![at + 1]
-        } else {
-            flow.successors(at).to_vec()
-        }
+    let onward = |at: usize| match &statements[at].kind {
+        _ if may_jump(&statements[at]) => Vec::new(),
+        // The error may come inside a subroutine.
+        Kind::OnError(_) => vec![at + 1],
+        _ => flow.successors(at).to_vec(),
     };
     let in_main = Graph::new(statements.len(), onward).reach([0]);
     // Lines that serve both the main program and a GOSUB test a flag just before their RETURN.
     let is_guarded = |at: usize| {
-        let above = flow
-            .subroutines
-            .partition_point(|subroutine| subroutine.entry <= at);
+        let above = flow.subroutines.partition_point(|it| it.entry <= at);
         let Some(subroutine) = flow.subroutines[..above].last() else {
             return false;
         };
@@ -155,19 +137,12 @@ fn stray_returns(program: &Program, tokens: &Tokens, flow: &Flow) -> Vec<Diagnos
 fn stray_nexts(program: &Program, flow: &Flow) -> Vec<Diagnostic> {
     // The counter of a FOR that did not parse is some ending of what stands before its `=`.
     let mut maybe_open = HashSet::new();
-    let faulty = program
-        .statements
-        .iter()
-        .filter(is_faulty)
-        .map(|s| shapes(program.text(s.span)));
+    let faulty = program.statements.iter().filter(is_faulty);
+    let faulty = faulty.map(|it| shapes(program.text(it.span)));
     for header in faulty.filter(|text| text.contains("F0R") || text.contains("T0")) {
         let before = header.split('=').next().unwrap_or_default().trim_end();
-        let endings = before
-            .char_indices()
-            .rev()
-            .take(40)
-            .map(|(at, _)| before[at..].to_string());
-        maybe_open.extend(endings);
+        let starts = before.char_indices().rev().take(40);
+        maybe_open.extend(starts.map(|(at, _)| before[at..].to_string()));
     }
     let mut findings = Vec::new();
     let mut latest_counter = None;
@@ -175,23 +150,18 @@ fn stray_nexts(program: &Program, flow: &Flow) -> Vec<Diagnostic> {
         if let Kind::For(header) = &statement.kind {
             latest_counter = Some(program.text(header.counter.span));
         }
-        let (
-            Kind::Next {
-                counter: variable, ..
-            },
-            Some(closing),
-        ) = (&statement.kind, flow.closing(at))
+        let (Kind::Next { counter, .. }, Some(closing)) = (&statement.kind, flow.closing(at))
         else {
             continue;
         };
-        let span = variable.as_ref().map_or(statement.span, |place| place.span);
+        let span = counter.as_ref().map_or(statement.span, |place| place.span);
         let written = program.text(span);
         let may_be_open =
-            maybe_open.contains(&shapes(written)) || (variable.is_none() && !maybe_open.is_empty());
+            maybe_open.contains(&shapes(written)) || (counter.is_none() && !maybe_open.is_empty());
         if !closing.openers.is_empty() || closing.uncertain || may_be_open {
             continue;
         }
-        let message = match variable {
+        let message = match counter {
             Some(_) => format!("no FOR of `{written}` is open when this NEXT runs"),
             None => "no FOR is open when this NEXT runs".into(),
         };

@@ -46,7 +46,7 @@ impl Graph {
     /// each. `None` if that is more than [`limits::GATHERED_ITEMS`].
     ///
     /// Walking from each entry would cross a shared tail once for each. So the graph is cut into
-    /// regions that have one way in, and a region's total is made once from those that follow it.
+    /// regions that are entered at one place, and a region's total is made once from those that follow it.
     pub fn gather(
         &self,
         entries: &[usize],

@@ -24,50 +24,38 @@ pub struct Numbering {
 /// The whole text with its lines numbered anew, or why that would change the program.
 pub fn renumber(program: &Program, numbering: Numbering) -> Result<String, Vec<Diagnostic>> {
     // A line that could not be read may hold jumps.
-    let unread = program
-        .listing
-        .problems
-        .iter()
-        .filter(|p| matches!(p.code, Cause::Limit | Cause::NoLineNumbers));
-    let mut refusals: Vec<Diagnostic> = unread.cloned().collect();
+    let mut refusals = program.listing.problems.clone();
+    refusals.retain(|it| matches!(it.code, Cause::Limit | Cause::NoLineNumbers));
     if let Some((line, _)) = include::directives(program).first() {
         let message =
             "the file that this includes may jump to these lines, or have lines of its own";
         return Err(vec![Diagnostic::error(Cause::Include, line.span, message)]);
     }
-    let new_numbers = new_numbers(program, numbering).map_err(|refusal| vec![*refusal])?;
+    let new_numbers = new_numbers(program, numbering)?;
     let taken: HashSet<u32> = new_numbers.values().copied().collect();
 
     let mut edits: Vec<(Span, u32)> = Vec::new();
     for line in &program.listing.written {
-        let digits = Span {
-            start: line.span.start,
-            end: line.body.start,
-        };
-        edits.extend(line.number.map(|number| (digits, new_numbers[&number])));
+        edits.extend(line.number.map(|it| (line.digits(), new_numbers[&it])));
     }
-    for Reference {
-        span,
-        number,
-        zero_is_no_line,
-    } in references(program)
-    {
+    // The tokens, and not the tree, have the jumps of faulty and replaced lines too.
+    let tokens = &program.tree.tokens;
+    for at in (1..tokens.len()).filter(|&at| tokens[at].token == Token::LineNumber) {
+        let span = tokens[at].span;
+        let number = numeral(program.text(span), &program.rules).0 as u32;
+        let zero_is_no_line = matches!(tokens[at - 1].token, Token::OnError | Token::Resume);
         match new_numbers.get(&number) {
             _ if zero_is_no_line && number == 0 => {}
             Some(0) if zero_is_no_line => {
-                refusals.push(refusal(
-                    span,
-                    "this would become 0, which here means no line",
-                ));
+                let message = "this would become 0, which here means no line";
+                refusals.push(refusal(span, message));
             }
             Some(&new) => edits.push((span, new)),
             None if taken.contains(&number) => {
                 let message = format!("there is no line {number}, but renumbering would make one");
                 let help = "correct this jump first, or choose another start or step";
-                refusals.push(
-                    Diagnostic::error(Cause::Other("captured-target"), span, message)
-                        .with_help(help),
-                );
+                let error = Diagnostic::error(Cause::Other("captured-target"), span, message);
+                refusals.push(error.with_help(help));
             }
             None => {}
         }
@@ -76,12 +64,10 @@ pub fn renumber(program: &Program, numbering: Numbering) -> Result<String, Vec<D
         let (comparisons, unfollowed) = error_lines::comparisons(program);
         refusals.extend(unfollowed);
         for comparison in comparisons {
+            let message = "no number here would pick the same lines after renumbering";
             match compared_anew(&comparison, &new_numbers, &taken) {
                 Some(number) => edits.push((comparison.span, number)),
-                None => refusals.push(refusal(
-                    comparison.span,
-                    "no number here would pick the same lines after renumbering",
-                )),
+                None => refusals.push(refusal(comparison.span, message)),
             }
         }
     }
@@ -105,12 +91,10 @@ pub fn renumber(program: &Program, numbering: Numbering) -> Result<String, Vec<D
 fn new_numbers(
     program: &Program,
     Numbering { start, step, from }: Numbering,
-) -> Result<BTreeMap<u32, u32>, Box<Diagnostic>> {
+) -> Result<BTreeMap<u32, u32>, Vec<Diagnostic>> {
     if step == 0 {
-        return Err(Box::new(refusal(
-            Span::default(),
-            "a step of 0 gives every line one number",
-        )));
+        let message = "a step of 0 gives every line one number";
+        return Err(vec![refusal(Span::default(), message)]);
     }
     let mut lines = program.listing.written.clone();
     // Among unnumbered lines a number is only a label, and the file gives the order.
@@ -126,7 +110,7 @@ fn new_numbers(
             if old >= start {
                 let message =
                     format!("this line keeps its number, so the start must be above {old}");
-                return Err(Box::new(refusal(line.span, &message)));
+                return Err(vec![refusal(line.span, &message)]);
             }
             numbers.insert(old, old);
             continue;
@@ -136,17 +120,14 @@ fn new_numbers(
         if new > u64::from(HIGHEST_LINE_NUMBER) {
             let message =
                 format!("this would be line {new}, over the limit of {HIGHEST_LINE_NUMBER}");
-            return Err(Box::new(refusal(line.span, &message)));
+            return Err(vec![refusal(line.span, &message)]);
         }
         numbers.insert(old, new as u32);
     }
     if from > 0 && changed == 0 {
         let message = format!("there is no line from {from} on");
-        return Err(Box::new(Diagnostic::error(
-            Cause::Other("numbering"),
-            Span::default(),
-            message,
-        )));
+        let error = Diagnostic::error(Cause::Other("numbering"), Span::default(), message);
+        return Err(vec![error]);
     }
     Ok(numbers)
 }
@@ -158,13 +139,8 @@ fn compared_anew(
     new_numbers: &BTreeMap<u32, u32>,
     taken: &HashSet<u32>,
 ) -> Option<u32> {
-    let Comparison {
-        relation, number, ..
-    } = *comparison;
-    let below = new_numbers
-        .range(..=number)
-        .next_back()
-        .map(|(_, &new)| new);
+    let (relation, number) = (comparison.relation, comparison.number);
+    let below = new_numbers.range(..=number).next_back().map(|it| *it.1);
     let above = new_numbers.range(number..).next().map(|(_, &new)| new);
     // ERL is 0 before any error, and 65535 after one in a command.
     let is_no_line = matches!(number, 0 | 65_535) && !new_numbers.contains_key(&number);
@@ -175,42 +151,13 @@ fn compared_anew(
         _ => number,
     };
     let is_captured = !new_numbers.contains_key(&number) && taken.contains(&new);
-    let is_exact = matches!(relation, Relation::Equal | Relation::NotEqual);
-    let keeps_order = || new_numbers.values().is_sorted();
-    (if is_exact {
-        !is_captured
-    } else {
-        keeps_order()
-    })
-    .then_some(new)
+    match relation {
+        Relation::Equal | Relation::NotEqual => (!is_captured).then_some(new),
+        _ => new_numbers.values().is_sorted().then_some(new),
+    }
 }
 
 fn refusal(span: Span, message: &str) -> Diagnostic {
     Diagnostic::error(Cause::Other("numbering"), span, message)
         .with_help("choose another start or step")
-}
-
-struct Reference {
-    span: Span,
-    number: u32,
-    zero_is_no_line: bool,
-}
-
-/// Reads the tokens and not the tree, so as to find the jumps in faulty and replaced lines too.
-fn references(program: &Program) -> Vec<Reference> {
-    let mut references = Vec::new();
-    let mut previous = Token::Colon;
-    for lexeme in &program.tree.tokens {
-        if lexeme.token == Token::LineNumber {
-            let number = numeral(program.text(lexeme.span), &program.rules).0 as u32;
-            let zero_is_no_line = matches!(previous, Token::OnError | Token::Resume);
-            references.push(Reference {
-                span: lexeme.span,
-                number,
-                zero_is_no_line,
-            });
-        }
-        previous = lexeme.token;
-    }
-    references
 }

@@ -3,17 +3,15 @@
 //! Each kind of typo proposes edits, and the parser judges them. So no advice is given that would
 //! leave the statement as faulty as it was.
 
-use std::rc::Rc;
-
 use language::diagnostic::{Fix, excerpt};
 use language::resolve::Program;
-use language::source::{Source, Span};
+use language::source::Span;
 use language::syntax::keywords::{is_name_part, strip_spelling};
-use language::syntax::listing::Listing;
-use language::syntax::token::{Lexeme, Token};
+
+use language::syntax::token::{Lexeme, Token, extent};
 use language::syntax::vocabulary::spelt;
 
-use super::tokens::{Tokens, span_of};
+use super::tokens::Tokens;
 use super::typos::{Advice, Keywords, letter_like, number_like};
 
 /// The search stops after this much text, so that a file of nothing but faults is still quick.
@@ -80,40 +78,29 @@ impl<'a> Repairer<'a> {
     /// How to mend `statement`, in which the parser stopped at `fault`.
     pub fn advice(&mut self, statement: Span, fault: Span) -> Option<Advice> {
         let body = self.program.listing.line_at(statement)?.body;
-        self.line = (
-            body,
-            if self.line.0 == body {
-                self.line.1 + 1
-            } else {
-                1
-            },
-        );
+        let earlier = if self.line.0 == body { self.line.1 } else { 0 };
+        self.line = (body, earlier + 1);
         if self.line.1 > FAULTS_PER_LINE {
             return None;
         }
         let faults = self.count_faults(body, &[])?;
         let tokens = self.tokens.within(statement);
-        let typos = || {
-            let mut typos = self.mistaken_keywords(tokens);
-            typos.extend(self.mistaken_numbers(tokens).into_iter().filter(|repair| {
-                self.program
-                    .text(repair.edits[0].0)
-                    .contains(|c: char| c.is_ascii_digit())
-            }));
-            typos
+        let has_digit = |it: &Repair| {
+            self.text(it.edits[0].0)
+                .contains(|c: char| c.is_ascii_digit())
         };
+        let mut typos = self.mistaken_keywords(tokens);
+        typos.extend(self.mistaken_numbers(tokens).into_iter().filter(has_digit));
         let kinds = [
             self.mistaken_keywords(tokens),
             self.mistaken_numbers(tokens),
-            Repair::all_of(typos()).into_iter().collect(),
+            Vec::from_iter(Repair::all_of(typos)),
             self.mistaken_names(tokens),
             self.hidden_keywords(tokens),
             self.misspelt_keywords(tokens),
             self.missing_quotes(body, tokens),
             self.unbalanced_brackets(tokens, fault),
-            Repair::all_of(self.hidden_keywords(tokens))
-                .into_iter()
-                .collect(),
+            Vec::from_iter(Repair::all_of(self.hidden_keywords(tokens))),
         ];
         let nearest = |mut repairs: Vec<Repair>| {
             if repairs.len() > EDITS_PER_KIND {
@@ -122,30 +109,26 @@ impl<'a> Repairer<'a> {
             repairs.into_iter().take(EDITS_PER_KIND)
         };
         let mut repairs = kinds.into_iter().flat_map(nearest);
-        let Repair {
-            edits,
-            advice,
-            is_rough,
-        } = repairs.find(|r| {
-            self.count_faults(body, &r.edits)
+        let repair = repairs.find(|it| {
+            self.count_faults(body, &it.edits)
                 .is_some_and(|n| n < faults)
         })?;
+        let (edits, help) = (repair.edits, repair.advice);
         let span = edits[0].0.to(edits[edits.len() - 1].0);
-        let fix = (!is_rough).then(|| Fix {
-            span,
-            replacement: self.edited(span, &edits),
-        });
-        Some(Advice { help: advice, fix })
+        let replacement = self.edited(span, &edits);
+        let fix = (!repair.is_rough).then_some(Fix { span, replacement });
+        Some(Advice { help, fix })
+    }
+
+    fn text(&self, span: Span) -> &'a str {
+        self.program.text(span)
     }
 
     /// The text at `whole`, after edits inside it.
     fn edited(&self, whole: Span, edits: &[(Span, String)]) -> String {
-        let mut text = self.program.text(whole).to_string();
+        let mut text = self.text(whole).to_string();
         for (span, new) in edits.iter().rev() {
-            let within = Span {
-                start: span.start - whole.start,
-                end: span.end - whole.start,
-            };
+            let within = Span::of(span.start - whole.start, span.end - whole.start);
             text.replace_range(within.range(), new);
         }
         text
@@ -155,13 +138,11 @@ impl<'a> Repairer<'a> {
     fn count_faults(&mut self, body: Span, edits: &[(Span, String)]) -> Option<usize> {
         let cost = BYTES_PER_TRIAL + body.range().len();
         self.bytes_left = self.bytes_left.checked_sub(cost)?;
-        let text = self.edited(body, edits);
-        let source = Rc::new(Source::decode("", text.as_bytes()).ok()?);
-        let alone = Program::of_listing(Listing::of_one_line(source), self.program.rules);
+        let alone = Program::of_line(&self.edited(body, edits), self.program.rules)?;
         let faults = alone
             .statements
             .iter()
-            .filter(|s| s.kind.is_unreadable())
+            .filter(|it| it.kind.is_unreadable())
             .count();
         self.bytes_left = self.bytes_left.saturating_sub(faults * BYTES_PER_TRIAL);
         Some(faults)
@@ -170,27 +151,21 @@ impl<'a> Repairer<'a> {
     /// A part of a word may be wrong, as in `PRNTA`, but the advice is about all of it.
     fn replace(&self, span: Span, meant: &str) -> Repair {
         let text = &self.program.listing.source.text;
-        let is_letter = |c: char| c.is_ascii_alphabetic() || c == '$';
+
         let (before, after) = (&text[..span.range().start], &text[span.range().end..]);
         let mut word = span.range();
         if meant.starts_with(is_letter) {
             // A keyword before it is a word of its own, as in `THENGOSUP`.
-            let letters = Span::new(
-                before.trim_end_matches(char::is_alphabetic).len(),
-                word.start,
-            );
+            let start = before.trim_end_matches(char::is_alphabetic).len();
+            let letters = Span::new(start, word.start);
             let mut earlier = self.tokens.within(letters).iter();
             let keyword =
                 earlier.rfind(|one| self.tokens.is_keyword(one) && one.span.end <= span.start);
             word.start = keyword.map_or(letters.start, |keyword| keyword.span.end) as usize;
             word.end = text.len() - after.trim_start_matches(is_letter).len();
         }
-        let meant = [
-            &before[word.start..],
-            meant,
-            &after[..word.end - span.range().end],
-        ]
-        .concat();
+        let rest = &after[..word.end - span.range().end];
+        let meant = format!("{}{meant}{rest}", &before[word.start..]);
         let word = Span::new(word.start, word.end);
         let advice = Advice::did_you_mean(&meant, word, self.program).help;
         Repair::new(word, &meant, advice)
@@ -223,8 +198,8 @@ impl<'a> Repairer<'a> {
         let is_piece =
             |l: &Lexeme| matches!(l.token, Token::Name(_) | Token::Number | Token::LineNumber);
         let runs = tokens.chunk_by(|a, b| is_piece(a) && is_piece(b) && a.span.end == b.span.start);
-        let repair = |span| Some(self.replace(span, &number_like(self.program.text(span))?));
-        let mut repairs: Vec<Repair> = runs.map(span_of).filter_map(repair).collect();
+        let repair = |span| Some(self.replace(span, &number_like(self.text(span))?));
+        let mut repairs: Vec<Repair> = runs.map(extent).filter_map(repair).collect();
         // A lone I or S is most likely a variable.
         repairs.sort_by_key(|repair| repair.edits[0].1.len() == 1);
         repairs
@@ -237,7 +212,7 @@ impl<'a> Repairer<'a> {
             .filter(|lexeme| matches!(lexeme.token, Token::Number | Token::LineNumber));
         let repair = |number: &Lexeme| {
             let start = number.span.range().start;
-            let rest = self.program.text(number.span.to(span_of(tokens)));
+            let rest = self.text(number.span.to(extent(tokens)));
             let length = match rest.as_bytes() {
                 [_, b'0'..=b'9', b'$', ..] => 3,
                 [_, b'0'..=b'9' | b'$', ..] => 2,
@@ -252,17 +227,13 @@ impl<'a> Repairer<'a> {
     /// `SCORE=0`
     fn hidden_keywords(&self, tokens: &[Lexeme]) -> Vec<Repair> {
         let repair = |word: &[Lexeme]| {
-            let (keyword, span) = (self.tokens.hidden_keyword(word)?, span_of(word));
-            let name = self.program.text(span);
-            let advice = format!(
-                "`{}` holds the keyword `{keyword}`: rename it.",
-                excerpt(name)
-            );
-            let plain_name = if name.ends_with('$') { "X$" } else { "X" };
-            Some(Repair {
-                is_rough: true,
-                ..Repair::new(span, plain_name, advice)
-            })
+            let (keyword, span) = (self.tokens.hidden_keyword(word)?, extent(word));
+            let name = self.text(span);
+            let (plain_name, name) = (if name.ends_with('$') { "X$" } else { "X" }, excerpt(name));
+            let advice = format!("`{name}` holds the keyword `{keyword}`: rename it.");
+            let mut repair = Repair::new(span, plain_name, advice);
+            repair.is_rough = true;
+            Some(repair)
         };
         self.tokens.words(tokens).filter_map(repair).collect()
     }
@@ -272,27 +243,20 @@ impl<'a> Repairer<'a> {
         let text = &self.program.listing.source.text;
         let mut repairs = Vec::new();
         for (at, rest) in self.positions(tokens) {
-            let starts_token = tokens
-                .binary_search_by_key(&at, |l| l.span.range().start)
-                .is_ok();
+            let starts_token = !self.tokens.within(Span::new(at, at + 1)).is_empty();
             let runs_together = !self.program.rules.syntax.whole_words;
             let is_inside_word = text[..at].ends_with(|c: char| c.is_ascii_alphabetic());
             if is_inside_word && !(starts_token && runs_together) {
                 continue;
             }
-            let word = rest
-                .bytes()
-                .take_while(|&b| b.is_ascii_alphabetic() || b == b'$')
-                .count();
+            let word = rest.len() - rest.trim_start_matches(is_letter).len();
             // A keyword of some dialect is no typo.
             if spelt(&rest[..word]).next().is_some() {
                 continue;
             }
             // A part of a word counts only when it is long enough to be telling.
-            for length in (2..=word.min(16))
-                .rev()
-                .filter(|&length| length == word || (runs_together && length > 3))
-            {
+            let is_telling = |&length: &usize| length == word || (runs_together && length > 3);
+            for length in (2..=word.min(16)).rev().filter(is_telling) {
                 let is_there = |keyword: &str| strip_spelling(rest, keyword, false).is_some();
                 let near = self.keywords.near(&rest[..length]);
                 let near = near.filter(|(keyword, _)| length == word || !is_there(keyword));
@@ -307,50 +271,34 @@ impl<'a> Repairer<'a> {
 
     /// `PRINT HELLO"`, `IF A$="Y THEN 10`
     fn missing_quotes(&self, body: Span, tokens: &[Lexeme]) -> Vec<Repair> {
-        let Some(first) = tokens.first() else {
-            return Vec::new();
-        };
-        if self
-            .program
-            .text(body)
-            .matches(['"', '“', '”'])
-            .count()
-            .is_multiple_of(2)
-        {
+        let quotes = self.text(body).matches(['"', '“', '”']).count();
+        if quotes.is_multiple_of(2) {
             return Vec::new();
         }
         let text = &self.program.listing.source.text;
         let mut places = Vec::new();
         for (index, lexeme) in tokens.iter().enumerate() {
-            let inside = self.program.text(lexeme.span);
+            let inside = self.text(lexeme.span);
             if inside.starts_with(['"', '“']) {
                 let upper = inside.to_ascii_uppercase();
                 let ends = [" THEN", "THEN", " OR ", " AND ", ";", ":", ")", ","];
                 let ends = ends.into_iter().filter_map(|end| upper.rfind(end));
-                places.extend(
-                    ends.chain([inside.len()])
-                        .map(|at| lexeme.span.range().start + at),
-                );
+                let start = lexeme.span.range().start;
+                places.extend(ends.chain([inside.len()]).map(|at| start + at));
             } else if matches!(
                 tokens[index.saturating_sub(1)].token,
                 Token::Print | Token::Input | Token::Equals | Token::Relation(_) | Token::Semicolon
-            ) && lexeme != first
+            ) && index > 0
             {
                 places.push(lexeme.span.range().start);
             }
         }
         let repair = |at: usize| {
-            let before = excerpt(text[at..body.range().end].trim());
-            let place = if before.is_empty() {
-                "at the end".into()
-            } else {
-                format!("before `{before}`")
+            let advice = match &*excerpt(text[at..body.range().end].trim()) {
+                "" => "a quote is missing: add `\"` at the end".into(),
+                rest => format!("a quote is missing: add `\"` before `{rest}`"),
             };
-            Repair::new(
-                Span::new(at, at),
-                "\"",
-                format!("a quote is missing: add `\"` {place}"),
-            )
+            Repair::new(Span::new(at, at), "\"", advice)
         };
         places.into_iter().map(repair).collect()
     }
@@ -361,46 +309,30 @@ impl<'a> Repairer<'a> {
         let mut repairs = Vec::new();
         if opened > closed {
             let missing = ")".repeat(opened - closed);
-            let earlier = tokens
-                .iter()
-                .rev()
-                .filter(|lexeme| lexeme.span.end <= fault.start);
+            let earlier = tokens.iter().rev().filter(|it| it.span.end <= fault.start);
             repairs.extend(earlier.map(|Lexeme { span, .. }| {
-                let after = excerpt(self.program.text(*span));
+                let after = excerpt(self.text(*span));
                 let advice =
                     format!("a bracket is never closed: add `{missing}`, perhaps after `{after}`");
-                Repair::new(
-                    Span {
-                        start: span.end,
-                        ..*span
-                    },
-                    &missing,
-                    advice,
-                )
+                Repair::new(Span::at(span.end), &missing, advice)
             }));
         } else if opened < closed {
-            if self.program.text(fault) == ")" {
+            if self.text(fault) == ")" {
                 let advice = "remove this `)`, or add the `(` that it should close";
                 repairs.push(Repair::new(fault, " ", advice.into()));
             }
             let functions = tokens.iter().filter(|lexeme| lexeme.token.takes_brackets());
             repairs.extend(functions.map(|Lexeme { span, .. }| {
-                let advice = format!(
-                    "a `(` is missing, perhaps after `{}`",
-                    self.program.text(*span)
-                );
-                Repair::new(
-                    Span {
-                        start: span.end,
-                        ..*span
-                    },
-                    "(",
-                    advice,
-                )
+                let advice = format!("a `(` is missing, perhaps after `{}`", self.text(*span));
+                Repair::new(Span::at(span.end), "(", advice)
             }));
         }
         repairs
     }
+}
+
+fn is_letter(c: char) -> bool {
+    c.is_ascii_alphabetic() || c == '$'
 }
 
 /// The advice for a row that starts with what only looks like a line number, such as `1O0`.
@@ -408,10 +340,7 @@ pub fn mistaken_line_number(row: Span, program: &Program) -> Option<Advice> {
     let text = program.text(row);
     let word = &text[..text.len() - text.trim_start_matches(is_name_part).len()];
     let meant = number_like(word).filter(|_| word.contains(|c: char| c.is_ascii_digit()))?;
-    let span = Span {
-        end: row.start + word.len() as u32,
-        ..row
-    };
+    let span = row.first(word.len());
     text[word.len()..]
         .starts_with(' ')
         .then(|| Advice::did_you_mean(&meant, span, program))

@@ -5,7 +5,7 @@ use language::resolve::program::SymbolId;
 use language::source::Span;
 use language::syntax::keywords::is_name_part;
 use language::syntax::listing::Line;
-use language::syntax::token::{Lexeme, Token};
+use language::syntax::token::{Lexeme, Token, extent};
 
 use super::typos::number_like;
 
@@ -31,10 +31,8 @@ impl<'a> Tokens<'a> {
     /// Where the name is in a variable or element, without brackets and subscripts.
     pub fn name_in(&self, span: Span) -> Span {
         let is_name = |lexeme: &&Lexeme| matches!(lexeme.token, Token::Name(_) | Token::FnName(_));
-        self.within(span)
-            .iter()
-            .find(is_name)
-            .map_or(span, |lexeme| lexeme.span)
+        let name = self.within(span).iter().find(is_name);
+        name.map_or(span, |lexeme| lexeme.span)
     }
 
     /// Where a symbol's name is first written.
@@ -44,41 +42,25 @@ impl<'a> Tokens<'a> {
 
     /// The label that a line begins with, as it is written.
     pub fn label_of(&self, line: &Line) -> Option<&'a str> {
-        match self.within(line.body).first()? {
-            Lexeme {
-                token: Token::Label(_),
-                span,
-            } => Some(self.program.text(*span)),
-            _ => None,
-        }
+        let first = self.within(line.body).first()?;
+        matches!(first.token, Token::Label(_)).then(|| self.program.text(first.span))
     }
 
     /// `1O0`, and the line that it looks like, where a jump reads the 1 and skips the rest.
     pub fn mistaken_target(&self, target: Span) -> Option<(Span, String)> {
         let line = self.program.listing.line_at(target)?;
-        let word = self
-            .words(self.within(Span {
-                end: line.span.end,
-                ..target
-            }))
-            .next()?;
+        let word = self.words(self.within(target.to(line.span))).next()?;
         word.get(1).filter(|next| next.token == Token::Skipped)?;
-        Some((
-            span_of(word),
-            number_like(self.program.text(span_of(word)))?,
-        ))
+        Some((extent(word), number_like(self.program.text(extent(word)))?))
     }
 
     /// Whether it is a keyword made of letters, without any text that it has taken in.
     pub fn is_keyword(&self, lexeme: &Lexeme) -> bool {
         use Token::*;
-        !matches!(
-            lexeme.token,
-            Name(_) | FnName(_) | Label(_) | SubName(_) | Skipped | Remark | Data | Image
-        ) && self
-            .program
-            .text(lexeme.span)
-            .starts_with(|c: char| c.is_ascii_alphabetic())
+        let (token, text) = (lexeme.token, self.program.text(lexeme.span));
+        let is_name = matches!(token, Name(_) | FnName(_) | Label(_) | SubName(_));
+        let holds_text = matches!(token, Skipped | Remark | Data | Image);
+        !is_name && !holds_text && text.starts_with(|c: char| c.is_ascii_alphabetic())
     }
 
     /// Groups tokens as a reader sees words: `SCORE` is one word of three tokens.
@@ -92,28 +74,15 @@ impl<'a> Tokens<'a> {
 
     /// The keyword inside a word that looks like one name.
     pub fn hidden_keyword(&self, word: &[Lexeme]) -> Option<&'a str> {
+        use Token::{Function, Name, Not, TightNot};
+        let (first, text) = (&word[0], |lexeme: &Lexeme| self.program.text(lexeme.span));
         let keyword = word.iter().find(|lexeme| self.is_keyword(lexeme))?;
-        let rest = word
-            .iter()
-            .filter(|lexeme| matches!(lexeme.token, Token::Name(_)));
-        let letters =
-            rest.flat_map(|name| self.program.text(name.span).matches(char::is_alphabetic));
-        // `FORI` and `IFA1` are statements without their blanks. `NOTE` and `COST` are names.
-        let begins_statement = self.is_keyword(&word[0])
-            && !matches!(
-                word[0].token,
-                Token::Function(_) | Token::Not | Token::TightNot
-            );
-        let starts_as_name = self
-            .program
-            .text(word[0].span)
-            .starts_with(char::is_alphabetic);
-        (starts_as_name && letters.count() > usize::from(begins_statement))
-            .then(|| self.program.text(keyword.span))
+        let names = word.iter().filter(|it| matches!(it.token, Name(_)));
+        let letters = names.flat_map(|name| text(name).matches(char::is_alphabetic));
+        // `FORI` and `IFA1` are statements without their spaces. `NOTE` and `COST` are names.
+        let begins_statement =
+            keyword == first && !matches!(first.token, Function(_) | Not | TightNot);
+        (text(first).starts_with(char::is_alphabetic) && letters.count() > begins_statement.into())
+            .then(|| text(keyword))
     }
-}
-
-/// From the first of these tokens to the last. There must be one.
-pub fn span_of(tokens: &[Lexeme]) -> Span {
-    tokens[0].span.to(tokens[tokens.len() - 1].span)
 }

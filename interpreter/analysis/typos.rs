@@ -62,27 +62,19 @@ impl Keywords {
 
     /// The keywords that `text` starts with a look-alike of, as `G0TO10` does.
     pub fn mistaken_at<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
-        self.0
-            .iter()
-            .map(|(spelling, _)| spelling.as_str())
-            .filter(|keyword| {
-                text.get(..keyword.len()).is_some_and(|start| {
-                    let alike =
-                        |(a, b): (char, char)| shape(a) == shape(b) || a.to_ascii_uppercase() == b;
-                    start.chars().zip(keyword.chars()).all(alike)
-                        && !start.eq_ignore_ascii_case(keyword)
-                })
-            })
+        let alike = |(a, b): (char, char)| shape(a) == shape(b) || a.to_ascii_uppercase() == b;
+        self.0.iter().filter_map(move |(keyword, _)| {
+            let start = text.get(..keyword.len())?;
+            let is_alike = start.chars().zip(keyword.chars()).all(alike);
+            (is_alike && !start.eq_ignore_ascii_case(keyword)).then_some(keyword.as_str())
+        })
     }
 
     /// The keywords that `word` may be a misspelling of.
     pub fn near(&self, word: &str) -> impl Iterator<Item = (&str, Token)> {
         let word = word.to_ascii_uppercase();
-        let near = self
-            .0
-            .iter()
-            .filter(move |(keyword, _)| differ_by_a_typo(&word, keyword));
-        near.map(|(keyword, token)| (keyword.as_str(), *token))
+        let all = self.0.iter().map(|(keyword, token)| (&keyword[..], *token));
+        all.filter(move |(keyword, _)| differ_by_a_typo(&word, keyword))
     }
 }
 
@@ -96,20 +88,15 @@ impl Advice {
     /// The advice for every typo, in one form so that a script can read it.
     pub fn did_you_mean(meant: &str, span: Span, program: &Program) -> Self {
         let written = excerpt(program.text(span));
-        Self {
-            help: format!("did you mean `{}` instead of `{written}`?", excerpt(meant)),
-            fix: Some(Fix {
-                span,
-                replacement: meant.into(),
-            }),
-        }
+        let help = format!("did you mean `{}` instead of `{written}`?", excerpt(meant));
+        let replacement = meant.into();
+        let fix = Some(Fix { span, replacement });
+        Self { help, fix }
     }
 
     pub fn plain(help: impl Into<String>) -> Self {
-        Self {
-            help: help.into(),
-            fix: None,
-        }
+        let help = help.into();
+        Self { help, fix: None }
     }
 
     /// Any help that the finding had becomes a note.

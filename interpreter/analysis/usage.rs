@@ -1,12 +1,9 @@
-//! Where each variable is set and read, and where each routine is called.
+//! Where each variable is set and read.
 
 use std::collections::BTreeMap;
 
 use language::dialects::builtin::Builtin;
-use language::resolve::Program;
-use language::resolve::program::{
-    Expr, ExprKind, Kind, Place, RoutineId, RoutineKind, Scope, SymbolId,
-};
+use language::resolve::program::*;
 use language::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,17 +28,16 @@ pub type Usage = BTreeMap<SymbolId, Vec<Use>>;
 /// The uses of each variable in running order, but for temporaries and those that are a DEF's own.
 pub fn usage(program: &Program) -> Usage {
     let mut usage = Usage::new();
-    let mut note =
-        |symbol: SymbolId, access: Access, statement: usize, span: Span, subscripts: usize| {
-            if is_listed(program, symbol) {
-                usage.entry(symbol).or_default().push(Use {
-                    access,
-                    statement,
-                    span,
-                    subscripts,
-                });
-            }
-        };
+    let mut note = |symbol: SymbolId, access, statement, span, subscripts| {
+        if is_listed(program, symbol) {
+            usage.entry(symbol).or_default().push(Use {
+                access,
+                statement,
+                span,
+                subscripts,
+            });
+        }
+    };
 
     let declared = program.declarations.iter().map(|d| (d.statement, &d.kind));
     let written = program.statements.iter().map(|s| &s.kind).enumerate();
@@ -53,9 +49,15 @@ pub fn usage(program: &Program) -> Usage {
             Kind::Dim(arrays) => arrays.iter().for_each(|dim| place(Access::Dim, &dim.place)),
             _ => kind.places().for_each(|set| place(Access::Set, set)),
         }
-        if let Kind::Call(_, arguments) = kind {
-            for (symbol, access, span) in by_reference(arguments) {
-                note(symbol, access, at, span, 0);
+    }
+
+    // A routine may both read and set what it takes by reference. This is the use that the walk misses.
+    for (at, _, arguments) in program.calls() {
+        for Expr { kind, span, .. } in arguments {
+            match kind {
+                ExprKind::Array(array) => note(*array, Access::Set, at, *span, 0),
+                ExprKind::Reference(place) => note(place.symbol, Access::Read, at, *span, 0),
+                _ => {}
             }
         }
     }
@@ -71,18 +73,8 @@ pub fn usage(program: &Program) -> Usage {
         ExprKind::Element(symbol, subscripts) => {
             note(*symbol, Access::Read, at, expr.span, subscripts.len())
         }
-        ExprKind::Reference(place) => note(
-            place.symbol,
-            Access::Set,
-            at,
-            place.span,
-            place.subscripts.len(),
-        ),
-        ExprKind::Call(_, arguments) => {
-            for (symbol, access, span) in by_reference(arguments) {
-                note(symbol, access, at, span, 0);
-            }
-        }
+        ExprKind::Reference(it) => note(it.symbol, Access::Set, at, it.span, it.subscripts.len()),
+
         _ => {}
     });
 
@@ -102,31 +94,6 @@ fn is_listed(program: &Program, symbol: SymbolId) -> bool {
     }
 }
 
-/// A routine may both read and set these. Each is given with the use that its expression lacks.
-fn by_reference(arguments: &[Expr]) -> impl Iterator<Item = (SymbolId, Access, Span)> {
-    arguments
-        .iter()
-        .filter_map(|argument| match &argument.kind {
-            ExprKind::Array(array) => Some((*array, Access::Set, argument.span)),
-            ExprKind::Reference(place) => Some((place.symbol, Access::Read, argument.span)),
-            _ => None,
-        })
-}
-
-/// Each call of a DEF, SUB or FUNCTION, as its statement and the routine, in running order.
-pub fn calls(program: &Program) -> Vec<(usize, RoutineId)> {
-    let mut calls = Vec::new();
-    for (at, statement) in program.statements.iter().enumerate() {
-        if let Kind::Call(sub, _) = statement.kind {
-            calls.push((at, sub));
-        }
-    }
-    program.walk(|at, expr| {
-        if let ExprKind::Call(function, _) = expr.kind {
-            calls.push((at, function));
-        }
-    });
-    calls.sort_unstable();
-    calls.dedup();
-    calls
+pub fn has(uses: &[Use], access: Access) -> bool {
+    uses.iter().any(|found| found.access == access)
 }

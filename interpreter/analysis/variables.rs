@@ -4,14 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use language::diagnostic::{Cause, Diagnostic, counted, excerpt};
 use language::dialects::builtin::Builtin;
-use language::resolve::Program;
-use language::resolve::program::{ExprKind, Kind, RoutineId, Scope, SymbolId, Type};
+use language::resolve::program::*;
 use language::source::Span;
-use language::syntax::token::{Lexeme, Token};
+use language::syntax::token::{Lexeme, Token, extent};
 
-use super::tokens::{Tokens, span_of};
+use super::tokens::Tokens;
 use super::typos::{Advice, Keywords, Known, number_like, shapes};
-use super::usage::{Access, Usage, Use};
+use super::usage::{Access, Usage, Use, has};
 
 /// Adds to `findings`, and advises on the undeclared names among them.
 pub fn check(
@@ -25,11 +24,7 @@ pub fn check(
     checker.undeclared(findings);
     checker.hidden_keywords();
     for (&variable, uses) in usage {
-        match program
-            .symbol(variable)
-            .record
-            .map(|id| &program.records[id.0 as usize])
-        {
+        match program.record_of(variable) {
             // A wrong field is an error already, and a record's leaves all have one shape.
             Some(record) if record.leaves[0] == variable => checker.subscripts(uses),
             Some(_) => {}
@@ -45,6 +40,8 @@ pub fn check(
     checker.collisions();
     findings.extend(checker.findings);
 }
+
+const SET_IT: &str = "give it a value first, or correct the name";
 
 struct Checker<'a> {
     program: &'a Program,
@@ -68,10 +65,6 @@ struct Checker<'a> {
     findings: Vec<Diagnostic>,
 }
 
-fn has(uses: &[Use], access: Access) -> bool {
-    uses.iter().any(|found| found.access == access)
-}
-
 fn is_name(lexeme: &Lexeme) -> bool {
     matches!(lexeme.token, Token::Name(_))
 }
@@ -87,12 +80,8 @@ fn short_name<'a>(program: &'a Program, lexeme: &Lexeme) -> Option<&'a str> {
 /// The names of the variables that pass a test.
 fn known<'a>(program: &'a Program, tokens: &Tokens, test: impl Fn(SymbolId) -> bool) -> Known<'a> {
     let ids = (0..program.symbols.len()).map(|index| SymbolId(index as u16));
-    let name = |id: SymbolId| {
-        (
-            program.text(tokens.name_of(id)),
-            program.symbol(id).scope.owner(),
-        )
-    };
+    let owner = |id: SymbolId| program.symbol(id).scope.owner();
+    let name = |id: SymbolId| (program.text(tokens.name_of(id)), owner(id));
     Known::new(program, ids.filter(|&id| test(id)).map(name).collect())
 }
 
@@ -133,16 +122,12 @@ impl<'a> Checker<'a> {
             |id: SymbolId, access: Access| usage.get(&id).is_some_and(|uses| has(uses, access));
         let is_parameter = |id: SymbolId| matches!(program.symbol(id).scope, Scope::Parameter(_));
         let has_small_letter = |lexeme: &Lexeme| {
+            let is_small = |c: char| c.is_lowercase() && c != 'l';
             (is_name(lexeme) || tokens.is_keyword(lexeme))
-                && program
-                    .text(lexeme.span)
-                    .contains(|c: char| c.is_lowercase() && c != 'l')
+                && program.text(lexeme.span).contains(is_small)
         };
-        let never_set = program
-            .listing
-            .problems
-            .iter()
-            .filter(|p| p.code == Cause::NeverSet);
+        let problems = program.listing.problems.iter();
+        let never_set = problems.filter(|it| it.code == Cause::NeverSet);
         let mut checker = Self {
             program,
             tokens,
@@ -155,29 +140,20 @@ impl<'a> Checker<'a> {
             }),
             read_names: known(program, tokens, |id| is_used(id, Access::Read)),
             dummies: dummy_arguments(program),
-            never_set: never_set
-                .map(|problem| (problem.span.start, problem))
-                .collect(),
+            never_set: never_set.map(|it| (it.span.start, it)).collect(),
             in_faults: HashSet::new(),
             explained: HashSet::new(),
             findings: Vec::new(),
         };
         for (&variable, uses) in usage {
-            let symbol = program.symbol(variable);
-            let key = (
-                symbol.scope.owner(),
-                shapes(checker.spelling(variable)),
-                symbol.is_array,
-            );
+            let (symbol, shape) = (program.symbol(variable), shapes(checker.spelling(variable)));
+            let key = (symbol.scope.owner(), shape, symbol.is_array);
             let best = checker.commonest.entry(key).or_insert(variable);
             if uses.len() > usage[best].len() {
                 *best = variable;
             }
         }
-        let faulty = program
-            .statements
-            .iter()
-            .filter(|s| matches!(s.kind, Kind::Fault(_)));
+        let faulty = program.statements.iter().filter(|s| s.kind.is_fault());
         for lexeme in faulty.flat_map(|statement| tokens.within(statement.span)) {
             checker.in_faults.extend(short_name(program, lexeme));
             checker.explained.insert(lexeme.span.start);
@@ -235,10 +211,7 @@ impl<'a> Checker<'a> {
         let sound = self.usage.iter().filter(|(_, uses)| has(uses, Access::Set));
         let sound = sound.filter(|(_, uses)| has(uses, Access::Read) || self.must_be_set(uses));
         let program = self.program;
-        let parameters = program
-            .routines
-            .iter()
-            .flat_map(|routine| &routine.parameters);
+        let parameters = program.routines.iter().flat_map(|it| &it.parameters);
         let sound = sound.map(|(variable, _)| variable).chain(parameters);
         let sound: HashSet<&str> = sound.map(|&id| program.symbol(id).name.as_str()).collect();
         let tokens = self.tokens;
@@ -256,14 +229,11 @@ impl<'a> Checker<'a> {
             let Some(keyword) = tokens.hidden_keyword(word) else {
                 continue;
             };
-            let pieces: Vec<&str> = word
-                .iter()
-                .map(|lexeme| self.program.text(lexeme.span))
-                .collect();
+            let pieces = Vec::from_iter(word.iter().map(|it| program.text(it.span)));
             let (name, read_as) = (excerpt(&pieces.concat()), excerpt(&pieces.join(" ")));
             let message =
                 format!("`{name}` holds the keyword `{keyword}`, and is read as `{read_as}`");
-            self.warn(Cause::Other("hidden-keyword"), span_of(word), message, None);
+            self.warn(Cause::Other("hidden-keyword"), extent(word), message, None);
             self.explained
                 .extend(word.iter().map(|lexeme| lexeme.span.start));
         }
@@ -271,10 +241,8 @@ impl<'a> Checker<'a> {
 
     fn subscripts(&mut self, uses: &[Use]) {
         // MAT statements can give an array another shape.
-        if uses
-            .iter()
-            .any(|found| found.subscripts == 0 && found.access == Access::Set)
-        {
+        let sets_whole = |it: &Use| it.subscripts == 0 && it.access == Access::Set;
+        if uses.iter().any(sets_whole) {
             return;
         }
         let elements = || uses.iter().filter(|found| found.subscripts > 0);
@@ -293,11 +261,11 @@ impl<'a> Checker<'a> {
                 continue;
             }
             let name = excerpt(self.program.text(self.tokens.name_in(wrong.span)));
-            let (here, due) = (counted(wrong.subscripts, "subscript"), model.subscripts);
+            let (here, usual) = (counted(wrong.subscripts, "subscript"), model.subscripts);
             let line = self.program.line_place(model.statement);
-            let message = format!("`{name}` has {here} here, but {due} in line {line}");
+            let message = format!("`{name}` has {here} here, but {usual} in line {line}");
             let like = excerpt(self.program.text(model.span));
-            let help = format!("give it {}, as in `{like}`", counted(due, "subscript"));
+            let help = format!("give it {}, as in `{like}`", counted(usual, "subscript"));
             self.findings
                 .push(Diagnostic::error(Cause::Subscripts, wrong.span, message).with_help(help));
         }
@@ -306,18 +274,13 @@ impl<'a> Checker<'a> {
     /// Whether a statement needs the variable though nothing reads it: to count, to wait for a
     /// reply, to skip a datum or to draw a random number.
     fn must_be_set(&self, uses: &[Use]) -> bool {
-        uses.iter().any(
-            |found| match &self.program.statements[found.statement].kind {
-                _ if found.access != Access::Set => false,
-                Kind::Assign(steps) => steps.iter().any(|step| {
-                    matches!(
-                        step.value.unconverted().kind,
-                        ExprKind::Builtin(Builtin::Rnd | Builtin::Inkey | Builtin::EnterTime, _)
-                    )
-                }),
-                kind => matches!(kind, Kind::For(_) | Kind::Input(_) | Kind::Read(_)),
-            },
-        )
+        use Builtin::{EnterTime, Inkey, Rnd};
+        let acts = |it: &Expr| matches!(it.kind, ExprKind::Builtin(Rnd | Inkey | EnterTime, _));
+        let mut sets = uses.iter().filter(|found| found.access == Access::Set);
+        sets.any(|it| match &self.program.statements[it.statement].kind {
+            Kind::Assign(steps) => steps.iter().any(|step| acts(step.value.unconverted())),
+            kind => matches!(kind, Kind::For(_) | Kind::Input(_) | Kind::Read(_)),
+        })
     }
 
     /// A variable that is only read, or only set.
@@ -340,24 +303,9 @@ impl<'a> Checker<'a> {
         }
         let span = self.tokens.name_in(first.span);
         let written = self.program.text(span);
-        let name = format!(
-            "{}{}",
-            excerpt(written),
-            if symbol.is_array { "()" } else { "" }
-        );
+        let name = excerpt(written) + if symbol.is_array { "()" } else { "" };
         let (typo, owner) = (self.typo(variable, span), symbol.scope.owner());
-        let namesake =
-            self.commonest
-                .get(&(owner, shapes(self.spelling(variable)), !symbol.is_array));
-        let namesake =
-            namesake.is_some_and(|&other| self.program.symbol(other).name == symbol.name);
-        let fallback = |advice: &str| match namesake {
-            true => Advice::plain(format!(
-                "`{written}` and `{written}()` are two variables; otherwise, {advice}"
-            )),
-            false => Advice::plain(advice),
-        };
-        if is_read {
+        let (code, message, cure, near) = if is_read {
             let value = if symbol.ty == Type::Text {
                 "empty"
             } else {
@@ -367,27 +315,34 @@ impl<'a> Checker<'a> {
                 Some(problem) => problem.message.clone(),
                 None => format!("`{name}` is never set, so it is always {value}"),
             };
-            let near = self.set_names.advice(span, owner);
-            let advice = typo.or(near.filter(|near| !self.is_typo_of(near, variable)));
-            let advice = advice.unwrap_or(fallback("give it a value first, or correct the name"));
-            self.warn(Cause::NeverSet, span, message, Some(advice));
+            (Cause::NeverSet, message, SET_IT, &mut self.set_names)
         } else if typo.is_some() || !self.must_be_set(uses) {
             let message = format!("`{name}` is set, but never read");
-            let otherwise = match owner {
+            let cure = match owner {
                 Some(_) => {
                     "remove it or correct the name; if it should outlast the call, it needs SHARED"
                 }
                 None => "remove it, or correct the name",
             };
-            let near = self.read_names.advice(span, owner);
-            let advice = typo.or(near.filter(|near| !self.is_typo_of(near, variable)));
-            self.warn(
+            (
                 Cause::Other("never-read"),
-                span,
                 message,
-                Some(advice.unwrap_or(fallback(otherwise))),
-            );
-        }
+                cure,
+                &mut self.read_names,
+            )
+        } else {
+            return;
+        };
+        let near = near.advice(span, owner);
+        let advice = typo.or(near.filter(|near| !self.is_typo_of(near, variable)));
+        let other_kind = (owner, shapes(self.spelling(variable)), !symbol.is_array);
+        let plain = match self.commonest.get(&other_kind) {
+            Some(&other) if self.program.symbol(other).name == symbol.name => {
+                format!("`{written}` and `{written}()` are two variables; otherwise, {cure}")
+            }
+            _ => cure.into(),
+        };
+        self.warn(code, span, message, advice.or(Some(Advice::plain(plain))));
     }
 
     /// `score` may be only set and `scroe` only read, so that each suggests the other. The typo is
@@ -406,29 +361,23 @@ impl<'a> Checker<'a> {
     /// A record that is read, though none of its fields is ever set.
     fn unset_records(&mut self) {
         for record in &self.program.records {
-            let uses = || {
-                record
-                    .leaves
-                    .iter()
-                    .filter_map(|leaf| self.usage.get(leaf))
-                    .flatten()
-            };
-            let first = uses()
-                .filter(|found| found.access == Access::Read)
-                .min_by_key(|found| found.statement);
+            let of_leaves = record.leaves.iter().filter_map(|it| self.usage.get(it));
+            let uses: Vec<Use> = of_leaves.flatten().copied().collect();
+            let first = uses
+                .iter()
+                .filter(|it| it.access == Access::Read)
+                .min_by_key(|it| it.statement);
             let is_set = matches!(record.scope, Scope::Parameter(_))
-                || uses().any(|found| found.access == Access::Set)
+                || has(&uses, Access::Set)
                 || self.program.symbol(record.leaves[0]).is_common;
             if let Some(first) = first.filter(|_| !is_set && self.in_faults.is_empty()) {
-                let message = format!(
-                    "no field of `{}` is ever set",
-                    excerpt(&record.name.to_lowercase())
-                );
+                let name = excerpt(&record.name.to_lowercase());
+                let message = format!("no field of `{name}` is ever set");
                 self.warn(
                     Cause::NeverSet,
                     first.span,
                     message,
-                    Some(Advice::plain("give it a value first, or correct the name")),
+                    Some(Advice::plain(SET_IT)),
                 );
             }
         }
@@ -439,32 +388,25 @@ impl<'a> Checker<'a> {
         let written = self.program.text(span);
         let twin = self.twin(written, variable).map(|twin| self.spelling(twin));
         let is_array = self.program.symbol(variable).is_array;
-        let keyword = || {
-            self.keywords
-                .mistaken_at(written)
-                .find(|k| k.len() == written.len())
-        };
-        let function = || {
-            let mut near = self.keywords.near(written).filter(|_| is_array);
-            let found = near.find(|(_, token)| matches!(token, Token::Function(_)));
-            found
-                .map(|(keyword, _)| keyword)
-                .filter(|_| written.trim_end_matches('$').len() > 2)
-        };
+        let keyword = self
+            .keywords
+            .mistaken_at(written)
+            .find(|it| it.len() == written.len());
+        let could_be_call = is_array && written.trim_end_matches('$').len() > 2;
+        let mut near = self.keywords.near(written).filter(|_| could_be_call);
+        let function = near
+            .find(|it| matches!(it.1, Token::Function(_)))
+            .map(|it| it.0);
         // `S1` and `B` are everyday names, but `l0` and `O5` are not.
         let number = number_like(written).filter(|_| !is_array && !written.starts_with(['S', 'B']));
         let number = number.filter(|_| !has(&self.usage[&variable], Access::Set));
-        if let Some(meant) = twin
-            .or_else(keyword)
-            .or_else(function)
-            .or(number.as_deref())
-        {
+        if let Some(meant) = twin.or(keyword).or(function).or(number.as_deref()) {
             return Some(Advice::did_you_mean(meant, span, self.program));
         }
-        // Blanks do not end a name, so `N 5TEP 2` is one.
-        written.match_indices(' ').find_map(|(blank, _)| {
-            let keyword = self.keywords.mistaken_at(&written[blank + 1..]).next()?;
-            let start = span.range().start + blank + 1;
+        // Spaces do not end a name, so `N 5TEP 2` is one.
+        written.match_indices(' ').find_map(|(space, _)| {
+            let keyword = self.keywords.mistaken_at(&written[space + 1..]).next()?;
+            let start = span.range().start + space + 1;
             let word = Span::new(start, start + keyword.len());
             Some(Advice::did_you_mean(keyword, word, self.program))
         })
@@ -514,15 +456,13 @@ impl<'a> Checker<'a> {
             let written = program.text(name.span);
             if written.contains('l') {
                 let [letter, digit] = ["I", "1"].map(|meant| written.replace('l', meant));
-                let meant = if names.contains(letter.as_str()) {
+                let meant = if names.contains(&*letter) {
                     letter
                 } else {
                     digit
                 };
-                let message = format!(
-                    "`{}` has a small L in a listing of capitals",
-                    excerpt(written)
-                );
+                let written = excerpt(written);
+                let message = format!("`{written}` has a small L in a listing of capitals");
                 let advice = Advice::did_you_mean(&meant, name.span, program);
                 self.warn(Cause::Other("look-alike"), name.span, message, Some(advice));
             }
@@ -561,12 +501,8 @@ impl<'a> Checker<'a> {
                     program.rules.resolving.significant_letters
                 );
                 let help = "spell them alike if they are one, or else rename one of them";
-                self.warn(
-                    Cause::Other("same-variable"),
-                    span,
-                    message,
-                    Some(Advice::plain(help)),
-                );
+                let advice = Some(Advice::plain(help));
+                self.warn(Cause::Other("same-variable"), span, message, advice);
             }
         }
     }

@@ -9,7 +9,7 @@ use language::resolve::program::{Kind, Record, RoutineId, RoutineKind, SymbolId}
 
 use super::flow::{Flow, callees};
 use super::tokens::Tokens;
-use super::usage::{Access, Usage, calls, usage};
+use super::usage::{Access, Usage, usage};
 
 const WIDTH: usize = 80;
 
@@ -32,7 +32,9 @@ pub fn xref(program: &Program) -> Result<String, String> {
         }
     }
     let mut callers: BTreeMap<RoutineId, Vec<usize>> = BTreeMap::new();
-    for (at, id) in calls(program) {
+    let mut calls = program.calls();
+    calls.sort_by_key(|&(at, ..)| at);
+    for (at, id, _) in calls {
         callers.entry(id).or_default().push(at);
         if program.routine(id).kind == RoutineKind::Procedure {
             report.uses[at].push(Use::Calls(id));
@@ -114,10 +116,8 @@ impl Report<'_> {
         let mut named: BTreeMap<String, Vec<RoutineId>> = BTreeMap::new();
         for (id, routine) in self.program.routines.iter().enumerate() {
             if routine.kind == kind && !routine.statements.is_empty() {
-                named
-                    .entry(routine.name.clone())
-                    .or_default()
-                    .push(RoutineId(id as u32));
+                let ids = named.entry(routine.name.clone()).or_default();
+                ids.push(RoutineId(id as u32));
             }
         }
         named
@@ -128,17 +128,10 @@ impl Report<'_> {
         self.heading("Functions", functions.len());
         for (name, ids) in functions {
             self.entry(&name);
-            self.lines(
-                "def",
-                ids.iter().map(|&id| program.routine(id).statements.start),
-            );
-            self.lines(
-                "callers",
-                ids.iter()
-                    .filter_map(|id| callers.get(id))
-                    .flatten()
-                    .copied(),
-            );
+            let heads = ids.iter().map(|&id| program.routine(id).statements.start);
+            self.lines("def", heads);
+            let calls = ids.iter().filter_map(|id| callers.get(id));
+            self.lines("callers", calls.flatten().copied());
         }
     }
 
@@ -150,25 +143,16 @@ impl Report<'_> {
         self.heading("Procedures", procedures.values().map(Vec::len).sum());
         for id in procedures.into_values().flatten() {
             let routine = program.routine(id);
-            let word = if routine.result.is_some() {
-                "FUNCTION"
-            } else {
-                "SUB"
+            let word = routine.result.map_or("SUB", |_| "FUNCTION");
+            let name = |&id: &SymbolId| {
+                program
+                    .record_of(id)
+                    .map_or_else(|| self.variable_name(id), record_name)
             };
-            let mut parameters: Vec<String> = routine
-                .parameters
-                .iter()
-                .map(|&parameter| match program.symbol(parameter).record {
-                    Some(id) => record_name(&program.records[id.0 as usize]),
-                    None => self.variable_name(parameter),
-                })
-                .collect();
+            let mut parameters = Vec::from_iter(routine.parameters.iter().map(name));
             parameters.dedup();
-            self.entry(&format!(
-                "{word} {}({})",
-                routine.name,
-                parameters.join(", ")
-            ));
+            let parameters = parameters.join(", ");
+            self.entry(&format!("{word} {}({parameters})", routine.name));
             self.lines("def", [routine.statements.start]);
             self.lines("callers", callers.get(&id).into_iter().flatten().copied());
 
@@ -202,11 +186,7 @@ impl Report<'_> {
         self.heading("Subroutines", entries.len());
         for (subroutine, total) in flow.subroutines.iter().zip(totals) {
             let entry = subroutine.entry;
-            self.entry(&format!(
-                "{}{}",
-                self.subroutine_name(entry),
-                self.title(entry)
-            ));
+            self.entry(&(self.subroutine_name(entry) + &self.heading_remark(entry)));
             self.lines("callers", subroutine.callers.iter().copied());
             self.uses(total.iter().map(|&(index, _)| all[index as usize]));
             if self.text.len() > limits::REPORT_BYTES {
@@ -233,8 +213,8 @@ impl Report<'_> {
 
     /// `A`, or `A()` for an array, or `A().X` for a field of its records.
     fn variable_name(&self, symbol: SymbolId) -> String {
-        let symbol = self.program.symbol(symbol);
-        match symbol.record.map(|id| &self.program.records[id.0 as usize]) {
+        let (record, symbol) = (self.program.record_of(symbol), self.program.symbol(symbol));
+        match record {
             Some(record) => {
                 record_name(record)
                     + &excerpt(symbol.name.strip_prefix(&record.name).unwrap_or_default())
@@ -245,7 +225,7 @@ impl Report<'_> {
 
     /// A subroutine's label, or else its line number.
     fn subroutine_name(&self, entry: usize) -> String {
-        let line = &self.program.listing.lines[self.program.statements[entry].line];
+        let line = self.program.line_of(entry);
         match self.tokens.label_of(line) {
             Some(label) if line.number.is_none() => excerpt(label),
             _ => self.program.line_label(entry).to_string(),
@@ -253,12 +233,9 @@ impl Report<'_> {
     }
 
     /// The remark at the start of a subroutine or just above it.
-    fn title(&self, entry: usize) -> String {
+    fn heading_remark(&self, entry: usize) -> String {
         let near = [entry, entry.saturating_sub(1)].map(|at| &self.program.statements[at]);
-        match near
-            .iter()
-            .find(|statement| matches!(statement.kind, Kind::Remark))
-        {
+        match near.iter().find(|it| matches!(it.kind, Kind::Remark)) {
             Some(remark) => format!("  {}", printable(&excerpt(self.program.text(remark.span)))),
             None => String::new(),
         }

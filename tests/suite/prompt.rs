@@ -325,3 +325,17 @@ fn a_command_that_calls_the_program_leaves_the_pause_as_it_was() {
     let run = with_routines("BREAK 6\nRUN\nPRINT fact(4)\nCONT\n");
     assert_eq!((pauses(&run), &*run.stdout), (vec!["6"], " 24 \n 6 \n"));
 }
+
+#[test]
+fn a_breakpoint_on_an_empty_last_branch_stops_only_there() {
+    for [head, first, last, end] in [
+        ["IF i = 1 THEN", "REM", "ELSE", "END IF"],
+        ["SELECT CASE i", "CASE 1", "CASE ELSE", "END SELECT"],
+    ] {
+        let program =
+            format!("10 FOR i = 1 TO 2\n20 {head}\n30 {first}\n40 {last}\n50 {end}\n60 NEXT\n");
+        let typed = program + "BREAK 40\nRUN\nPRINT i\n";
+        let run = Folder::new().run(&["--dialect", "extended"], &typed);
+        assert_eq!(run.stdout.trim(), "2", "{run:?}");
+    }
+}

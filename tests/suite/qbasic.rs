@@ -1,7 +1,7 @@
 //! What QBasic's programs need beyond the probes.
 
 use crate::markdown::fenced;
-use crate::support::basic;
+use crate::support::{Folder, basic};
 
 #[test]
 fn the_example_in_the_manual_runs_with_no_flag() {
@@ -152,4 +152,27 @@ fn extended_has_the_same_screen_words() {
         basic(&[], program, "").stdout,
         "top\n\nb\n   é 3  233  18\n"
     );
+}
+
+#[test]
+fn a_case_may_leave_out_is_and_a_constant_its_suffix() {
+    let program = "CONST s$ = \"hi\"\nSELECT CASE 2\nCASE = 1\nCASE = 2: PRINT s\nEND SELECT\n";
+    assert_eq!(basic(&[], program, "").stdout, "hi\n");
+}
+
+#[test]
+fn help_has_its_own_rows_and_not_those_that_they_replace() {
+    let asked = "HELP TIMER\nHELP SLEEP\nHELP CLS\n";
+    let help = Folder::new().run(&["--dialect", "qbasic"], asked).stdout;
+    let forms = Vec::from_iter(help.lines().filter(|row| !row.starts_with(' ')));
+    assert_eq!(
+        forms,
+        [
+            "TIMER ON, TIMER OFF, TIMER STOP",
+            "TIMER",
+            "SLEEP [seconds]",
+            "CLS [n]"
+        ]
+    );
+    assert!(help.contains("since midnight"), "{help}");
 }

@@ -27,6 +27,11 @@ fn shape(code: &str) -> String {
     code.replace(char::is_lowercase, "")
 }
 
+/// `SLEEP seconds` and `SLEEP [seconds]` have one outline.
+fn outline(code: &str) -> String {
+    shape(code).replace(['[', ']', ',', ' '], "")
+}
+
 impl Reference {
     pub fn new(rules: &Rules) -> Self {
         let dialect = rules.dialect;
@@ -62,6 +67,7 @@ impl Reference {
         let entries = self.topics.iter().flat_map(|topic| &topic.entries);
         let forms: Vec<&str> = entries.flat_map(|entry| code_in(entry.form)).collect();
         let shapes: HashSet<String> = forms.iter().map(|code| shape(code)).collect();
+        let outlines: HashSet<String> = forms.iter().map(|code| outline(code)).collect();
         let explained: HashSet<&str> = forms.into_iter().flat_map(words_in).collect();
 
         for mut topic in topics(parent.name()) {
@@ -76,7 +82,8 @@ impl Reference {
                     // Its ways are its own, so it only fills the gaps.
                     usable.any(|code| self.keywords(code).any(|word| !explained.contains(word)))
                 } else {
-                    let is_replaced = code_in(entry.form).any(|code| shapes.contains(&shape(code)));
+                    let is_replaced = code_in(entry.form).any(|code| shapes.contains(&shape(code)))
+                        || code_in(entry.form).all(|code| outlines.contains(&outline(code)));
                     usable.next().is_some() && !is_replaced
                 }
             });

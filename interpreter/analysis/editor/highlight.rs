@@ -22,11 +22,7 @@ pub enum Highlight {
 pub fn highlight(program: &Program) -> Vec<(Span, Highlight)> {
     let mut parts = coloured_tokens(program);
     for line in &program.listing.written {
-        let number = Span {
-            start: line.span.start,
-            end: line.body.start,
-        };
-        parts.push((number, Highlight::Label));
+        parts.push((line.digits(), Highlight::Label));
     }
     parts.retain(|(span, _)| span.start < span.end);
     parts.sort();
@@ -63,11 +59,7 @@ fn coloured_tokens(program: &Program) -> Vec<(Span, Highlight)> {
             // The token holds the keyword and all that follows it.
             Token::Data | Token::Image => {
                 span.start += text.bytes().take_while(u8::is_ascii_alphabetic).count() as u32;
-                let keyword = Span {
-                    start: lexeme.span.start,
-                    end: span.start,
-                };
-                parts.push((keyword, Highlight::Keyword));
+                parts.push((Span::of(lexeme.span.start, span.start), Highlight::Keyword));
                 Highlight::String
             }
             _ if text.starts_with(|c: char| c.is_ascii_alphabetic()) => Highlight::Keyword,

@@ -38,7 +38,7 @@ pub fn topics(dialect: &str) -> Vec<Topic> {
             let example = section.split("```basic\n").nth(1);
             let example = example.and_then(|rest| rest.split("```").next());
             for table in section.split("\n\n") {
-                let Some((_, heading)) = table.lines().next().and_then(cells) else {
+                let Some((_, heading)) = table.trim_start().lines().next().and_then(cells) else {
                     continue;
                 };
                 let is_about = match heading.strip_prefix("Meaning in ") {

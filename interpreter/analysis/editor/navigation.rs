@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use language::resolve::Program;
-use language::resolve::program::{Kind, RoutineId, Scope, SymbolId};
+use language::resolve::program::{Kind, Routine, RoutineId, Scope, SymbolId};
 use language::source::Span;
 use language::syntax::token::Token;
 
@@ -34,13 +34,9 @@ pub fn mentions(program: &Program) -> Vec<Mention> {
 
     // A FUNCTION's name is also a variable inside it, but to a reader it is the function.
     let mut routines = HashMap::new();
-    for routine in program
-        .routines
-        .iter()
-        .filter(|it| !it.statements.is_empty())
-    {
+    for routine in routines_of(program) {
         routines.insert(routine.name.as_str(), routine.first);
-        definitions.insert(routine_name(program, routine.statements.start));
+        definitions.insert(tokens.name_in(program.statements[routine.statements.start].span));
     }
     for lexeme in tokens.all {
         if let Token::Name(name) | Token::FnName(name) | Token::SubName(name) = lexeme.token
@@ -93,11 +89,8 @@ fn variables(program: &Program, tokens: &Tokens) -> BTreeMap<Span, Subject> {
                     .get(at + 1)
                     .is_some_and(|it| it.token == Token::Open);
                 let meaning = |owner| by_name.get(&(owner, name, is_array));
-                found.extend(
-                    meaning(owner)
-                        .or(meaning(None))
-                        .map(|&it| (lexeme.span, it)),
-                );
+                let subject = meaning(owner).or(meaning(None));
+                found.extend(subject.map(|&it| (lexeme.span, it)));
             }
         }
     }
@@ -117,13 +110,12 @@ pub(super) fn owner_of(program: &Program, line: usize) -> Option<RoutineId> {
     }
 }
 
-fn routine_name(program: &Program, head: usize) -> Span {
-    let head = program.statements[head].span;
-    let mut tokens = program.tree.tokens_in(head).iter();
-    let is_name = |token| matches!(token, Token::Name(_) | Token::FnName(_) | Token::SubName(_));
-    tokens
-        .find(|it| is_name(it.token))
-        .map_or(head, |it| it.span)
+/// Leaves out any whose head was not where a routine can begin.
+fn routines_of(program: &Program) -> impl Iterator<Item = &Routine> {
+    program
+        .routines
+        .iter()
+        .filter(|it| !it.statements.is_empty())
 }
 
 /// A line's label, and then its number.
@@ -131,11 +123,9 @@ fn line_names(program: &Program, index: usize) -> impl Iterator<Item = Span> {
     let line = &program.listing.lines[index];
     let first = program.tree.tokens_in(line.body).first();
     let label = first.filter(|it| matches!(it.token, Token::Label(_)));
-    let start = line.span.start as usize;
-    let head = program.text(Span::new(start, line.body.start as usize));
-    let number = Span::new(start, start + head.trim_end().len());
+
     let label = label.map(|it| it.span).into_iter();
-    label.chain(line.number.map(|_| number))
+    label.chain(line.number.map(|_| line.digits()))
 }
 
 /// A routine, a label, or a line that a GOSUB names.
@@ -151,21 +141,16 @@ pub struct Section {
 pub fn outline(program: &Program) -> Vec<Section> {
     let (statements, lines) = (&program.statements, &program.listing.lines);
     let mut sections = Vec::new();
-    for routine in program
-        .routines
-        .iter()
-        .filter(|it| !it.statements.is_empty())
-    {
-        let head = routine_name(program, routine.statements.start);
+    for routine in routines_of(program) {
+        let head = Tokens::new(program).name_in(statements[routine.statements.start].span);
         let spans = statements[routine.statements.clone()]
             .iter()
             .map(|it| it.span);
         sections.push(Section {
             name: program.text(head).into(),
             is_routine: true,
-            whole: spans.fold(head, |a, b| Span {
-                start: a.start.min(b.start),
-                end: a.end.max(b.end),
+            whole: spans.fold(head, |a, b| {
+                Span::of(a.start.min(b.start), a.end.max(b.end))
             }),
             head,
         });

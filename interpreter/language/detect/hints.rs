@@ -8,9 +8,9 @@ use crate::diagnostic::{Cause, Diagnostic, excerpt};
 use crate::dialects::Dialect;
 use crate::dialects::spelling::{B80, QB};
 use crate::resolve::Program;
-use crate::source::{Source, Span};
+use crate::source::Span;
 use crate::syntax::keywords::{begins_with_any, leading_word};
-use crate::syntax::listing::Listing;
+
 use crate::syntax::token::{Lexeme, Token, extent};
 use crate::syntax::vocabulary::spelt;
 
@@ -188,9 +188,5 @@ fn better_dialect(body: &str, program: &Program) -> Option<String> {
 
 /// Whether the statements of a line are sound, leaving aside what other lines should supply.
 pub fn reads_alone(body: &str, dialect: Dialect) -> bool {
-    let Ok(source) = Source::decode("", body.as_bytes()) else {
-        return false;
-    };
-    let program = Program::of_listing(Listing::of_one_line(Rc::new(source)), dialect.rules());
-    unread_lines(&program).is_empty()
+    Program::of_line(body, dialect.rules()).is_some_and(|it| unread_lines(&it).is_empty())
 }

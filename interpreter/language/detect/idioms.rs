@@ -64,8 +64,11 @@ fn written_clues(ms: &Program, dead: &DeadCode) -> Vec<Clue> {
     for line in lines(ms) {
         for (at, &Lexeme { token, span }) in line.iter().enumerate() {
             let rest = ms.text(extent(&line[at..]));
+            // This spares most tokens a whole comparison with any phrase.
+            let second = rest.as_bytes().get(1).map_or(b' ', u8::to_ascii_uppercase);
             let is_written = |&&(phrase, ..): &&Sign| {
-                (phrase.len() >= span.range().len() || rest.starts_with('&'))
+                (second == phrase.as_bytes()[1] || !second.is_ascii_graphic())
+                    && (phrase.len() >= span.range().len() || rest.starts_with('&'))
                     && strip_spelling(rest, phrase, true).is_some()
                     && !matches!(token, Token::Name(name) if own.contains(&name))
             };

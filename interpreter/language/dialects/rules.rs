@@ -116,8 +116,8 @@ pub struct Resolving {
     pub deftype_declares: bool,
     /// Every parameter of a procedure is BYREF.
     pub passes_by_reference: bool,
-    /// After `FUNCTION name$`, `name` means the function too.
-    pub procedures_own_names: bool,
+    /// After `FUNCTION name$` or `CONST name$`, `name` means it too.
+    pub strings_own_names: bool,
     /// `high.score` may be a plain variable, and not only a field.
     pub dots_in_names: bool,
     /// `\` works on integers of 16 bits. If not, on any whole numbers.

@@ -89,7 +89,7 @@ const MS: Rules = Rules {
         def_declares: false,
         deftype_declares: false,
         passes_by_reference: false,
-        procedures_own_names: false,
+        strings_own_names: false,
         dots_in_names: true,
         divides_integers: true,
         typed_arithmetic: false,
@@ -404,7 +404,7 @@ const QBASIC: Rules = {
     rules.resolving.dim_declares = true;
     rules.resolving.deftype_declares = true;
     rules.resolving.passes_by_reference = true;
-    rules.resolving.procedures_own_names = true;
+    rules.resolving.strings_own_names = true;
     rules.resolving.refuses_foreign_words = false;
     rules.resolving.dots_in_names = true;
     rules.resolving.typed_arithmetic = true;

@@ -21,32 +21,27 @@ pub fn needless_references(program: &Program, commands: usize) -> HashSet<Symbol
     let statements =
         &program.statements[..program.statements.partition_point(|one| one.line < lines)];
     let has = |test: fn(&Kind) -> bool| statements.iter().any(|one| test(&one.kind));
-    if !program.rules.resolving.passes_by_reference || has(|it| matches!(it, Kind::Fault(_))) {
+    if !program.rules.resolving.passes_by_reference || has(Kind::is_fault) {
         return HashSet::default();
     }
     // An error handler of the main program runs while calls are open.
     let has_handler = has(|kind| matches!(kind, Kind::OnError(_)));
     let is_in_call = |at: usize| has_handler || program.routine_at(at).is_some();
     // What may change, or be seen to change, while a call is open.
-    let (mut changing, mut calls) = (HashSet::default(), Vec::new());
-    for (at, Statement { kind, .. }) in statements.iter().enumerate() {
-        let mut set = Vec::from_iter(kind.places().map(|place| place.symbol));
-        match kind {
-            Kind::Call(id, arguments) => calls.push((*id, arguments)),
-            Kind::Command(_, arguments) => set.extend(arguments.iter().filter_map(referent)),
-            _ => {}
+    let mut changing = HashSet::default();
+    for (_, Statement { kind, .. }) in (0..).zip(statements).filter(|it| is_in_call(it.0)) {
+        changing.extend(kind.places().map(|place| place.symbol));
+        if let Kind::Command(_, arguments) = kind {
+            changing.extend(arguments.iter().filter_map(referent));
         }
-        changing.extend(set.into_iter().filter(|_| is_in_call(at)));
     }
-    program.walk(|at, expr| match &expr.kind {
-        ExprKind::Call(id, arguments) if at < statements.len() => calls.push((*id, arguments)),
-        _ => {}
-    });
+    let mut calls = program.calls();
+    calls.retain(|&(at, ..)| at < statements.len());
 
     let is_array = |symbol: &SymbolId| program.symbol(*symbol).is_array;
     for _ in 0..MOST_ROUNDS {
         let (known, any_array) = (changing.len(), changing.iter().any(is_array));
-        for &(id, arguments) in &calls {
+        for &(_, id, arguments) in &calls {
             let pairs = || program.routine(id).parameters.iter().zip(arguments);
             let passed = || {
                 pairs().filter_map(|(&parameter, argument)| Some((parameter, referent(argument)?)))

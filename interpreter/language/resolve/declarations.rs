@@ -105,7 +105,7 @@ impl Resolver<'_> {
             if let Some(value) = value.as_ref().filter(|_| !has_suffix) {
                 key.ty = value.ty;
             }
-            if !(has_suffix && key.ty == Type::Text) {
+            if !(has_suffix && key.ty == Type::Text) || self.rules.resolving.strings_own_names {
                 self.symbols.declare(owner, key, Declared::Plain(key.ty));
             }
             let symbol = self.symbol(owner, Scope::Constant, place, key.ty);

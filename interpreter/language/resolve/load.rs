@@ -23,12 +23,19 @@ impl Program {
         Self::with_commands(listing, rules, &[])
     }
 
+    /// `text` as the body of a single line, with no other lines.
+    pub fn of_line(text: &str, rules: Rules) -> Option<Self> {
+        let source = Rc::new(Source::decode("", text.as_bytes()).ok()?);
+        Some(Self::of_listing(Listing::of_one_line(source), rules))
+    }
+
     /// The listing's last lines are commands from the prompt, one for each of `scopes`. A command
     /// sees the variables of its routine, if it has one.
     pub fn with_commands(mut listing: Listing, rules: Rules, scopes: &[Option<RoutineId>]) -> Self {
         let tree = parse(&mut listing, &rules);
         let problems = listing.problems.len();
         let program = Self::resolve(listing, tree, rules, scopes, HashSet::default());
+        // Which arguments need a reference shows only in the resolved program, so it may take two goes.
         let by_value = needless_references(&program, scopes.len());
         if by_value.is_empty() {
             return program;

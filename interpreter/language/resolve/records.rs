@@ -168,6 +168,9 @@ impl Resolver<'_> {
         span: Span,
     ) -> Resolved<Option<(FieldType, &[SymbolId])>> {
         let shown = self.symbols.shown(name);
+        if self.symbols.records.is_empty() && !shown.contains('.') {
+            return Ok(None);
+        }
         let text = self.text(span).trim_start_matches(['(', ' ']);
         let Some(record) = self.symbols.record_of(name, is_array) else {
             let why = shown

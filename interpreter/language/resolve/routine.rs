@@ -35,9 +35,8 @@ impl Resolver<'_> {
         let result = (written.word != RoutineWord::Sub)
             .then(|| self.symbols.of(Some(id), scope, written.name, key, span));
         // `name$` and `name` are two things, unless the dialect has one name for a procedure.
-        let is_apart = key.ty == Type::Text
-            && written.ty.is_none()
-            && !self.rules.resolving.procedures_own_names;
+        let is_apart =
+            key.ty == Type::Text && written.ty.is_none() && !self.rules.resolving.strings_own_names;
         if kind == RoutineKind::Procedure && !is_apart {
             self.ahead.procedure_stems.entry(key.stem).or_insert(id);
         }

@@ -87,8 +87,7 @@ impl Checker<'_> {
 
     fn line(&mut self, line: &Line, tokens: &[Lexeme]) {
         let source = &self.program.listing.source;
-        let text = source.slice(line.span);
-        let number = Span::of(line.span.start, line.body.start);
+        let (text, number) = (source.slice(line.span), line.digits());
         let is_indented = source.rows[source.row_of(line.span)].start < line.span.start;
         let rule = "no space comes before a line number";
         self.require(!is_indented, number, 5, rule);

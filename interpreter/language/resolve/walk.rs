@@ -11,6 +11,11 @@ impl Program {
         &self.symbols[usize::from(id.0)]
     }
 
+    /// The record of which a symbol is a leaf.
+    pub fn record_of(&self, id: SymbolId) -> Option<&Record> {
+        Some(&self.records[self.symbol(id).record?.0 as usize])
+    }
+
     pub fn routine(&self, id: RoutineId) -> &Routine {
         &self.routines[id.0 as usize]
     }
@@ -61,6 +66,22 @@ impl Program {
                 value.walk(&mut |expr| visit(at, expr));
             }
         }
+    }
+
+    /// Each call of a DEF, SUB or FUNCTION: its statement, the routine and the arguments.
+    pub fn calls(&self) -> Vec<(usize, RoutineId, &[Expr])> {
+        let mut calls = Vec::new();
+        for (at, statement) in self.statements.iter().enumerate() {
+            if let Kind::Call(id, arguments) = &statement.kind {
+                calls.push((at, *id, &arguments[..]));
+            }
+        }
+        self.walk(|at, expr| {
+            if let ExprKind::Call(id, arguments) = &expr.kind {
+                calls.push((at, *id, arguments));
+            }
+        });
+        calls
     }
 
     pub fn uses(&self, builtin: Builtin) -> bool {
@@ -124,6 +145,10 @@ impl Kind {
             Self::Restore(_, to) | Self::Run(to) | Self::OnError(to) => to.as_mut_slice(),
             _ => &mut [],
         }
+    }
+
+    pub fn is_fault(&self) -> bool {
+        matches!(self, Self::Fault(_))
     }
 
     pub fn is_gosub(&self) -> bool {

@@ -22,6 +22,13 @@ pub struct Line {
     pub body: Span,
 }
 
+impl Line {
+    /// Where its number is written.
+    pub fn digits(&self) -> Span {
+        Span::of(self.span.start, self.body.start)
+    }
+}
+
 /// A file that INCLUDE has added to the source.
 #[derive(Clone, Debug)]
 pub struct Included {
@@ -280,8 +287,8 @@ impl Listing {
             if let [.., earlier, _] = versions {
                 let row = self.source.row_of(earlier.span) + 1;
                 let message = format!("repeated line number; this replaces row {row} of the file");
-                let number = Span::of(last.span.start, last.body.start);
-                self.warn(Cause::RepeatedLine, number, message);
+
+                self.warn(Cause::RepeatedLine, last.digits(), message);
                 if self.source.slice(last.body).chars().all(is_space) {
                     continue;
                 }

@@ -9,7 +9,7 @@ pub fn bracket(clause: &mut Vec<Lexeme>) {
     for at in (1..clause.len()).rev() {
         let takes_in: fn(Token) -> bool = match (clause[at - 1].token, clause[at].token) {
             (Caret, Minus | Plus | TightNot) => |operator| operator == Caret,
-            (before, Not) if is_tighter_than_not(before) => is_tighter_than_not,
+            (before, Not) if before.is_tighter_than_not() => Token::is_tighter_than_not,
             _ => continue,
         };
         let end = at + operand_length(&clause[at..], takes_in);
@@ -18,15 +18,6 @@ pub fn bracket(clause: &mut Vec<Lexeme>) {
             clause.insert(at, Open.at(Span::at(clause[at].span.start)));
         }
     }
-}
-
-fn is_tighter_than_not(token: Token) -> bool {
-    let compares = matches!(token, Equals | Relation(_) | Near | Min | Max);
-    compares
-        || matches!(
-            token,
-            Plus | Minus | Modulo(_) | Backslash | Star | Slash | Caret
-        )
 }
 
 /// How many tokens there are up to the first operator outside brackets that is not taken in.

@@ -85,6 +85,16 @@ impl Token {
         matches!(self, Self::Colon | Self::Then | Self::Else)
     }
 
+    /// Whether it is a comparison, or an operator of arithmetic.
+    pub fn is_tighter_than_not(self) -> bool {
+        use Token::*;
+        matches!(self, Equals | Relation(_) | Near | Min | Max)
+            || matches!(
+                self,
+                Plus | Minus | Modulo(_) | Backslash | Star | Slash | Caret
+            )
+    }
+
     fn is_atom(self) -> bool {
         self.takes_brackets() || matches!(self, Self::Number | Self::Text)
     }
