@@ -79,11 +79,11 @@ pub struct Fix {
 }
 
 impl Diagnostic {
-    pub fn error(code: impl Into<Cause>, span: Span, message: impl Into<String>) -> Self {
+    pub fn error(code: Cause, span: Span, message: impl Into<String>) -> Self {
         let message = message.into();
         Self {
             severity: Severity::Error,
-            code: code.into(),
+            code,
             span,
             message,
             notes: Vec::new(),
@@ -93,14 +93,14 @@ impl Diagnostic {
         }
     }
 
-    pub fn warning(code: impl Into<Cause>, span: Span, message: impl Into<String>) -> Self {
+    pub fn warning(code: Cause, span: Span, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Warning,
             ..Self::error(code, span, message)
         }
     }
 
-    pub fn note(code: impl Into<Cause>, span: Span, message: impl Into<String>) -> Self {
+    pub fn note(code: Cause, span: Span, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Note,
             ..Self::error(code, span, message)
@@ -177,24 +177,8 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-// For the tools that still give their codes as strings.
-impl From<&'static str> for Cause {
-    fn from(code: &'static str) -> Self {
-        match code {
-            "limit" => Self::Limit,
-            _ => Self::Other(code),
-        }
-    }
-}
-
 impl PartialEq<&str> for Cause {
     fn eq(&self, code: &&str) -> bool {
         self.name() == *code
-    }
-}
-
-impl FromIterator<Cause> for Vec<&str> {
-    fn from_iter<I: IntoIterator<Item = Cause>>(causes: I) -> Self {
-        causes.into_iter().map(Cause::name).collect()
     }
 }

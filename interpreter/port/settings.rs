@@ -69,7 +69,7 @@ pub fn settings(basic: &Basic, options: &Options) -> Settings {
         ("PACING", needs.pacing),
         ("KEYS", uses(Builtin::Inkey) || uses(Builtin::InputText) || needs.screen),
         ("FILES", uses(Builtin::Open)),
-        ("BLANKS_ARRAYS", uses(Builtin::Blank)),
+        ("BLANKS_ARRAYS", uses(Builtin::Empty)),
         ("DIM_DECLARES", resolving.dim_declares),
         ("LISTS_GROW", running.lists_grow),
         ("FOR_TESTS_FIRST", resolving.for_tests_first),

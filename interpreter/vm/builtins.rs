@@ -102,7 +102,7 @@ Rtrim => text!(self.string(args[0]).trim_end_matches(' ').to_owned()),
 
             // Arrays and DATA.
             Erase => done!(self.erase(args[0].array())),
-            Blank => self.blank(args[0].array()),
+            Empty => self.blank(args[0].array()),
             LowerBound => number!(self.bounds_of(args[0].array(), args.get(1).copied())?.0 as f64),
             UpperBound => number!(self.bounds_of(args[0].array(), args.get(1).copied())?.1 as f64),
             Pack => self.pack(slot, args[0].array()),

@@ -7,7 +7,7 @@ mod values;
 
 use std::collections::HashSet;
 
-use language::diagnostic::{Diagnostic, cut_short, excerpt};
+use language::diagnostic::{Cause, Diagnostic, cut_short, excerpt};
 use language::resolve::Program;
 use language::resolve::program::{Expr, ExprKind, Kind, SymbolId};
 use language::source::Span;
@@ -25,7 +25,7 @@ pub fn porting_notes(program: &Program) -> Vec<Diagnostic> {
     if let Some(statement) = program.statements.get(MOST_STATEMENTS) {
         let message =
             format!("a listing of over {MOST_STATEMENTS} statements is not searched for traps");
-        return vec![Diagnostic::note("limit", statement.span, message)];
+        return vec![Diagnostic::note(Cause::Limit, statement.span, message)];
     }
     let (flow, usage) = (&Flow::new(program), &usage(program));
     let bodies = &bodies(
@@ -79,7 +79,7 @@ pub fn porting_notes(program: &Program) -> Vec<Diagnostic> {
     traps.new_games();
     for found in crate::check(program)
         .into_iter()
-        .filter(|found| found.code == "same-variable")
+        .filter(|found| found.code == Cause::Other("same-variable"))
     {
         traps.note(
             "two-spellings",
@@ -126,7 +126,7 @@ struct Traps<'a> {
 impl Traps<'_> {
     fn note(&mut self, code: &'static str, span: Span, message: String, help: &str) {
         self.notes
-            .push(Diagnostic::note(code, span, message).with_help(help));
+            .push(Diagnostic::note(Cause::Other(code), span, message).with_help(help));
     }
 
     fn quote(&self, span: Span) -> String {

@@ -11,7 +11,7 @@ fn codes(lines: &str) -> Vec<&'static str> {
         .map(|(line, n)| format!("{n}0 {line}\n"));
     let source = Source::decode("a.bas", numbered.collect::<String>().as_bytes());
     let notes = porting_notes(&detect::parse(source.unwrap(), None));
-    notes.iter().map(|note| note.code).collect()
+    notes.iter().map(|note| note.code.name()).collect()
 }
 
 #[test]

@@ -182,7 +182,7 @@ builtins! {
     /// Forgets an array.
     Erase("W") -> Nothing, ACTS, "erase";
     /// Empties every element, and lets DIM run for the array again.
-    Blank("W") -> Nothing, ACTS, "blank";
+    Empty("W") -> Nothing, ACTS, "blank";
     LowerBound("w|wi") -> Whole, READS | FAILS, "lower_bound", "LBOUND" Unset EXT | QB;
     UpperBound("w|wi") -> Whole, READS | FAILS, "upper_bound", "UBOUND" Unset EXT | QB;
     /// CHANGE, between a string and an array of its length and codes.

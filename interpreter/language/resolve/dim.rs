@@ -61,7 +61,7 @@ impl Resolver<'_> {
             );
             for &symbol in symbols.iter().filter(|_| word == DimWord::Redim) {
                 let array = self.reference_to(Place::whole(symbol, self.span));
-                self.push(Kind::Command(Builtin::Blank, vec![array]));
+                self.push(Kind::Command(Builtin::Empty, vec![array]));
             }
             let declares = word == DimWord::Static
                 || (word == DimWord::Dim && self.rules.resolving.dim_declares);

@@ -169,7 +169,7 @@ impl Resolver<'_> {
         let lacks_first = written.first().is_some_and(ast::Expr::is_missing);
         let asks_for_seed = self.rules.resolving.randomize_question.is_some();
         let builtin = match (builtin, written) {
-            (Blank | Erase, [array]) => return self.erase(builtin, array),
+            (Empty | Erase, [array]) => return self.erase(builtin, array),
             (GetRecord | PutRecord, [_, _, _]) if self.rules.syntax.declarations => {
                 return self.transfer(builtin, written);
             }

@@ -108,7 +108,7 @@ static KEYWORDS: &[(&str, Token, Found, Dialects)] = &[
     ("DEFSTR", DefType(Type::Text), Head, LATER),
     ("EQV", Eqv, Infix, MS | B80 | QB),
     ("ERASE", Erase(B::Erase), Head, MS | B80),
-    ("ERASE", Erase(B::Blank), Head, EXT | QB),
+    ("ERASE", Erase(B::Empty), Head, EXT | QB),
     ("IMP", Imp, Infix, MS | B80 | QB),
     ("LPRINT", LinePrint, Head, LATER),
     ("MOD", Modulo(Op::Remainder), Infix, MS | B80),

@@ -130,7 +130,7 @@ impl Lowerer<'_> {
         }
         let first = written.first().and_then(place_in);
         match (builtin, &arguments[..]) {
-            (Blank | Erase, _) if first.is_some_and(|(id, _)| root(self.basic, id) != id) => {
+            (Empty | Erase, _) if first.is_some_and(|(id, _)| root(self.basic, id) != id) => {
                 Ok(Vec::new())
             }
             _ if builtin.row().helper == "ignore" => {
