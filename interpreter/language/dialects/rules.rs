@@ -124,6 +124,8 @@ pub struct Resolving {
     pub divides_integers: bool,
     /// Every literal and result has a type of its own, so `200 * 200` overflows an integer.
     pub typed_arithmetic: bool,
+    /// `a(n) = f` evaluates `f` before `n`.
+    pub value_comes_first: bool,
     /// What a `STRING * n` is full of until it is set.
     pub unset_character: char,
     /// A DEF's parameter hides the global of its name from the functions that it calls, too.

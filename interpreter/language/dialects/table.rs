@@ -93,6 +93,7 @@ const MS: Rules = Rules {
         dots_in_names: true,
         divides_integers: true,
         typed_arithmetic: false,
+        value_comes_first: false,
         unset_character: ' ',
         def_has_dynamic_scope: true,
         resumes_at_colon: true,
@@ -408,6 +409,7 @@ const QBASIC: Rules = {
     rules.resolving.refuses_foreign_words = false;
     rules.resolving.dots_in_names = true;
     rules.resolving.typed_arithmetic = true;
+    rules.resolving.value_comes_first = true;
     rules.resolving.unset_character = '\0';
     rules.resolving.real = Type::Single;
     rules.resolving.randomize_question = Some("Random-number seed (-32768 to 32767)? ");

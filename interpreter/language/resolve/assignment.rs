@@ -47,15 +47,19 @@ impl Resolver<'_> {
         }
     }
 
-    /// Pins the subscripts that would give another result if `value` came before them.
-    fn order(&mut self, place: &mut Place, value: &Expr, steps: &mut Vec<Assignment>) {
+    /// Whether the order in which a place's subscripts and its new value are evaluated could show.
+    fn order_shows(&self, place: &Place, value: &Expr) -> bool {
         let writes = |expr: &Expr| self.ahead.calls_can_write && expr.has_call();
-        let clashes = |subscript: &Expr| {
+        place.subscripts.iter().any(|subscript| {
             writes(value)
                 || (subscript.acts() && value.acts())
                 || (writes(subscript) && !value.is_literal())
-        };
-        if place.subscripts.iter().any(clashes) {
+        })
+    }
+
+    /// Pins the subscripts, if they would give another result after `value`.
+    fn order(&mut self, place: &mut Place, value: &Expr, steps: &mut Vec<Assignment>) {
+        if self.order_shows(place, value) {
             for subscript in &mut place.subscripts {
                 self.pin(subscript, steps);
             }
@@ -119,8 +123,12 @@ impl Resolver<'_> {
             return Ok(steps);
         }
         let mut place = self.place(only)?;
-        let value = self.stored(value, self.ty(place.symbol))?;
-        self.order(&mut place, &value, &mut steps);
+        let mut value = self.stored(value, self.ty(place.symbol))?;
+        if !self.rules.resolving.value_comes_first {
+            self.order(&mut place, &value, &mut steps);
+        } else if self.order_shows(&place, &value) {
+            self.pin(&mut value, &mut steps);
+        }
         self.store(only, place, value, &mut steps)?;
         Ok(steps)
     }

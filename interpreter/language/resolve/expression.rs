@@ -1,7 +1,7 @@
 //! Gives each expression its type, and makes its conversions explicit.
 
 use super::program::*;
-use super::typed_arithmetic::{is_all_digits, literal_type, unrounded, widest};
+use super::typed_arithmetic::{literal_type, unrounded, widest};
 use super::unset::Meaning;
 use super::{Resolved, Resolver, fault};
 use crate::diagnostic::Cause;
@@ -122,7 +122,7 @@ impl Resolver<'_> {
         let (rules, text) = (&self.rules, self.text(span));
         let ty = match suffix {
             Some(ty) => ty,
-            None if rules.resolving.typed_arithmetic && is_all_digits(text) => literal_type(value),
+            None if rules.resolving.typed_arithmetic => literal_type(text, value),
             None if has_many_digits(text)
                 && (rules.syntax.long_numerals_are_double || self.names_a_double()) =>
             {

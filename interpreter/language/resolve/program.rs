@@ -305,7 +305,7 @@ pub struct Dim {
 }
 
 /// The value has the type of the place. Where the order could show, earlier assignments have put
-/// the subscripts in temporaries, so a port may evaluate the value first.
+/// the subscripts or the value in temporaries, so a port may evaluate either first.
 #[derive(Clone, Debug)]
 pub struct Assignment {
     pub place: Place,

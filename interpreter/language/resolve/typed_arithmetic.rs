@@ -6,17 +6,15 @@
 
 use super::program::{Expr, ExprKind, Type};
 
-/// Whether a numeral is written as a whole number.
-pub fn is_all_digits(numeral: &str) -> bool {
-    let digits = numeral.trim_matches(['(', ')', ' ', '+']);
-    digits.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-pub fn literal_type(whole_number: f64) -> Type {
-    match whole_number {
-        ..=32_767.0 => Type::Integer,
-        ..=2_147_483_647.0 => Type::Long,
-        _ => Type::Double,
+/// The type of a number that has no suffix. Even leading zeros count, so `0.1234567` is a double.
+pub fn literal_type(text: &str, value: f64) -> Type {
+    let mantissa = text.split(['E', 'e']).next().unwrap_or(text);
+    let is_whole = !text.contains(['.', 'E', 'e']);
+    match value {
+        ..=32_767.0 if is_whole => Type::Integer,
+        ..=2_147_483_647.0 if is_whole => Type::Long,
+        _ if mantissa.bytes().filter(u8::is_ascii_digit).count() > 7 => Type::Double,
+        _ => Type::Single,
     }
 }
 
