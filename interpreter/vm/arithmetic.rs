@@ -4,7 +4,7 @@ use language::dialects::rules::Rounding;
 use language::resolve::program::{Operator, Type};
 
 use super::library::numerals;
-use super::real::{EXACT_INDEXES, Real};
+use super::real::Real;
 use super::state::Vm;
 use super::step::{Cause, Step, fault};
 use crate::compile::code::{Operand, Reg};
@@ -59,14 +59,13 @@ impl<N: Real> Vm<N> {
         }))
     }
 
-    pub fn convert(&mut self, ty: Type, to: Reg, value: f64) -> Step {
-        let converted = match ty {
+    pub fn converted(&self, ty: Type, value: f64) -> Step<f64> {
+        Ok(match ty {
             Type::Integer => self.integer(value)?,
             Type::Long => self.long(value)?,
             Type::Single => (value as f32).into(),
             Type::Double | Type::Text => value,
-        };
-        self.set_number(to, converted)
+        })
     }
 
     fn rounded(&self, value: f64) -> f64 {
@@ -147,7 +146,6 @@ impl<N: Real> Vm<N> {
     }
 
     /// An argument that must be an integer from `lowest` to `highest`.
-    #[inline(always)]
     pub fn ranged(
         &self,
         operand: Operand,
@@ -155,28 +153,7 @@ impl<N: Real> Vm<N> {
         lowest: usize,
         highest: usize,
     ) -> Step<usize> {
-        match self.small_integer(operand) {
-            Some(value) if lowest <= value && value <= highest => Ok(value),
-            _ => self.rounded_in_range(self.number(operand), what, lowest, highest),
-        }
-    }
-
-    /// A quick conversion for what nearly every subscript, position and length is.
-    #[inline(always)]
-    pub fn small_integer(&self, operand: Operand) -> Option<usize> {
-        self.real(operand.reg())
-            .index(0)
-            .filter(|&value| value < EXACT_INDEXES)
-    }
-
-    #[cold]
-    pub fn rounded_in_range(
-        &self,
-        value: f64,
-        what: &str,
-        lowest: usize,
-        highest: usize,
-    ) -> Step<usize> {
+        let value = self.number(operand);
         let whole = self.whole(value);
         if lowest as f64 <= whole && whole <= highest as f64 {
             return Ok(whole as usize);

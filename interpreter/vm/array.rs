@@ -5,7 +5,7 @@ use std::mem::{replace, swap};
 use language::resolve::program::SymbolId;
 
 use super::memory::{Memory, Text};
-use super::real::EXACT_INDEXES;
+use super::real::Real;
 use super::step::Step;
 
 /// The bound of an array that is used with no DIM.
@@ -21,127 +21,118 @@ pub enum Origin {
     Erased,
 }
 
-/// One of the three vectors holds the cells, with the last subscript changing fastest.
+/// The values that one subscript can take.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Dimension {
+    pub lowest: i64,
+    pub extent: usize,
+}
+
+impl Dimension {
+    pub fn highest(self) -> i64 {
+        self.lowest + self.extent as i64 - 1
+    }
+
+    /// How many subscripts come before this one, if it is within the bounds.
+    pub fn offset(self, subscript: i64) -> Option<usize> {
+        let offset = usize::try_from(subscript.checked_sub(self.lowest)?).ok()?;
+        (offset < self.extent).then_some(offset)
+    }
+}
+
 /// Its size is a power of two, so that finding one takes no multiplication.
 #[derive(Default)]
 #[repr(align(128))]
 pub struct Array<N> {
-    /// How many values each subscript can take. Empty until the array is made.
-    pub extents: Vec<usize>,
-    /// The lowest value of each subscript.
-    pub lowest: Vec<i64>,
-    /// The first two of those as `Real::index` takes them. If it could not, they suit no subscript.
-    pub bases: [u64; 2],
-    /// Numbers with one subscript are kept apart, so that one comparison checks rank and bound.
-    pub list: Vec<N>,
-    pub table: Vec<N>,
+    /// Empty until the array is made.
+    pub dimensions: Vec<Dimension>,
+    /// One of these two holds the cells, with the last subscript changing fastest.
+    pub numbers: Vec<N>,
     pub texts: Vec<Text>,
-    /// The extents of `table` if there are two, and otherwise zeros.
-    pub grid: (usize, usize),
     pub origin: Origin,
+    /// The bits of the lowest subscript, once biased, if this is a list. Then the same for the rows
+    /// and the columns of a table, with their extents.
+    list: u64,
+    table: [(u64, u64); 2],
 }
 
-impl<N: Default> Array<N> {
-    pub fn new(
-        lowest: &[i64],
-        extents: &[usize],
-        is_text: bool,
-        memory: &mut Memory,
-    ) -> Step<Self> {
-        let count = extents
-            .iter()
-            .fold(1, |count: usize, &extent| count.saturating_mul(extent));
-        let base = |at: usize| {
-            let base = lowest.get(at).and_then(|&low| usize::try_from(low).ok());
-            base.filter(|base| base.saturating_add(extents[at]) < EXACT_INDEXES)
-                .map_or(1 << 62, |base| base as u64)
-        };
-        let mut array = Self {
-            extents: extents.to_vec(),
-            lowest: lowest.to_vec(),
-            bases: [base(0), base(1)],
-            ..Self::default()
-        };
-        match *extents {
-            _ if is_text => array.texts = cells(count, memory)?,
-            [_] if count < EXACT_INDEXES => array.list = cells(count, memory)?,
-            [rows, columns] if rows.max(columns) < EXACT_INDEXES => {
-                (array.table, array.grid) = (cells(count, memory)?, (rows, columns));
-            }
-            _ => array.table = cells(count, memory)?,
-        }
+impl<N: Real> Array<N> {
+    pub fn new(dimensions: &[Dimension], is_text: bool, memory: &mut Memory) -> Step<Self> {
+        let mut array = Self::default();
+        array.resize(dimensions, is_text, memory)?;
         Ok(array)
     }
 
-    pub fn numbers(&mut self) -> &mut [N] {
-        if self.list.is_empty() {
-            &mut self.table
+    /// Gives it these dimensions, and as many more cells as they need.
+    pub fn resize(&mut self, dimensions: &[Dimension], is_text: bool, memory: &mut Memory) -> Step {
+        /// No subscript has the bits of this NaN, or of those that follow it.
+        const NO_LIST: u64 = f64::INFINITY.to_bits() + 1;
+        let extents = dimensions.iter().map(|dimension| dimension.extent);
+        let count = extents.fold(1, usize::saturating_mul);
+        if is_text {
+            lengthen(&mut self.texts, count, memory)?;
         } else {
-            &mut self.list
+            lengthen(&mut self.numbers, count, memory)?;
         }
+        let biased = |it: Dimension| {
+            let [lowest, highest] = [it.lowest, it.highest()].map(|end| N::from_f64(end as f64));
+            let is_small = lowest.is_small() && highest.is_small();
+            is_small.then(|| ((lowest + N::BIAS).bits(), it.extent as u64))
+        };
+        let biased: Option<Vec<_>> = dimensions.iter().copied().map(biased).collect();
+        (self.list, self.table) = match biased.as_deref() {
+            Some(&[(lowest, _)]) => (lowest, Default::default()),
+            Some(&[rows, columns]) => (NO_LIST, [rows, columns]),
+            _ => (NO_LIST, Default::default()),
+        };
+        self.dimensions = dimensions.to_vec();
+        Ok(())
     }
 
-    /// The lowest and the highest value of a subscript.
-    pub fn bounds(&self, dimension: usize) -> (i64, i64) {
-        let lowest = self.lowest[dimension];
-        (lowest, lowest + self.extents[dimension] as i64 - 1)
+    /// The quick way to a cell of a list, from a whole subscript plus [`Real::BIAS`]. The index is
+    /// past the last cell if the subscript is out of range, or if this is no such list.
+    #[inline(always)]
+    pub fn in_list(&self, i: N) -> Option<usize> {
+        i.bits().wrapping_sub(self.list).try_into().ok()
+    }
+
+    #[inline(always)]
+    pub fn in_table(&self, i: N, j: N) -> Option<usize> {
+        let [(top, rows), (left, columns)] = self.table;
+        let row = Some(i.bits().wrapping_sub(top)).filter(|&row| row < rows)?;
+        let column = Some(j.bits().wrapping_sub(left)).filter(|&column| column < columns)?;
+        Some((row * columns + column) as usize)
+    }
+
+    pub fn count(&self) -> usize {
+        self.numbers.len() + self.texts.len()
     }
 
     /// Takes the elements of `old` whose subscripts are within this array's bounds.
     pub fn take_from(&mut self, old: &mut Self) {
-        for from in 0..old.extents.iter().product() {
+        for from in 0..old.count() {
             let (mut rest, mut to, mut stride) = (from, Some(0), 1);
-            for at in (0..old.extents.len()).rev() {
-                let offset = (rest % old.extents[at]) as i64 + old.lowest[at] - self.lowest[at];
-                let offset = usize::try_from(offset)
-                    .ok()
-                    .filter(|&offset| offset < self.extents[at]);
+            for (was, is) in old.dimensions.iter().zip(&self.dimensions).rev() {
+                let offset = is.offset(was.lowest + (rest % was.extent) as i64);
                 to = to.zip(offset).map(|(to, offset)| to + offset * stride);
-                (rest, stride) = (rest / old.extents[at], stride * self.extents[at]);
+                (rest, stride) = (rest / was.extent, stride * is.extent);
             }
             match to {
-                Some(to) if self.texts.is_empty() => {
-                    swap(&mut self.numbers()[to], &mut old.numbers()[from])
-                }
+                Some(to) if self.texts.is_empty() => self.numbers[to] = old.numbers[from],
                 Some(to) => swap(&mut self.texts[to], &mut old.texts[from]),
                 None => {}
             }
         }
     }
 
-    /// Lengthens a list where it is, if it can. Room is doubled, so a list can grow by one at little cost.
-    pub fn lengthen(
-        &mut self,
-        lowest: &[i64],
-        extents: &[usize],
-        memory: &mut Memory,
-    ) -> Step<bool> {
-        let (&[old], &[new]) = (&self.extents[..], extents) else {
-            return Ok(false);
-        };
-        if self.lowest != lowest
-            || new < old
-            || new.saturating_add(lowest[0].unsigned_abs() as usize) >= EXACT_INDEXES
-        {
-            return Ok(false);
-        }
-        if self.texts.is_empty() {
-            lengthen(&mut self.list, new, memory)?
-        } else {
-            lengthen(&mut self.texts, new, memory)?
-        }
-        self.extents[0] = new;
-        Ok(true)
-    }
-
     pub fn release(mut self, memory: &mut Memory) {
         self.texts.drain(..).for_each(|text| memory.release(text));
         memory.release(self.texts);
-        memory.release(self.list);
-        memory.release(self.table);
+        memory.release(self.numbers);
     }
 }
 
+/// Room is doubled, so a list can grow by one at little cost.
 fn lengthen<T: Default>(cells: &mut Vec<T>, count: usize, memory: &mut Memory) -> Step {
     if cells.capacity() < count {
         let mut longer = memory.allocate(count.max(2 * cells.len()))?;
@@ -150,12 +141,6 @@ fn lengthen<T: Default>(cells: &mut Vec<T>, count: usize, memory: &mut Memory) -
     }
     cells.resize_with(count, T::default);
     Ok(())
-}
-
-fn cells<T: Default>(count: usize, memory: &mut Memory) -> Step<Vec<T>> {
-    let mut cells = memory.allocate(count)?;
-    cells.resize_with(count, T::default);
-    Ok(cells)
 }
 
 /// All the arrays, and the one that each symbol stands for now.
@@ -173,14 +158,12 @@ pub struct Arrays<N> {
 pub const LOCAL: usize = 1 << 16;
 
 impl<N> Arrays<N> {
-    #[inline]
     pub fn bound(&self, binding: usize) -> &Array<N> {
         self.globals
             .get(binding)
             .unwrap_or_else(|| &self.locals[binding - LOCAL])
     }
 
-    #[inline]
     pub fn bound_mut(&mut self, binding: usize) -> &mut Array<N> {
         self.globals
             .get_mut(binding)

@@ -1,11 +1,11 @@
 //! DIM, and finding an element.
 
-use std::mem::take;
+use std::mem::{replace, take};
 
 use language::diagnostic::{Cause, counted};
 use language::resolve::program::{SymbolId, Type};
 
-use super::array::{Array, IMPLIED_BOUND, Origin};
+use super::array::{Array, Dimension, IMPLIED_BOUND, Origin};
 use super::memory::copy;
 use super::real::Real;
 use super::state::Vm;
@@ -21,35 +21,35 @@ impl<N: Real> Vm<N> {
         self.code.program.symbol(symbol).ty == Type::Text
     }
 
-    /// The dialect's lower bounds, for so many subscripts.
-    fn usual_lowest(&self, rank: usize) -> Vec<i64> {
-        vec![self.rules.resolving.lowest_subscript as i64; rank]
-    }
-
-    /// The extents that go with the upper bounds in `bounds`.
-    pub fn extents_for(&self, array: SymbolId, bounds: &[Operand]) -> Step<Vec<usize>> {
-        self.extents_from(array, &self.usual_lowest(bounds.len()), bounds)
-    }
-
-    fn extents_from(
+    /// The dimensions with these upper bounds. Where `lowest` has no bound, it is the dialect's.
+    pub fn dimensions(
         &self,
         array: SymbolId,
-        lowest: &[i64],
-        bounds: &[Operand],
-    ) -> Step<Vec<usize>> {
-        let extent = |(&lowest, &bound): (&i64, &Operand)| match self.whole(self.number(bound)) {
-            bound if bound >= lowest as f64 => {
-                Ok(((bound - lowest as f64) as usize).saturating_add(1))
+        lowest: &[Operand],
+        highest: &[Operand],
+    ) -> Step<Vec<Dimension>> {
+        let dimension = |(at, &highest): (usize, &Operand)| {
+            let lowest = match lowest.get(at) {
+                Some(&bound) => self.long(self.whole(self.number(bound)))? as i64,
+                None => self.rules.resolving.lowest_subscript as i64,
+            };
+            let highest = self.whole(self.number(highest));
+            if highest < lowest as f64 {
+                let (name, bound) = (self.name_of(array), self.shown(highest));
+                let message = format!("the bound {bound} of {name} is below {lowest}");
+                return fault(Cause::Subscript, message);
             }
-            bound => {
-                let (name, bound) = (self.name_of(array), self.shown(bound));
-                fault(
-                    Cause::Subscript,
-                    format!("the bound {bound} of {name} is below {lowest}"),
-                )
-            }
+            let extent = ((highest - lowest as f64) as usize).saturating_add(1);
+            Ok(Dimension { lowest, extent })
         };
-        lowest.iter().zip(bounds).map(extent).collect()
+        highest.iter().enumerate().map(dimension).collect()
+    }
+
+    /// From the dialect's lowest subscript up to `highest`.
+    pub fn up_to(&self, highest: usize) -> Dimension {
+        let lowest = self.rules.resolving.lowest_subscript;
+        let (lowest, extent) = (lowest as i64, highest.saturating_add(1) - lowest);
+        Dimension { lowest, extent }
     }
 
     pub fn dim(
@@ -59,32 +59,22 @@ impl<N: Real> Vm<N> {
         has_lowest: bool,
         keeps: bool,
     ) -> Step {
-        let (written, highest) = bounds.split_at(if has_lowest { bounds.len() / 2 } else { 0 });
-        let mut lowest = self.usual_lowest(highest.len());
-        for (low, &bound) in lowest.iter_mut().zip(written) {
-            *low = self.long(self.whole(self.number(bound)))? as i64;
-        }
-        let extents = self.extents_from(array, &lowest, highest)?;
-        let by = match self.arrays[array].origin {
-            _ if keeps && !self.arrays[array].extents.is_empty() => {
-                return self.preserve(array, &lowest, &extents);
-            }
-            Origin::Erased => {
-                self.erase(array);
-                return self.make(array, &lowest, &extents);
-            }
-            _ if self.arrays[array].extents.is_empty() || self.rules.resolving.dim_declares => {
-                return self.make(array, &lowest, &extents);
+        let (lowest, highest) = bounds.split_at(if has_lowest { bounds.len() / 2 } else { 0 });
+        let dimensions = self.dimensions(array, lowest, highest)?;
+        let exists = !self.arrays[array].dimensions.is_empty();
+        let why = match self.arrays[array].origin {
+            _ if keeps && exists => return self.preserve(array, &dimensions),
+            Origin::Erased => return self.make(array, &dimensions),
+            _ if !exists || self.rules.resolving.dim_declares => {
+                return self.reshape(array, &dimensions);
             }
             Origin::Implied => {
                 format!("using it before this DIM gave it the bound {IMPLIED_BOUND}")
             }
             Origin::Dim => "a DIM has run for it before".into(),
         };
-        fault(
-            Cause::Redimensioned,
-            format!("the array {} already exists: {by}", self.name_of(array)),
-        )
+        let message = format!("the array {} already exists: {why}", self.name_of(array));
+        fault(Cause::Redimensioned, message)
     }
 
     pub fn erase(&mut self, array: SymbolId) {
@@ -92,143 +82,113 @@ impl<N: Real> Vm<N> {
     }
 
     /// Empties every element, and lets DIM run again.
-    pub fn blank(&mut self, array: SymbolId) -> Step {
-        let (lowest, extents) = (
-            self.arrays[array].lowest.clone(),
-            self.arrays[array].extents.clone(),
-        );
+    pub fn empty(&mut self, array: SymbolId) -> Step {
+        let dimensions = self.arrays[array].dimensions.clone();
         self.erase(array);
-        self.make(array, &lowest, &extents)?;
+        self.reshape(array, &dimensions)?;
         self.arrays[array].origin = Origin::Erased;
         Ok(())
     }
 
-    /// Makes the array anew, unless it has these extents already.
-    pub fn reshape(&mut self, array: SymbolId, extents: &[usize]) -> Step {
-        self.make(array, &self.usual_lowest(extents.len()), extents)
+    /// Makes the array anew, unless it has these dimensions already.
+    pub fn reshape(&mut self, array: SymbolId, dimensions: &[Dimension]) -> Step {
+        if self.arrays[array].dimensions == dimensions {
+            return Ok(());
+        }
+        self.make(array, dimensions)
     }
 
-    fn make(&mut self, array: SymbolId, lowest: &[i64], extents: &[usize]) -> Step {
-        if self.arrays[array].extents != extents || self.arrays[array].lowest != lowest {
-            self.erase(array);
-            self.arrays[array] =
-                Array::new(lowest, extents, self.is_text(array), &mut self.memory)?;
-            self.fuel -= extents.iter().product::<usize>() as i64;
-        }
+    fn make(&mut self, array: SymbolId, dimensions: &[Dimension]) -> Step {
+        self.erase(array);
+        self.arrays[array] = Array::new(dimensions, self.is_text(array), &mut self.memory)?;
+        self.fuel -= self.arrays[array].count() as i64;
         Ok(())
     }
 
     /// Makes an array that is used with no DIM.
     pub fn imply(&mut self, array: SymbolId, rank: usize) -> Step {
-        if self.arrays[array].extents.is_empty() {
-            self.reshape(
-                array,
-                &vec![IMPLIED_BOUND + 1 - self.rules.resolving.lowest_subscript; rank],
-            )?;
+        if self.arrays[array].dimensions.is_empty() {
+            self.make(array, &vec![self.up_to(IMPLIED_BOUND); rank])?;
             self.arrays[array].origin = Origin::Implied;
         }
         Ok(())
     }
 
     /// Lengthens a list that has no DIM.
-    fn grow(&mut self, array: SymbolId, needed: usize) -> Step {
-        if let (Origin::Implied, &[extent]) =
-            (self.arrays[array].origin, &self.arrays[array].extents[..])
-            && extent < needed
+    fn grow(&mut self, array: SymbolId, subscript: usize) -> Step {
+        if let (Origin::Implied, &[old]) = (
+            self.arrays[array].origin,
+            &self.arrays[array].dimensions[..],
+        ) && old.extent <= subscript
         {
-            self.preserve(array, &self.usual_lowest(1), &[needed.max(2 * extent)])?;
+            self.preserve(array, &[self.up_to(subscript.max(2 * old.extent - 1))])?;
             self.arrays[array].origin = Origin::Implied;
         }
         Ok(())
     }
 
     /// Gives an array other bounds, and keeps the elements that are within them.
-    fn preserve(&mut self, array: SymbolId, lowest: &[i64], extents: &[usize]) -> Step {
-        self.check_rank(array, extents.len())?;
-        if !self.arrays[array].lengthen(lowest, extents, &mut self.memory)? {
-            let mut new = Array::new(lowest, extents, self.is_text(array), &mut self.memory)?;
-            new.take_from(&mut self.arrays[array]);
-            self.erase(array);
-            self.arrays[array] = new;
-            self.fuel -= extents.iter().product::<usize>() as i64;
+    fn preserve(&mut self, array: SymbolId, dimensions: &[Dimension]) -> Step {
+        self.check_rank(array, dimensions.len())?;
+        let (is_text, old) = (self.is_text(array), &mut self.arrays[array]);
+        if let ([was], [is]) = (&old.dimensions[..], dimensions)
+            && was.lowest == is.lowest
+            && was.extent <= is.extent
+        {
+            old.origin = Origin::Dim;
+            return old.resize(dimensions, is_text, &mut self.memory);
         }
-        self.arrays[array].origin = Origin::Dim;
+        let mut new = Array::new(dimensions, is_text, &mut self.memory)?;
+        new.take_from(old);
+        self.fuel -= new.count() as i64;
+        replace(old, new).release(&mut self.memory);
         Ok(())
     }
 
     fn check_rank(&self, array: SymbolId, rank: usize) -> Step {
-        let has = self.arrays[array].extents.len();
+        let has = self.arrays[array].dimensions.len();
         if has == rank {
             return Ok(());
         }
-        fault(
-            Cause::Subscript,
-            format!(
-                "{} has {}, not {rank}",
-                self.name_of(array),
-                counted(has, "subscript")
-            ),
-        )
+        let (name, has) = (self.name_of(array), counted(has, "subscript"));
+        fault(Cause::Subscript, format!("{name} has {has}, not {rank}"))
     }
 
     /// The index of an element among the array's cells.
-    #[inline]
     pub fn locate(&mut self, array: SymbolId, subscripts: &[Operand]) -> Step<usize> {
-        if let (&[subscript], &[extent]) = (subscripts, &self.arrays[array].extents[..])
-            && let Some(offset) = self
-                .real(subscript.reg())
-                .index(self.arrays[array].bases[0])
-            && offset < extent
-        {
-            return Ok(offset);
-        }
-        self.locate_any(array, subscripts)
-    }
-
-    fn locate_any(&mut self, array: SymbolId, subscripts: &[Operand]) -> Step<usize> {
         self.imply(array, subscripts.len())?;
-        if self.rules.running.lists_grow
-            && let &[subscript] = subscripts
-        {
-            self.grow(array, (self.number(subscript) as usize).saturating_add(1))?;
+        if let (true, &[subscript]) = (self.rules.running.lists_grow, subscripts) {
+            self.grow(array, self.number(subscript) as usize)?;
         }
         self.check_rank(array, subscripts.len())?;
-        let Array {
-            extents, lowest, ..
-        } = &self.arrays[array];
         let mut index = 0;
-        for (position, (&subscript, &extent)) in subscripts.iter().zip(extents).enumerate() {
-            let offset = self.whole(self.number(subscript)) - lowest[position] as f64;
-            if offset < 0.0 || offset >= extent as f64 {
-                return self.out_of_bounds(array, subscripts, position);
-            }
-            index = index * extent + offset as usize;
+        for (position, dimension) in self.arrays[array].dimensions.iter().enumerate() {
+            let subscript = self.whole(self.number(subscripts[position]));
+            let Some(offset) = dimension.offset(subscript as i64) else {
+                return fault(
+                    Cause::Subscript,
+                    self.out_of_range(array, subscripts, position),
+                );
+            };
+            index = index * dimension.extent + offset;
         }
         Ok(index)
     }
 
     #[cold]
-    fn out_of_bounds<T>(
-        &self,
-        array: SymbolId,
-        subscripts: &[Operand],
-        position: usize,
-    ) -> Step<T> {
-        let (lowest, highest) = self.arrays[array].bounds(position);
+    fn out_of_range(&self, array: SymbolId, subscripts: &[Operand], position: usize) -> String {
+        let dimension = self.arrays[array].dimensions[position];
+        let (lowest, highest) = (dimension.lowest, dimension.highest());
         let which = match subscripts.len() {
             1 => "the subscript".into(),
             _ => format!("subscript {}", position + 1),
         };
-        let why = if self.arrays[array].origin == Origin::Implied {
-            ", as the array has no DIM"
-        } else {
-            ""
+        let why = match self.arrays[array].origin {
+            Origin::Implied => ", as the array has no DIM",
+            Origin::Dim | Origin::Erased => "",
         };
         let element = self.element_name(array, subscripts);
-        fault(
-            Cause::Subscript,
-            format!("{element} is out of range: {which} must be {lowest} to {highest}{why}"),
-        )
+        format!("{element} is out of range: {which} must be {lowest} to {highest}{why}")
     }
 
     /// `A(3,7)`, or `A` if there are no subscripts.
@@ -252,35 +212,26 @@ impl<N: Real> Vm<N> {
         }
     }
 
-    /// LBOUND and UBOUND.
-    pub fn bounds_of(&self, array: SymbolId, dimension: Option<Operand>) -> Step<(i64, i64)> {
-        let extents = &self.arrays[array].extents;
-        if extents.is_empty() {
-            return fault(
-                Cause::Subscript,
-                format!(
-                    "{} has no bounds until its DIM has run",
-                    self.name_of(array)
-                ),
-            );
+    /// For LBOUND and UBOUND.
+    pub fn dimension(&self, args: &[Operand]) -> Step<Dimension> {
+        let dimensions = &self.arrays[args[0].array()].dimensions;
+        if dimensions.is_empty() {
+            let name = self.name_of(args[0].array());
+            let message = format!("{name} has no bounds until its DIM has run");
+            return fault(Cause::Subscript, message);
         }
-        let dimension =
-            dimension.map_or(Ok(1), |n| self.ranged(n, "the dimension", 1, extents.len()))?;
-        Ok(self.arrays[array].bounds(dimension - 1))
+        let given = |&number: &Operand| self.ranged(number, "the dimension", 1, dimensions.len());
+        Ok(dimensions[args.get(1).map_or(Ok(1), given)? - 1])
     }
 
     pub fn get(&mut self, to: Operand, array: SymbolId, subscripts: &[Operand]) -> Step {
         let index = self.locate(array, subscripts)?;
-        let array = &mut self.arrays[array];
-        match to {
-            Operand::Text(to) => {
-                self.fuel -= copy(
-                    &array.texts[index],
-                    &mut self.texts[to as usize],
-                    &mut self.memory,
-                )?
-            }
-            _ => self.numbers[usize::from(to.reg())] = array.numbers()[index],
+        let array = &self.arrays[array];
+        if let Operand::Text(to) = to {
+            let to = &mut self.texts[to as usize];
+            self.fuel -= copy(&array.texts[index], to, &mut self.memory)?;
+        } else {
+            self.numbers[usize::from(to.reg())] = array.numbers[index];
         }
         Ok(())
     }
@@ -288,15 +239,11 @@ impl<N: Real> Vm<N> {
     pub fn put(&mut self, from: Operand, array: SymbolId, subscripts: &[Operand]) -> Step {
         let index = self.locate(array, subscripts)?;
         let array = &mut self.arrays[array];
-        match from {
-            Operand::Text(from) => {
-                self.fuel -= copy(
-                    &self.texts[from as usize],
-                    &mut array.texts[index],
-                    &mut self.memory,
-                )?
-            }
-            _ => array.numbers()[index] = self.numbers[usize::from(from.reg())],
+        if let Operand::Text(from) = from {
+            let from = &self.texts[from as usize];
+            self.fuel -= copy(from, &mut array.texts[index], &mut self.memory)?;
+        } else {
+            array.numbers[index] = self.numbers[usize::from(from.reg())];
         }
         Ok(())
     }

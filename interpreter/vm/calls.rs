@@ -92,7 +92,6 @@ impl<N: Real> Vm<N> {
         let bytes = size_of_val(&saved.numbers[..])
             + size_of_val(&saved.texts[..])
             + size_of_val(&saved.references[..])
-            + size_of_val(&saved.copies[..])
             + size_of_val(&saved.loops[..]);
         self.memory
             .check(bytes + size_of_val(&self.arrays.locals[..]))
@@ -194,7 +193,8 @@ impl<N: Real> Vm<N> {
             .chain(&callee.locals)
             .rev()
             .for_each(|&operand| self.restore(operand));
-        self.drop_references(site);
+        let references = &mut self.saved.references;
+        references.truncate(references.len() - site.referents.len());
         self.frames.truncate(depth);
         self.calls -= 1;
         self.traps.handlers.pop_if(|(_, calls)| *calls > self.calls);

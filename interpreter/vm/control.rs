@@ -133,7 +133,8 @@ impl<N: Real> Vm<N> {
 
     fn advance(&mut self, counter: Reg, step: N) -> Step<N> {
         let ty = self.code.program.symbol(SymbolId(counter)).ty;
-        self.convert(ty, counter, (self.real(counter) + step).to_f64())?;
+        let value = self.converted(ty, (self.real(counter) + step).to_f64())?;
+        self.set_number(counter, value)?;
         Ok(self.real(counter))
     }
 }

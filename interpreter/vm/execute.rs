@@ -22,7 +22,9 @@ impl<N: Real> Vm<N> {
             Op::Load { to, constant } => {
                 self.set_number(to, code.far_constants[constant as usize])?
             }
-            Op::Convert { ty, to, a } => self.convert(ty, to, self.real(a).to_f64())?,
+            Op::Convert { ty, to, a } => {
+                self.set_number(to, self.converted(ty, self.real(a).to_f64())?)?
+            }
             Op::Negate { to, a } => self.numbers[usize::from(to)] = -self.real(a),
             Op::Not { to, a } => self.not(to, self.real(a).to_f64())?,
             Op::Arithmetic { operator, to, a, b } => {

@@ -9,8 +9,6 @@ use super::memory::Text;
 use super::real::Real;
 use crate::compile::code::{Address, Reg};
 
-use crate::references::{ElementCopy, Reference};
-
 #[derive(Clone, Copy)]
 pub enum Frame<N> {
     For {
@@ -38,6 +36,16 @@ impl<N> Frame<N> {
     }
 }
 
+/// Where a number or a string is kept.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reference {
+    Register(usize),
+    /// An index among the saved numbers, or among the saved strings.
+    Saved(usize),
+    /// An entry of `Arrays::bindings`, and the index of a cell.
+    Element(usize, usize),
+}
+
 /// What the open calls will put back.
 #[derive(Default)]
 pub struct Saved<N> {
@@ -46,7 +54,6 @@ pub struct Saved<N> {
     pub bindings: Vec<usize>,
     /// Those of the parameters that are passed by reference.
     pub references: Vec<Reference>,
-    pub copies: Vec<ElementCopy<N>>,
     pub loops: Vec<Progression<N>>,
 }
 

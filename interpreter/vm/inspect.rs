@@ -7,7 +7,7 @@ use language::diagnostic::excerpt;
 use language::resolve::program::{RoutineId, RoutineKind, Scope, SymbolId, Type};
 use language::source::Span;
 
-use super::array::{Array, LOCAL};
+use super::array::{Array, Dimension};
 use super::event::Event;
 use super::frame::Frame;
 use super::library::devices::Comparison;
@@ -32,8 +32,7 @@ pub struct Variable {
     pub name: String,
     /// For an array, its first few elements.
     pub value: String,
-    /// The lowest subscript of each dimension, and how many values it can take.
-    pub dimensions: Vec<(i64, usize)>,
+    pub dimensions: Vec<Dimension>,
 }
 
 /// Where the locals of an outer call are while inner calls have their registers: for each symbol,
@@ -138,9 +137,7 @@ impl<N: Real> Vm<N> {
         let Some(&at) = displaced.saved.get(&id) else {
             return Some(&self.arrays[id]);
         };
-        let binding = *self.saved.bindings.get(at)?;
-        let global = self.arrays.globals.get(binding);
-        global.or_else(|| self.arrays.locals.get(binding - LOCAL))
+        Some(self.arrays.bound(*self.saved.bindings.get(at)?))
     }
 
     pub fn plain_value(&self, id: SymbolId, cell: usize) -> Option<String> {
@@ -168,8 +165,7 @@ impl<N: Real> Vm<N> {
         let (number, text) = match displaced.saved.get(&register) {
             _ if symbol.is_array => {
                 let array = self.array_in(id, displaced)?;
-                let number = round(&array.list, cell).or(round(&array.table, cell));
-                (number, round(&array.texts, cell))
+                (round(&array.numbers, cell), round(&array.texts, cell))
             }
             Some(&at) => (self.saved.numbers.get(at), self.saved.texts.get(at)),
             None => {
@@ -231,22 +227,15 @@ impl<N: Real> Vm<N> {
             dimensions: Vec::new(),
         };
         if symbol.is_array {
-            let Array {
-                lowest, extents, ..
-            } = self.array_in(id, displaced)?;
-            variable.dimensions = lowest
-                .iter()
-                .copied()
-                .zip(extents.iter().copied())
-                .collect();
-            let usual = self.rules.resolving.lowest_subscript as i64;
-            let written = |&(lowest, extent): &(i64, usize)| match lowest + extent as i64 - 1 {
-                highest if lowest == usual => highest.to_string(),
-                highest => format!("{lowest} TO {highest}"),
+            let array = self.array_in(id, displaced)?;
+            variable.dimensions.clone_from(&array.dimensions);
+            let written = |dimension: &Dimension| match dimension.lowest {
+                usual if usual == self.up_to(1).lowest => dimension.highest().to_string(),
+                lowest => format!("{lowest} TO {}", dimension.highest()),
             };
             let bounds: Vec<String> = variable.dimensions.iter().map(written).collect();
             variable.name += &format!("({})", bounds.join(","));
-            let count: usize = extents.iter().product();
+            let count = array.count();
             for cell in 1..count.min(MOST_SHOWN) {
                 variable.value += &format!(", {}", self.shown_value(id, cell, displaced)?);
             }

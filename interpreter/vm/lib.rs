@@ -28,6 +28,7 @@ mod step;
 mod strings;
 mod traps;
 
+pub use array::Dimension;
 pub use inspect::Variable;
 pub use library::devices::{Comparison, Settings};
 pub use library::{encoding, random, screen};

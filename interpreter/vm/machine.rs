@@ -9,7 +9,7 @@ use language::resolve::program::SymbolId;
 use language::source::Span;
 
 use super::event::{Ending, Event};
-use super::fast::{ArrayTable, Run, translate};
+use super::fast::{Run, Variables, translate};
 use super::inspect::{OpenCall, Variable};
 use super::library::devices::{Devices, Settings};
 use super::real::Real;
@@ -59,18 +59,22 @@ impl<N: Real> Vm<N> {
         let mut run = Run {
             cells: &self.fast.cells,
             entries: &self.fast.entries,
+            parts: &self.fast.parts,
             rules: &self.rules,
             data: &self.code.program.data,
             data_numbers: &self.fast.data_numbers,
             next_datum: &mut self.next_datum,
             jumps_left: 0,
             paused: None,
-            numbers: &mut self.numbers,
-            arrays: ArrayTable::new(&mut self.arrays),
-            texts: &mut self.texts,
+            variables: Variables {
+                numbers: &mut self.numbers,
+                texts: &mut self.texts,
+                globals: &mut self.arrays.globals,
+                locals: &mut self.arrays.locals,
+                bindings: &mut self.arrays.bindings,
+                longest_string: self.rules.running.longest_string,
+            },
             scratch: &mut self.scratch,
-            view: Default::default(),
-            aside: Default::default(),
             memory: &mut self.memory,
             frames: take(&mut self.frames),
             loops: &mut self.loops,
@@ -95,7 +99,7 @@ impl<N: Real> Vm<N> {
             }
             self.warm_up -= 1;
             if self.warm_up == 0 {
-                self.fast = translate(&code);
+                self.fast = translate(&code, self.has_inherited);
                 // Each string register gets a twin, for calls.
                 self.texts.resize_with(2 * code.text_count(), Vec::new);
             }

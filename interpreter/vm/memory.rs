@@ -53,13 +53,6 @@ impl Memory {
         Ok(vector)
     }
 
-    /// Counts a copy of a string that is counted already.
-    pub fn adopt(&mut self, text: &Text) {
-        self.used = self
-            .limit
-            .min(self.used + footprint::<char>(text.capacity()));
-    }
-
     pub fn release<T>(&mut self, vector: Vec<T>) {
         self.used = self.used.saturating_sub(footprint::<T>(vector.capacity()));
     }

@@ -19,6 +19,9 @@ pub trait Real:
     const MAX: Self;
     /// The least power of two at which floats are a whole unit apart.
     const WHOLE: Self;
+    /// One and a half times that. In the sum of this and a small number, the low bits hold the
+    /// nearest integer: as singles, `BIAS` is 0x4B400000, and `BIAS + 5.2` is 0x4B400005.
+    const BIAS: Self;
     const IS_WIDE: bool = size_of::<Self>() == 8;
 
     fn from_f64(value: f64) -> Self;
@@ -36,6 +39,12 @@ pub trait Real:
         !(self * Self::ZERO).is_nan()
     }
 
+    /// Whether adding [`Self::BIAS`] leaves it a place in the low bits.
+    #[inline(always)]
+    fn is_small(self) -> bool {
+        self.abs() < Self::BIAS - Self::WHOLE
+    }
+
     /// The standard `floor` is a library call on processors that Rust targets by default.
     #[inline(always)]
     fn floor(self) -> Self {
@@ -43,39 +52,47 @@ pub trait Real:
         nearest - select_unpredictable(nearest > self, Self::ONE, Self::ZERO)
     }
 
-    /// The nearest whole number, or the even one of two.
+    /// The nearest whole number, or the even one of two. Each sum has no room for a fraction.
     #[inline(always)]
     fn nearest(self) -> Self {
-        if self.abs() >= Self::WHOLE {
-            return self;
+        if self.is_small() {
+            return (self + Self::BIAS) - Self::BIAS;
         }
-        // The sum has no room for a fraction.
+        cold_path();
         let shift = Self::WHOLE.copysign(self);
-        (self + shift) - shift
+        if self.abs() < Self::WHOLE {
+            (self + shift) - shift
+        } else {
+            self
+        }
     }
 
-    /// `self`, if it is a whole number from 0 up to `WHOLE`.
+    /// Whether it has a fraction. It may be wrong about one that is not [small](Self::is_small).
+    #[inline(always)]
+    fn has_fraction(self) -> bool {
+        let nearest = (self + Self::BIAS) - Self::BIAS;
+        // Unlike `!=`, this needs no second test for NaN.
+        (nearest < self) | (nearest > self)
+    }
+
+    /// A small whole number as an integer, much sooner than `as` gives it. Any other whole number
+    /// gives an integer that is not small.
+    #[inline(always)]
+    fn integer(self) -> i64 {
+        (self + Self::BIAS).bits().wrapping_sub(Self::BIAS.bits()) as i64
+    }
+
+    /// `self`, if it is a whole number that is small and not negative.
     #[inline(always)]
     fn natural(self) -> Option<u64> {
-        let limit = (Self::WHOLE.to_f64() as usize) as u64;
-        Some(self.index(0)? as u64).filter(|&value| value < limit)
-    }
-
-    /// `self - lowest`, if `self` is a whole number. Any result from [`EXACT_INDEXES`] up means
-    /// only that it is negative or large. This is much quicker than `as usize`.
-    #[inline(always)]
-    fn index(self, lowest: u64) -> Option<usize> {
-        // The sum has the integer in its low bits.
-        let shifted = self + Self::WHOLE;
-        let index = shifted.bits().wrapping_sub(Self::WHOLE.bits() + lowest);
-        let nearest = shifted - Self::WHOLE;
-        // Unlike `==`, this needs no second test for NaN.
-        let has_fraction = (nearest < self) | (nearest > self);
-        (!has_fraction).then(|| usize::try_from(index).unwrap_or(usize::MAX))
+        let limit = (Self::BIAS - Self::WHOLE).to_f64() as u64;
+        Some(self.integer() as u64).filter(|&value| value < limit && !self.has_fraction())
     }
 }
 
-pub const EXACT_INDEXES: usize = 1 << 22;
+/// Tells the optimiser that a path is rare.
+#[cold]
+pub fn cold_path() {}
 
 macro_rules! real {
     ($float:ident) => {
@@ -84,6 +101,7 @@ macro_rules! real {
             const ONE: Self = 1.0;
             const MAX: Self = $float::MAX;
             const WHOLE: Self = (1u64 << ($float::MANTISSA_DIGITS - 1)) as Self;
+            const BIAS: Self = 1.5 * Self::WHOLE;
 
             #[inline]
             fn from_f64(value: f64) -> Self {

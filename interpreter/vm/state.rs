@@ -9,7 +9,7 @@ use language::resolve::program::RoutineId;
 
 use super::array::{Array, Arrays};
 use super::event::{Answer, Request};
-use super::fast::{self, Fast};
+use super::fast::Fast;
 use super::frame::{Frame, Progression, Saved, Traps};
 use super::library::devices::{Devices, Settings};
 use super::memory::{Memory, Text};
@@ -26,6 +26,8 @@ pub struct Vm<N> {
     pub fast: Fast<N>,
     /// How many more instructions run before `fast` is made. Code that runs once would not repay it.
     pub warm_up: i64,
+    /// The variables have values from other code, after CHAIN or a command at the prompt.
+    pub has_inherited: bool,
     /// The next instruction. While one runs, it is the one after.
     pub pc: usize,
     /// What is left of the budget.
@@ -59,6 +61,7 @@ impl<N: Real> Vm<N> {
             rules: code.program.rules,
             fast: Fast::default(),
             warm_up: 0,
+            has_inherited: false,
             pc: 0,
             fuel: 0,
             numbers: numbers.unwrap_or_else(|_| unreachable!("the length is REGISTERS")),
@@ -86,7 +89,6 @@ impl<N: Real> Vm<N> {
         let (code, symbols) = (&self.code, self.code.program.symbols.len());
         (self.fast, self.warm_up) = (Fast::default(), code.ops.len() as i64);
         self.frames.iter_mut().for_each(Frame::forget_cell);
-        self.numbers[usize::from(fast::ONE)] = N::ONE;
         for &(register, value) in &code.constants {
             self.numbers[usize::from(register)] = N::from_f64(value);
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use language::diagnostic::printable;
 use language::resolve::Program;
 use serde_json::{Value, json};
-use vm::{Machine, Variable};
+use vm::{Dimension, Machine, Variable};
 
 /// A row opens into no more than about this many.
 const MOST_PARTS: usize = 100;
@@ -80,7 +80,7 @@ impl Tree<'_> {
     fn add_item(&mut self, item: &Item) {
         let first = &item.leaves[0];
         let bounds = first.name.find('(').map_or("", |at| &first.name[at..]);
-        let count = first.dimensions.iter().map(|&(_, extent)| extent).product();
+        let count = first.dimensions.iter().map(|it| it.extent).product();
         self.add_cells(item, 0..count, 0, &format!("{}{bounds}", item.name));
     }
 
@@ -150,7 +150,7 @@ fn preview(mut values: Vec<String>, count: usize) -> String {
 /// hundreds.
 fn part_size(array: &Variable, count: usize) -> usize {
     let mut size = 1;
-    for &(_, extent) in array.dimensions.iter().rev() {
+    for &Dimension { extent, .. } in array.dimensions.iter().rev() {
         if size * extent < count {
             size *= extent;
         } else {
@@ -167,7 +167,7 @@ fn part_size(array: &Variable, count: usize) -> usize {
 /// `(2,3)`
 fn subscripts(array: &Variable, mut cell: usize) -> String {
     let mut subscripts = Vec::new();
-    for &(lowest, extent) in array.dimensions.iter().rev() {
+    for &Dimension { lowest, extent } in array.dimensions.iter().rev() {
         subscripts.insert(0, (lowest + (cell % extent) as i64).to_string());
         cell /= extent;
     }

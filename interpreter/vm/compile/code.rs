@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use language::diagnostic::Diagnostic;
 use language::dialects::builtin::Builtin;
+use language::limits;
 use language::resolve::program::{Operator, Program, Relation, RoutineId, SymbolId, Type};
 use language::source::Span;
 
@@ -18,6 +19,9 @@ pub type Slot = u32;
 /// An index into [`Code::ops`]. While compiling, it is a label.
 pub type Address = u32;
 
+/// The first two constants.
+pub const ZERO: Reg = limits::SYMBOLS as Reg;
+pub const ONE: Reg = ZERO + 1;
 /// Registers from here up hold the parts of an expression.
 pub const FIRST_TEMPORARY: Reg = 63_000;
 
@@ -312,6 +316,17 @@ impl Code {
 
     pub fn list(&self, list: List) -> &[Operand] {
         &self.operands[list.start as usize..][..usize::from(list.count)]
+    }
+
+    /// Whether what a call lends is a string, and how many of its kind the call saves before it.
+    pub fn saved_before(&self, site: &CallSite, lent: usize) -> (bool, usize) {
+        let (live, is_text) = (self.list(site.live), |it: &Operand| {
+            matches!(it, Operand::Text(_))
+        });
+        let before = live[..lent]
+            .iter()
+            .filter(|it| is_text(it) == is_text(&live[lent]));
+        (is_text(&live[lent]), before.count())
     }
 
     /// The number of string registers.

@@ -225,10 +225,14 @@ impl Compiler<'_> {
 
     pub fn emit(&mut self, op: Op, span: Span) {
         self.code.ops.push(op);
+        // What traces an assignment reads its operands again.
+        if self.options.instrumented {
+            self.keep_result();
+        }
         self.code.spans.push(self.call_span.unwrap_or(span));
     }
 
-    /// Notes that what has just been worked out may be read more than once.
+    /// Notes that the last result may be read more than once.
     pub fn keep_result(&mut self) {
         self.code.reread.push(self.code.ops.len() as Address - 1);
     }

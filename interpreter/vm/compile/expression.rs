@@ -106,11 +106,7 @@ impl<'a> Compiler<'a> {
                 let a = self.number(inner);
                 self.convert(a, expr, mark, wanted)
             }
-            Copy(inner) => {
-                let to = self.registers.temporary(expr.is_text());
-                self.value_into(inner, to);
-                to
-            }
+            Copy(inner) => self.copy(inner),
             Binary(Operator::AndAlso | Operator::OrElse, ..) => self.truth_by_branching(expr),
             Call(routine, arguments) => self.call(*routine, arguments, wanted, span),
             Datum | Reply | Binary(..) | Builtin(..)
@@ -308,15 +304,18 @@ impl<'a> Compiler<'a> {
         if let Some(body) = self.inlinable(routine, &mut { INLINE_NODES }) {
             return self.inline(routine, body, arguments, span);
         }
-        let mark = self.registers.mark();
-        let mut live = self.registers.live();
-        let (arguments, referents) = self.pass(routine, arguments, &mut live);
-        let live = self.list(&live);
-        let is_text = matches!(
+        let (mark, mut live) = (self.registers.mark(), self.registers.live());
+        let (arguments, referents, copies) = self.pass(routine, arguments, &mut live);
+        let (live, result) = (
+            self.list(&live),
             self.code.routines[routine.0 as usize].result,
-            Some(Operand::Text(_))
         );
-        let to = self.result(is_text, mark, wanted);
+        let mark = if copies.is_empty() {
+            mark
+        } else {
+            self.registers.mark()
+        };
+        let to = self.result(matches!(result, Some(Operand::Text(_))), mark, wanted);
         self.emit(Op::Call(self.code.calls.len() as u32), span);
         self.code.calls.push(CallSite {
             routine,
@@ -325,18 +324,20 @@ impl<'a> Compiler<'a> {
             live,
             to,
         });
+        copies.into_iter().rev().for_each(|op| self.emit(op, span));
         to
     }
 
-    /// Evaluates the arguments of a call: those passed by value, and those passed by reference.
+    /// Evaluates the arguments of a call. It gives those passed by value, those passed by
+    /// reference, and the instructions that copy elements back, in a dialect that copies them.
     fn pass(
         &mut self,
         routine: RoutineId,
         arguments: &[Expr],
         live: &mut Vec<Operand>,
-    ) -> (List, Vec<Referent>) {
-        let (program, mut values, mut referents) = (self.program, Vec::new(), Vec::new());
-        let mut subscripts = List::default();
+    ) -> (List, Vec<Referent>, Vec<Op>) {
+        let (program, mut subscripts) = (self.program, List::default());
+        let (mut values, mut referents, mut copies) = (Vec::new(), Vec::new(), Vec::new());
         let mut lend = |operand: Operand| {
             let known = live.iter().position(|&lent| lent == operand);
             Referent::Lent(known.unwrap_or_else(|| {
@@ -350,23 +351,52 @@ impl<'a> Compiler<'a> {
                 continue;
             }
             let ExprKind::Reference(place) = &argument.kind else {
-                let copy = self.registers.temporary(argument.is_text());
-                self.value_into(argument, copy);
-                referents.push(lend(copy));
+                referents.push(lend(self.copy(argument)));
                 continue;
             };
-            let symbol = program.symbol(place.symbol);
-            if !place.subscripts.is_empty() {
+            let (array, symbol) = (place.symbol, program.symbol(place.symbol));
+            let is_copied = program.rules.running.copies_elements && self.registers.has_room();
+            if is_copied && !place.subscripts.is_empty() {
+                // The call must keep the subscripts for the copy back.
+                let kept = Vec::from_iter(place.subscripts.iter().map(|it| self.copy(it)));
+                kept.iter().for_each(|&subscript| _ = lend(subscript));
+                subscripts = self.list(&kept);
+            } else if !place.subscripts.is_empty() {
                 subscripts = self.values(&place.subscripts);
             }
             referents.push(match self.depth(place.symbol) {
                 Some(depth) => Referent::Passed(depth),
-                None if symbol.is_array => Referent::Element(place.symbol, subscripts),
+                None if symbol.is_array && is_copied => {
+                    let to = self.registers.temporary(argument.is_text());
+                    self.emit(
+                        Op::Get {
+                            to,
+                            array,
+                            subscripts,
+                        },
+                        place.span,
+                    );
+                    copies.push(Op::Set {
+                        from: to,
+                        array,
+                        subscripts,
+                    });
+                    lend(to)
+                }
+                None if symbol.is_array => Referent::Element(array, subscripts),
                 None if symbol.scope == Scope::Global => Referent::Global(place.symbol),
                 None => lend(self.variable(place.symbol)),
             });
         }
-        (self.list(&values), referents)
+        (self.list(&values), referents, copies)
+    }
+
+    /// The value in a temporary of its own, which may be read more than once.
+    pub fn copy(&mut self, expr: &Expr) -> Operand {
+        let to = self.registers.temporary(expr.is_text());
+        self.value_into(expr, to);
+        self.keep_result();
+        to
     }
 
     /// The body of a function with one meaning, if it and all that it calls fit in `room` nodes.
@@ -390,11 +420,11 @@ impl<'a> Compiler<'a> {
         );
         let (mark, outer_bindings, outer_span) =
             (self.registers.mark(), self.bindings.len(), self.call_span);
-        let values: Vec<Operand> = arguments
-            .iter()
-            .map(|argument| self.value(argument))
-            .collect();
-        self.keep_result();
+        let mut values = Vec::new();
+        for argument in arguments {
+            values.push(self.value(argument));
+            self.keep_result();
+        }
         if routine.is_late_bound {
             self.emit(Op::Require(id), span);
         }

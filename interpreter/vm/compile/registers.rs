@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use language::limits;
 
-use super::code::{Code, FIRST_TEMPORARY, Operand, Reg, Slot};
+use super::code::{Code, FIRST_TEMPORARY, ONE, Operand, Reg, Slot, ZERO};
 
 /// A line cannot need more string temporaries than it has tokens.
 pub const TEXT_TEMPORARIES: Slot = limits::TOKENS_PER_LINE as Slot + 100;
@@ -26,7 +26,7 @@ pub struct Mark {
 impl Registers {
     pub fn new(symbols: usize) -> Self {
         Self {
-            constants: HashMap::default(),
+            constants: HashMap::from_iter([(0f64.to_bits(), ZERO), (1f64.to_bits(), ONE)]),
             text_constants: Vec::new(),
             first_text_temporary: symbols as Slot,
             in_use: Mark::default(),
@@ -58,6 +58,11 @@ impl Registers {
             self.in_use.numbers += 1;
             Operand::Number(FIRST_TEMPORARY + self.in_use.numbers - 1)
         }
+    }
+
+    /// Whether there are temporaries to spare, beyond all that a line could need.
+    pub fn has_room(&self) -> bool {
+        Slot::from(self.in_use.numbers).max(self.in_use.texts) < TEXT_TEMPORARIES / 2
     }
 
     pub fn mark(&self) -> Mark {

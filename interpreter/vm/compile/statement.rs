@@ -139,9 +139,7 @@ impl Compiler<'_> {
     fn assign(&mut self, Assignment { place, value }: &Assignment) {
         let symbol = place.symbol;
         if self.program.symbol(symbol).scope == Scope::Temporary {
-            let to = self.registers.temporary(value.is_text());
-            self.value_into(value, to);
-            self.keep_result();
+            let to = self.copy(value);
             return self.bindings.push((symbol, to));
         }
         let (mark, subscripts) = (self.registers.mark(), self.values(&place.subscripts));
@@ -153,9 +151,6 @@ impl Compiler<'_> {
             self.value_into(value, from);
         } else {
             from = self.value(value);
-            if self.options.instrumented {
-                self.keep_result();
-            }
             self.emit(
                 Op::Set {
                     from,
@@ -379,6 +374,7 @@ impl Compiler<'_> {
             counter
         };
         if let Some(depth) = self.depth(symbol) {
+            self.keep_result();
             self.emit(
                 Op::Store {
                     from: Operand::Number(from),

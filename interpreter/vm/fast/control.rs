@@ -4,9 +4,9 @@ use std::mem::replace;
 use std::num::NonZero;
 
 use language::limits;
-use language::resolve::program::RoutineId;
+use language::resolve::program::{RoutineId, Type};
 
-use super::numbers::is_short;
+use super::numbers::{is_long, is_short};
 use super::run::{Flow, Operands, Run, go_on, go_to};
 use crate::frame::{Frame, Progression, open_loop};
 use crate::real::Real;
@@ -14,7 +14,7 @@ use crate::real::Real;
 macro_rules! branches {
     ($($name:ident $relation:tt,)*) => {$(
         #[inline(always)]
-        pub fn $name(&mut self, op: &Operands, x: N) -> Flow<N> {
+        pub fn $name(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
             if x $relation self.r(op.a) { go_to(op.target, x) } else { go_on(x) }
         }
     )*};
@@ -32,20 +32,25 @@ impl<N: Real> Run<'_, N> {
 
     /// Stands for an instruction that has no primitives.
     #[inline(always)]
-    pub fn give_up(&mut self, _: &Operands, _: N) -> Flow<N> {
+    pub fn give_up(&mut self, _: &Operands<N>, _: N) -> Flow<N> {
         None
     }
 
     #[inline(always)]
-    pub fn jump(&mut self, op: &Operands, x: N) -> Flow<N> {
+    pub fn jump(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
         go_to(op.target, x)
     }
 
-    /// `target` is the first of `a` jumps, and `b` says whether to call the one chosen.
+    /// `x` is whole. `target` is the first of `a` jumps, and `b` says whether to call the one chosen.
     #[inline(always)]
-    pub fn on(&mut self, op: &Operands, x: N) -> Flow<N> {
-        let choice = x.index(1).filter(|&choice| choice < op.a.into())?;
-        let target = self.cells.get(op.target as usize + choice)?.operands.target;
+    pub fn on(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
+        let choice =
+            Some(x.integer().wrapping_sub(1) as u64).filter(|&choice| choice < op.a.into())?;
+        let target = self
+            .cells
+            .get(op.target as usize + choice as usize)?
+            .operands
+            .target;
         if op.b != 0 {
             self.push(Frame::Gosub {
                 resume: op.origin + 1,
@@ -55,7 +60,7 @@ impl<N: Real> Run<'_, N> {
     }
 
     #[inline(always)]
-    pub fn gosub(&mut self, op: &Operands, x: N) -> Flow<N> {
+    pub fn gosub(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
         self.push(Frame::Gosub {
             resume: op.origin + 1,
         })?;
@@ -63,7 +68,7 @@ impl<N: Real> Run<'_, N> {
     }
 
     #[inline(always)]
-    pub fn go_back(&mut self, _: &Operands, x: N) -> Flow<N> {
+    pub fn go_back(&mut self, _: &Operands<N>, x: N) -> Flow<N> {
         for (depth, frame) in self.frames.iter().enumerate().rev() {
             match *frame {
                 Frame::For { .. } => {}
@@ -80,7 +85,7 @@ impl<N: Real> Run<'_, N> {
 
     /// A FOR whose counter `a` is set already, with the limit `b` and the step `c`.
     #[inline(always)]
-    pub fn open(&mut self, op: &Operands, x: N) -> Flow<N> {
+    pub fn open(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
         let progression = Progression::new(self.r(op.b), self.r(op.c));
         self.has_room()?;
         open_loop(&mut self.frames, op.a, op.origin + 1, progression);
@@ -89,7 +94,7 @@ impl<N: Real> Run<'_, N> {
 
     /// A FOR from `x` that tests first, and so jumps to its body or goes on. `d` is its id.
     #[inline(always)]
-    pub fn test_and_open(&mut self, op: &Operands, x: N) -> Flow<N> {
+    pub fn test_and_open(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
         let progression = Progression::new(self.r(op.b), self.r(op.c));
         if progression.step == N::ZERO {
             return None;
@@ -100,7 +105,7 @@ impl<N: Real> Run<'_, N> {
             self.has_room()?;
             open_loop(&mut self.frames, op.a, op.origin + 2, progression);
         }
-        self.numbers[usize::from(op.a)] = x;
+        self.set_r(op.a, x);
         if progression.holds(x) {
             go_to(op.target, x)
         } else {
@@ -111,7 +116,7 @@ impl<N: Real> Run<'_, N> {
     /// `x` is the counter `a`, and the loop's frame must be the innermost. The body is `c`
     /// instructions back.
     #[inline(always)]
-    pub fn next(&mut self, op: &Operands, x: N) -> Flow<N> {
+    pub fn next(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
         match self.frames.last() {
             Some(&Frame::For {
                 body, progression, ..
@@ -128,33 +133,37 @@ impl<N: Real> Run<'_, N> {
 
     /// The same where loops have no frames. `d` is the loop's id.
     #[inline(always)]
-    pub fn next_paired(&mut self, op: &Operands, x: N) -> Flow<N> {
+    pub fn next_paired(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
         let progression = *self.loops.get(usize::from(op.d))?;
         self.advance(op, x, progression)
     }
 
     #[inline(always)]
-    fn advance(&mut self, op: &Operands, x: N, progression: Progression<N>) -> Flow<N> {
+    fn advance(&mut self, op: &Operands<N>, x: N, progression: Progression<N>) -> Flow<N> {
         let x = x + progression.step;
-        // `b` says that the counter is a single, which a wide register must round.
-        let is_inexact = N::IS_WIDE && op.b != 0 && f64::from(x.to_f64() as f32) != x.to_f64();
+        // `b` is the counter's type. A wide register must round a single.
+        let is_inexact =
+            N::IS_WIDE && op.b == Type::Single as u16 && f64::from(x.to_f64() as f32) != x.to_f64();
         if is_inexact {
             return None;
         }
         if progression.holds(x) {
-            self.numbers[usize::from(op.a)] = x;
+            self.set_r(op.a, x);
             return go_to(op.target, x);
         }
         // The last step of an integer can overflow.
-        if progression.step == N::ZERO || !is_short(x) {
+        if progression.step == N::ZERO
+            || (op.b == Type::Integer as u16 && !is_short(x))
+            || !is_long(x)
+        {
             return None;
         }
-        self.numbers[usize::from(op.a)] = x;
+        self.set_r(op.a, x);
         go_on(x)
     }
 
     #[inline(always)]
-    pub fn require(&mut self, op: &Operands, x: N) -> Flow<N> {
+    pub fn require(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
         (*self.meanings.get(op.target as usize)?)?;
         go_on(x)
     }
@@ -163,7 +172,7 @@ impl<N: Real> Run<'_, N> {
     /// numbers. What follows cannot give up. It saves what `Vm::call` would, in the same order, so
     /// that `Vm::unwind` can undo it.
     #[inline(always)]
-    pub fn enter(&mut self, op: &Operands, x: N) -> Flow<N> {
+    pub fn enter(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
         let saved = &self.saved.numbers;
         if self.frames.len() >= limits::CALL_DEPTH || saved.capacity() - saved.len() < op.b.into() {
             return None;
@@ -179,43 +188,44 @@ impl<N: Real> Run<'_, N> {
 
     /// Saves `R[a]`, and makes it `R[b]`.
     #[inline(always)]
-    pub fn save(&mut self, op: &Operands, x: N) -> Flow<N> {
+    pub fn save(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
         let (old, new, saved) = (self.r(op.a), self.r(op.b), &mut self.saved.numbers);
         // `enter` has made sure of this. Saying so again drops the code that grows the vector.
         (saved.len() != saved.capacity()).then(|| saved.push(old))?;
-        self.numbers[usize::from(op.a)] = new;
+        self.set_r(op.a, new);
         go_on(x)
     }
 
     #[inline(always)]
-    pub fn restore(&mut self, op: &Operands, x: N) -> Flow<N> {
-        self.numbers[usize::from(op.a)] = self.saved.numbers.pop()?;
+    pub fn restore(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
+        let old = self.saved.numbers.pop()?;
+        self.set_r(op.a, old);
         go_on(x)
     }
 
     /// Passes the array `b` as the parameter `a`.
     #[inline(always)]
-    pub fn bind(&mut self, op: &Operands, x: N) -> Flow<N> {
-        let binding = *self.arrays.bindings.get(usize::from(op.b))?;
-        let old = replace(self.arrays.bindings.get_mut(usize::from(op.a))?, binding);
+    pub fn bind(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
+        let binding = *self.variables.bindings.get(usize::from(op.b))?;
+        let old = replace(self.variables.bindings.get_mut(usize::from(op.a))?, binding);
         self.saved.bindings.push(old);
         go_on(x)
     }
 
     #[inline(always)]
-    pub fn unbind(&mut self, op: &Operands, x: N) -> Flow<N> {
-        *self.arrays.bindings.get_mut(usize::from(op.a))? = self.saved.bindings.pop()?;
+    pub fn unbind(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
+        *self.variables.bindings.get_mut(usize::from(op.a))? = self.saved.bindings.pop()?;
         go_on(x)
     }
 
     #[inline(always)]
-    pub fn save_loop(&mut self, op: &Operands, x: N) -> Flow<N> {
+    pub fn save_loop(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
         self.saved.loops.push(*self.loops.get(op.target as usize)?);
         go_on(x)
     }
 
     #[inline(always)]
-    pub fn restore_loop(&mut self, op: &Operands, x: N) -> Flow<N> {
+    pub fn restore_loop(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
         *self.loops.get_mut(op.target as usize)? = self.saved.loops.pop()?;
         go_on(x)
     }
@@ -223,7 +233,7 @@ impl<N: Real> Run<'_, N> {
     /// Closes a call that `enter` opened, with the result `x`. The caller's cells restore what they
     /// saved.
     #[inline(always)]
-    pub fn leave(&mut self, _: &Operands, x: N) -> Flow<N> {
+    pub fn leave(&mut self, _: &Operands<N>, x: N) -> Flow<N> {
         let &Frame::Call { cell, .. } = self.frames.last()? else {
             return None;
         };

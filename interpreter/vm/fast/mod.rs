@@ -5,8 +5,8 @@
 //! which take one dispatch. Each ends by calling the next, and the optimiser makes that a jump.
 //!
 //! A primitive that meets anything unusual changes nothing and gives up, and `execute` takes over
-//! from the last instruction whose result was stored. So errors are written once, and the machine
-//! works without this folder.
+//! from the start of its expression. So errors are written once, and the machine works without
+//! this folder.
 
 mod control;
 mod numbers;
@@ -18,5 +18,5 @@ mod superinstructions;
 mod tests;
 mod translate;
 
-pub use run::{ArrayTable, Fast, Run};
-pub use translate::{ONE, translate};
+pub use run::{Fast, Run, Variables};
+pub use translate::translate;

@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 
 use super::run::{Flow, Operands, Run, go_on};
 use crate::array::Array;
-use crate::real::Real;
+use crate::real::{Real, cold_path};
 
 /// What `function` can work out. `libm` gives the same digits on every platform.
 pub const FUNCTIONS: [fn(f64) -> f64; 6] = [
@@ -25,7 +25,7 @@ macro_rules! values {
         #[allow(unused_variables)]
         impl<N: Real> Run<'_, N> {
             $(#[inline(always)]
-            pub fn $name(&mut self, $op: &Operands, $x: N) -> Flow<N> {
+            pub fn $name(&mut self, $op: &Operands<N>, $x: N) -> Flow<N> {
                 let $run = self;
                 go_on($value)
             })*
@@ -36,8 +36,9 @@ pub(super) use values;
 
 values! { run, op, x;
     load => run.r(op.a),
-    store => { run.numbers[usize::from(op.a)] = x; x },
+    store => { run.set_r(op.a, x); x },
     check => x.is_in_range().then_some(x)?,
+    check_and_store => { run.set_r(op.a, x.is_in_range().then_some(x)?); x },
     read => {
         let value = *run.data_numbers.get(*run.next_datum)?;
         *run.next_datum += value.is_in_range().then_some(1)?;
@@ -66,7 +67,9 @@ values! { run, op, x;
         select_unpredictable(op.b >> case & 1 != 0, N::from_f64(run.rules.resolving.truth), N::ZERO)
     },
 
-    floor => x.floor(),
+    floor => if x.is_small() { x.floor() } else { x.is_in_range().then(|| x.floor())? },
+    // As a subscript or a count is rounded.
+    whole => if x.has_fraction() { cold_path(); (!run.rules.running.rounds_indexes).then(|| x.floor())? } else { x },
     abs => x.abs(),
     sqrt => x.sqrt(),
     sign => N::from_f64(f64::from(i8::from(x > N::ZERO) - i8::from(x < N::ZERO))),
@@ -80,61 +83,49 @@ values! { run, op, x;
         nearest => nearest,
     },
     nearest => x.nearest(),
-    long => (x.abs() <= N::from_f64(i32::MAX.into())).then_some(x)?,
+    long => is_long(x).then_some(x)?,
     short => is_short(x).then_some(x)?,
     single => N::from_f64((x.to_f64() as f32).into()),
 
-    // `a` is the array. A name that ends in `at` has the last subscript in the accumulator.
-    get_at => *run.list(op.a, x)?,
-    set_at => { *run.list(op.a, x)? = run.r(op.b); x },
-    set => { *run.list(op.a, run.r(op.b))? = x; x },
-    get2 => *run.table(op.a, x, run.r(op.b))?,
-    get2_at => *run.table(op.a, run.r(op.b), x)?,
-    set2 => { *run.table(op.a, run.r(op.b), run.r(op.c))? = x; x },
+    // `a` is the array, and `b` and `c` are its subscripts, which are whole. A name that ends in
+    // `at` has the last of them in the accumulator.
+    get => *in_list(op, run.r(op.b), run.global(op)?)?,
+    get_at => *in_list(op, x, run.global(op)?)?,
+    get2 => *in_table(op, run.r(op.b), run.r(op.c), run.global(op)?)?,
+    get2_at => *in_table(op, run.r(op.b), x, run.global(op)?)?,
+    set => { *in_list(op, run.r(op.b), run.global(op)?)? = x; x },
+    set_at => { *in_list(op, x, run.global(op)?)? = run.r(op.b); x },
+    set2 => { *in_table(op, run.r(op.b), run.r(op.c), run.global(op)?)? = x; x },
 
     // The same for an array that belongs to a call.
-    get_local_at => *in_list(run.arrays.bound(op.a)?, x)?,
-    set_local => {
-        let i = run.r(op.b);
-        *in_list(run.arrays.bound(op.a)?, i)? = x;
-        x
-    },
-    get2_local => {
-        let j = run.r(op.b);
-        *in_table(run.arrays.bound(op.a)?, x, j)?
-    },
-    set2_local => {
-        let (i, j) = (run.r(op.b), run.r(op.c));
-        *in_table(run.arrays.bound(op.a)?, i, j)? = x;
-        x
-    },
+    get_local => *in_list(op, run.r(op.b), run.variables.array_mut(op.a)?)?,
+    get2_local => *in_table(op, run.r(op.b), run.r(op.c), run.variables.array_mut(op.a)?)?,
+    set_local => { *in_list(op, run.r(op.b), run.variables.array_mut(op.a)?)? = x; x },
+    set2_local => { *in_table(op, run.r(op.b), run.r(op.c), run.variables.array_mut(op.a)?)? = x; x },
 }
 
-impl<N: Real> Run<'_, N> {
+impl<N> Run<'_, N> {
     #[inline(always)]
-    fn list(&mut self, array: u16, i: N) -> Option<&mut N> {
-        let array = self.arrays.globals.get_mut(usize::from(array))?;
-        in_list(array, i)
-    }
-
-    #[inline(always)]
-    fn table(&mut self, array: u16, i: N, j: N) -> Option<&mut N> {
-        let array = self.arrays.globals.get_mut(usize::from(array))?;
-        in_table(array, i, j)
+    fn global(&mut self, op: &Operands<N>) -> Option<&mut Array<N>> {
+        self.variables.globals.get_mut(usize::from(op.a))
     }
 }
 
 #[inline(always)]
-fn in_list<N: Real>(array: &mut Array<N>, i: N) -> Option<&mut N> {
-    array.list.get_mut(i.index(array.bases[0])?)
+fn in_list<'a, N: Real>(op: &Operands<N>, i: N, array: &'a mut Array<N>) -> Option<&'a mut N> {
+    let index = array.in_list(i + op.biases[0])?;
+    array.numbers.get_mut(index)
 }
 
 #[inline(always)]
-fn in_table<N: Real>(array: &mut Array<N>, i: N, j: N) -> Option<&mut N> {
-    let (rows, columns) = array.grid;
-    let i = i.index(array.bases[0]).filter(|&i| i < rows)?;
-    let j = j.index(array.bases[1]).filter(|&j| j < columns)?;
-    array.table.get_mut(i * columns + j)
+fn in_table<'a, N: Real>(
+    op: &Operands<N>,
+    i: N,
+    j: N,
+    array: &'a mut Array<N>,
+) -> Option<&'a mut N> {
+    let index = array.in_table(i + op.biases[0], j + op.biases[1])?;
+    array.numbers.get_mut(index)
 }
 
 #[inline(always)]
@@ -142,11 +133,14 @@ pub fn is_short<N: Real>(x: N) -> bool {
     x.abs() <= N::from_f64(i16::MAX.into())
 }
 
+#[inline(always)]
+pub fn is_long<N: Real>(x: N) -> bool {
+    x.abs() < N::from_f64(i32::MAX.into())
+}
+
 /// An operand of AND or OR, if it is whole and its size is below `target`.
 #[inline(always)]
-fn bits<N: Real>(x: N, op: &Operands) -> Option<i32> {
-    // The sum has the integer in its low bits, in two's complement.
-    let bias = N::WHOLE * N::from_f64(1.5);
-    let is_usable = x.abs() < N::from_f64(op.target.into()) && (x + bias) - bias == x;
-    is_usable.then(|| (x + bias).bits().wrapping_sub(bias.bits()) as i32)
+fn bits<N: Real>(x: N, op: &Operands<N>) -> Option<i32> {
+    let is_usable = x.abs() < N::from_f64(op.target.into()) && x.is_small() && !x.has_fraction();
+    is_usable.then(|| x.integer() as i32)
 }

@@ -2,8 +2,8 @@
 
 use super::numbers::values;
 use super::run::{Flow, Operands, Run, go_on};
+use crate::frame::Reference;
 use crate::real::Real;
-use crate::references::Reference;
 
 values! { run, op, x;
     fetch => *run.referent(op.a)?,
@@ -42,25 +42,26 @@ impl<N: Real> Run<'_, N> {
     }
 
     #[inline(always)]
-    fn element(&mut self, op: &Operands) -> Option<Reference> {
-        let (subscript, binding) = (self.r(op.b), *self.arrays.bindings.get(usize::from(op.a))?);
-        let array = self.arrays.at(binding)?;
-        let index = subscript.index(array.bases[0])?;
-        matches!(array.extents[..], [extent] if index < extent)
-            .then_some(Reference::Element(binding, index))
+    fn element(&self, op: &Operands<N>) -> Option<Reference> {
+        let array = self.variables.array(op.a)?;
+        let subscript = Some(self.r(op.b)).filter(|subscript| !subscript.has_fraction())?;
+        let index = array
+            .in_list(subscript + N::BIAS)
+            .filter(|&index| index < array.count())?;
+        Some(Reference::Element(
+            *self.variables.bindings.get(usize::from(op.a))?,
+            index,
+        ))
     }
 
     #[inline(always)]
     fn referent(&mut self, depth: u16) -> Option<&mut N> {
         match self.reference(depth)? {
-            Reference::Register(register) => self.numbers.get_mut(register),
+            Reference::Register(register) => self.variables.numbers.get_mut(register),
             Reference::Saved(index) => self.saved.numbers.get_mut(index),
-            Reference::Copy(index) => self
-                .saved
-                .copies
-                .get_mut(index)
-                .map(|copy| &mut copy.number),
-            Reference::Element(binding, index) => self.arrays.at(binding)?.numbers().get_mut(index),
+            Reference::Element(binding, index) => {
+                self.variables.bound(binding)?.numbers.get_mut(index)
+            }
         }
     }
 }

@@ -3,12 +3,12 @@
 use language::dialects::Rules;
 use language::resolve::program::{Datum, RoutineId};
 
-use crate::array::{Array, Arrays, LOCAL};
-use crate::compile::code::{Address, Reg};
+use crate::array::{Array, LOCAL};
+use crate::compile::code::{Address, Reg, Slot};
 use crate::frame::{Frame, Progression, Saved};
 use crate::library::random::Random;
 use crate::memory::{Memory, Text};
-use crate::real::Real;
+use crate::real::{Real, cold_path};
 
 /// So many jumps are taken before the handlers return. Where calls do not become jumps, each one
 /// takes room on the stack until then.
@@ -23,6 +23,8 @@ pub struct Fast<N> {
     pub cells: Vec<Cell<N>>,
     /// For each instruction, the cell at which a run can start, or [`NO_ENTRY`].
     pub entries: Vec<u32>,
+    /// The strings that primitives name.
+    pub parts: Vec<Part>,
     /// The value of each datum, which is infinite if READ could not simply take it as a number.
     pub data_numbers: Vec<N>,
 }
@@ -42,20 +44,21 @@ pub const RETURNING: Address = Address::MAX;
 /// that are left. It returns the instruction to go on from.
 pub type Handler<N> = for<'a> fn(&mut Run<'a, N>, &'a [Cell<N>], N, i64) -> Address;
 
-/// One primitive. Its size is a power of two, as each jump waits for its target to be scaled.
-#[repr(align(32))]
+/// One primitive.
 pub struct Cell<N> {
     /// It performs this primitive, and perhaps some of those that follow.
     pub handler: Handler<N>,
-    pub operands: Operands,
+    pub operands: Operands<N>,
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Operands {
+pub struct Operands<N> {
     pub a: u16,
     pub b: u16,
     pub c: u16,
     pub d: u16,
+    /// For each subscript, [`Real::BIAS`] and what is added to it: the -1 of `A(I-1)`.
+    pub biases: [N; 2],
     /// Mostly the cell to jump to.
     pub target: u32,
     /// The instruction that `execute` starts from if the primitive gives up.
@@ -75,21 +78,47 @@ pub fn go_to<N>(target: u32, x: N) -> Flow<N> {
     Some((Some(target), x))
 }
 
-/// The accumulator for strings: a part of a register or of an element, which is not copied.
-#[derive(Clone, Copy, Default)]
-pub struct View {
-    /// Among the global arrays.
-    pub array: Option<usize>,
-    /// Among the array's cells, or else among the registers.
-    pub index: usize,
-    pub start: usize,
-    pub length: usize,
+/// A whole number: a register, and what is added to it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Index(pub Reg, pub i32);
+
+/// Where a string is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    Register(Slot),
+    List(u16, Index),
+    Table(u16, Index, Index),
+    /// CHR$.
+    Character(Index),
+}
+
+/// A string, or some of it, that is used where it is. So `MID$(A$(I),J,1)="X"` copies nothing.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Part {
+    pub place: Place,
+    /// How many characters to skip, and then to keep.
+    pub skip: Option<Index>,
+    pub keep: Option<Index>,
+    /// It keeps the last of them.
+    pub is_right: bool,
+}
+
+impl From<Place> for Part {
+    fn from(place: Place) -> Self {
+        Self {
+            place,
+            skip: None,
+            keep: None,
+            is_right: false,
+        }
+    }
 }
 
 /// The parts of the machine, borrowed one by one so that each is a single load away.
 pub struct Run<'a, N> {
     pub cells: &'a [Cell<N>],
     pub entries: &'a [u32],
+    pub parts: &'a [Part],
     pub rules: &'a Rules,
     pub data: &'a [Datum],
     pub data_numbers: &'a [N],
@@ -100,13 +129,8 @@ pub struct Run<'a, N> {
     /// The cell and the accumulator with which the next slice starts.
     pub paused: Option<(u32, N)>,
 
-    pub numbers: &'a mut [N; 1 << 16],
-    pub arrays: ArrayTable<'a, N>,
-    pub texts: &'a mut [Text],
+    pub variables: Variables<'a, N>,
     pub scratch: &'a mut Text,
-    pub view: View,
-    /// The left side of a comparison, while the right is worked out.
-    pub aside: View,
     pub memory: &'a mut Memory,
 
     /// These two stacks are moved here and back.
@@ -118,30 +142,32 @@ pub struct Run<'a, N> {
     pub meanings: &'a [Option<RoutineId>],
 }
 
-pub struct ArrayTable<'a, N> {
+pub struct Variables<'a, N> {
+    pub numbers: &'a mut [N; 1 << 16],
+    pub texts: &'a mut [Text],
     pub globals: &'a mut [Array<N>],
-    locals: &'a mut [Array<N>],
+    pub locals: &'a mut [Array<N>],
     pub bindings: &'a mut [usize],
+    pub longest_string: usize,
 }
 
-impl<'a, N> ArrayTable<'a, N> {
+impl<N> Variables<'_, N> {
+    /// The array that a symbol stands for now.
     #[inline(always)]
-    pub fn new(arrays: &'a mut Arrays<N>) -> Self {
-        Self {
-            globals: &mut arrays.globals,
-            locals: &mut arrays.locals,
-            bindings: &mut arrays.bindings,
+    pub fn array(&self, symbol: u16) -> Option<&Array<N>> {
+        match *self.bindings.get(usize::from(symbol))? {
+            local @ LOCAL.. => self.locals.get(local - LOCAL),
+            global => self.globals.get(global),
         }
     }
 
-    /// The array that a symbol stands for now.
     #[inline(always)]
-    pub fn bound(&mut self, symbol: u16) -> Option<&mut Array<N>> {
-        self.at(*self.bindings.get(usize::from(symbol))?)
+    pub fn array_mut(&mut self, symbol: u16) -> Option<&mut Array<N>> {
+        self.bound(*self.bindings.get(usize::from(symbol))?)
     }
 
     #[inline(always)]
-    pub fn at(&mut self, binding: usize) -> Option<&mut Array<N>> {
+    pub fn bound(&mut self, binding: usize) -> Option<&mut Array<N>> {
         match binding {
             local @ LOCAL.. => self.locals.get_mut(local - LOCAL),
             global => self.globals.get_mut(global),
@@ -152,7 +178,12 @@ impl<'a, N> ArrayTable<'a, N> {
 impl<N: Real> Run<'_, N> {
     #[inline(always)]
     pub fn r(&self, register: Reg) -> N {
-        self.numbers[usize::from(register)]
+        self.variables.numbers[usize::from(register)]
+    }
+
+    #[inline(always)]
+    pub fn set_r(&mut self, register: Reg, value: N) {
+        self.variables.numbers[usize::from(register)] = value;
     }
 
     /// Runs from `pc` until a primitive gives up or the fuel runs out. Only jumps use fuel.
@@ -174,27 +205,25 @@ impl<N: Real> Run<'_, N> {
 
     #[inline(always)]
     pub fn jump_to(&mut self, target: u32, x: N, jumps_left: i64) -> Address {
-        let Some(first) = self.cells.get(target as usize) else {
+        let Some(cells @ [first, ..]) = self.cells.get(target as usize..) else {
             return lost();
         };
-        if jumps_left == 1 {
-            self.paused = Some((target, x));
-            return self.stop_at(&first.operands, 0);
+        match jumps_left - 1 {
+            0 => {
+                self.paused = Some((target, x));
+                self.stop_at(&first.operands, 0)
+            }
+            jumps_left => (first.handler)(self, cells, x, jumps_left),
         }
-        (first.handler)(self, &self.cells[target as usize..], x, jumps_left - 1)
     }
 
     #[inline(always)]
-    pub fn stop_at(&mut self, operands: &Operands, jumps_left: i64) -> Address {
+    pub fn stop_at(&mut self, operands: &Operands<N>, jumps_left: i64) -> Address {
         cold_path();
         self.jumps_left = jumps_left;
         operands.origin
     }
 }
-
-/// Tells the optimiser that a path is rare.
-#[cold]
-fn cold_path() {}
 
 /// It returns, as far as its callers can tell, so they need not align the stack to call it.
 #[cold]

@@ -20,9 +20,9 @@ use crate::{Machine, Settings};
 /// In a form, `a` and `b` stand for numbers, `s` and `u` for strings, and `t` for a later line.
 const ATOMS: &str = "I J X Y 0 1 2 3 .5 2.5 7 1E30 8388609";
 const NUMBERS: &str = "a+b; a-b; a*b; a/b; a/2; (a)*(b); (-a); (a<b); (a AND b); (a OR b); (a)^2; \
-    (a)^(b); SGN(a); INT(a); ABS(a); SQR(a); SIN(a); EXP(a); LOG(a); A(a); A(I+a); A(9-a); B(a,b); \
+    (a)^(b); SGN(a); INT(a); ABS(a); SQR(a); SIN(a); EXP(a); LOG(a); A(a); A(I+a); A(9-a); B(a,b); B(I-1,J+1); A(J-1); \
     a-INT(a/b)*b; FNA(a); FNB(INT(a/b)); INT(RND(1)*3)";
-const STATEMENTS: &str = "X=a; Y=a; X=a+b:Y=X*X; A(I)=a; A(a)=X; B(I,2)=a; PRINT a; \
+const STATEMENTS: &str = "X=a; Y=a; X=a+b:Y=X*X; A(I)=a; A(a)=X; A(I+1)=a; B(I,2)=a; B(a,J-1)=b; I=INT(a); J=J+1; PRINT a; \
     IF a<b THEN t; IF a=b THEN t; IF A(I+J)>=a THEN t; X=X+1:IF X>a THEN t; Y=Y+a:GOTO t; \
     IF X>a AND NOT(A(b)=0 OR Y=2) THEN t; \
     ON a GOTO t,900; GOSUB 950; ON a GOSUB 950,960; FOR I=1 TO 3:A(I)=a:NEXT I; \
@@ -31,8 +31,9 @@ const STATEMENTS: &str = "X=a; Y=a; X=a+b:Y=X*X; A(I)=a; A(a)=X; B(I,2)=a; PRINT
     READ X,A(I); READ Y:RESTORE";
 const UNPAIRED_LOOPS: &str = "FOR J=1 TO 2; NEXT J";
 const STRINGS: &str = "S$; T$; \"\"; \"12\"; V$(I); V$(I+1); W$(I,J); CHR$(65+a); MID$(S$,I,1); \
-    MID$(T$,J+1); MID$(V$(J),a,b); LEFT$(S$,a); RIGHT$(T$,J); S$+T$; MID$(S$,J,1)+S$";
-const STRING_STATEMENTS: &str = "S$=s; T$=T$+s; S$=s+u; V$(a)=s; W$(I,J)=s; IF s=u THEN t; \
+    MID$(T$,J+1); MID$(V$(J),a,b); LEFT$(S$,a); RIGHT$(T$,J); S$+T$; MID$(S$,J,1)+S$; \
+    MID$(S$,I+1,J-1); LEFT$(MID$(S$,2),J); W$(J-1,a); RIGHT$(S$+T$,3); STR$(a)";
+const STRING_STATEMENTS: &str = "S$=s; T$=T$+s; S$=s+u; V$(I)=V$(I)+s+u; V$(a)=s; W$(I,J)=s; IF s=u THEN t; \
     T$=V$(I):V$(I)=V$(J):V$(J)=T$; S$=V$(I+1):V$(I+1)=V$(J-Y):V$(J-Y)=S$; \
     T$=V$(a):V$(a)=V$(b):V$(b)=T$; T$=V$(I):V$(I)=V$(J):V$(I+1)=T$; IF s<u OR A(a)=b THEN t; \
     IF s<>u THEN t; IF s>u THEN t; X=(s<=u); X=LEN(s)+ASC(u); Y=VAL(s); READ S$,V$(I)";
@@ -43,6 +44,7 @@ const TYPED_STATEMENTS: &str = "K%=a; D#=a; IF s=LEFT$(S$,D#+1) THEN t; FOR K%=3
     FOR Y=0 TO 1 STEP .3:X=X+Y:NEXT";
 const EXTENDED_NUMBERS: &str = "MIN(a,b); ROUND(a); DEEP(a,b); TOTAL(A(),a); (a ANDALSO b)";
 const EXTENDED_STATEMENTS: &str = "SWAP A(I),X; SWAP V$(I),V$(a); SWAP X,Y; S$=s+WORD$(a); TURN A(),a,b; \
+    BUMP I,a; BUMP A(I),a; X=a+BUMPED(J)+A(J); \
     S$=s+MIX$(u,S$,a)+T$; V$(I)=MIX$(s,u,2); X=LEN(MIX$(s,MIX$(u,T$,1),a)); \
     DO:X=X+1:LOOP UNTIL X>3; SELECT CASE a:CASE 1,b:Y=5:CASE IS>2:Y=6:END SELECT";
 const PROCEDURES: &str = "FUNCTION DEEP(N,M)
@@ -62,7 +64,14 @@ END FUNCTION
 SUB TURN(L(),P,Q)
 L(1)=L(1)+P
 IF P<Q THEN TURN L(),Q,P
-END SUB";
+END SUB
+SUB BUMP(BYREF N,BY)
+N=N+BY
+END SUB
+FUNCTION BUMPED(BYREF N)
+FOR N=N+1 TO 2:NEXT
+RETURN N
+END FUNCTION";
 
 fn one_of(lists: &[&'static str]) -> impl Strategy<Value = &'static str> + use<> {
     select(Vec::from_iter(

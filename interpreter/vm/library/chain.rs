@@ -63,6 +63,7 @@ impl<N: Real> Vm<N> {
         let same = |(a, b): (&Symbol, &Symbol)| kept(a) && identity(a) == identity(b);
         let stay_put = old_symbols.len() <= new.symbols.len()
             && old_symbols.iter().zip(&new.symbols).all(same);
+        self.has_inherited = true;
         self.texts.truncate(old_symbols.len());
         self.devices.restart(&new);
         if stay_put && self.code.extends(&old) {

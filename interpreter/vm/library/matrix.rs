@@ -1,10 +1,10 @@
 //! MAT and CHANGE, which work on whole arrays. MAT leaves out row and column 0.
 
 use language::limits;
-use language::resolve::program::{SymbolId, Type};
+use language::resolve::program::SymbolId;
 
 use super::linear::{Matrix, mismatch};
-use crate::array::IMPLIED_BOUND;
+use crate::array::{Dimension, IMPLIED_BOUND};
 use crate::compile::code::{InputSite, Op, Operand, Slot};
 use crate::memory::copy;
 use crate::real::Real;
@@ -16,19 +16,15 @@ impl<N: Real> Vm<N> {
     fn resized(&mut self, args: &[Operand]) -> Step<SymbolId> {
         let array = args[0].array();
         if args.len() > 1 {
-            self.reshape(array, &self.extents_for(array, &args[1..])?)?;
+            self.reshape(array, &self.dimensions(array, &[], &args[1..])?)?;
         }
         Ok(array)
     }
 
     fn store(&mut self, array: Operand, result: Matrix) -> Step {
         let array = array.array();
-        let extents: Vec<usize> = result
-            .bounds
-            .iter()
-            .map(|bound| bound + self.unused_rows())
-            .collect();
-        self.reshape(array, &extents)?;
+        let dimensions = Vec::from_iter(result.bounds.iter().map(|&bound| self.up_to(bound)));
+        self.reshape(array, &dimensions)?;
         let mut cells = self.cells(array)?.zip(result.values);
         cells.try_for_each(|(cell, value)| self.set_cell(array, cell, &Value::Number(value)))
     }
@@ -104,7 +100,7 @@ impl<N: Real> Vm<N> {
 
     /// An array with no DIM has as many subscripts as the program gives it elsewhere, or two.
     fn bounds(&mut self, array: SymbolId) -> Step<Vec<usize>> {
-        if self.arrays[array].extents.is_empty() {
+        if self.arrays[array].dimensions.is_empty() {
             let rank = self.code.ops.iter().find_map(|op| match *op {
                 Op::Get {
                     array: a,
@@ -120,16 +116,15 @@ impl<N: Real> Vm<N> {
             });
             self.imply(array, rank.unwrap_or(2))?;
         }
-        if self.arrays[array].extents.len() > 2 {
+        if self.arrays[array].dimensions.len() > 2 {
             return fault(
                 Cause::Matrix,
                 format!("{} has more than two subscripts", self.name_of(array)),
             );
         }
-        Ok(self.arrays[array]
-            .extents
-            .iter()
-            .map(|extent| extent - self.unused_rows())
+        let dimensions = self.arrays[array].dimensions.iter();
+        Ok(dimensions
+            .map(|it| it.extent - self.unused_rows())
             .collect())
     }
 
@@ -148,18 +143,14 @@ impl<N: Real> Vm<N> {
     }
 
     fn cell(&mut self, array: SymbolId, cell: usize) -> f64 {
-        self.arrays[array].numbers()[cell].to_f64()
+        self.arrays[array].numbers[cell].to_f64()
     }
 
     fn set_cell(&mut self, array: SymbolId, cell: usize, value: &Value) -> Step {
         match value {
             Value::Number(number) => {
-                let single = self.code.program.symbol(array).ty == Type::Single;
-                self.arrays[array].numbers()[cell] = self.narrowed(if single {
-                    (*number as f32).into()
-                } else {
-                    *number
-                })?
+                let number = self.converted(self.code.program.symbol(array).ty, *number)?;
+                self.arrays[array].numbers[cell] = self.narrowed(number)?;
             }
             Value::Text(text) => {
                 _ = copy(text, &mut self.arrays[array].texts[cell], &mut self.memory)?
@@ -224,7 +215,7 @@ impl<N: Real> Vm<N> {
             if is_text {
                 printer.characters(self.arrays[array].texts[cell].iter().copied(), rules);
             } else {
-                printer.number(self.arrays[array].numbers()[cell].to_f64(), rules);
+                printer.number(self.arrays[array].numbers[cell].to_f64(), rules);
             }
             if (at + 1) % columns == 0 {
                 printer.end_line();
@@ -238,10 +229,11 @@ impl<N: Real> Vm<N> {
 
     /// The list for CHANGE, which has a length in element 0 and then `length` codes.
     fn code_list(&mut self, array: SymbolId, length: usize) -> Step {
-        if self.arrays[array].extents.is_empty() {
-            self.reshape(array, &[length.max(IMPLIED_BOUND) + 1])?;
+        if self.arrays[array].dimensions.is_empty() {
+            let (lowest, extent) = (self.up_to(1).lowest, length.max(IMPLIED_BOUND) + 1);
+            self.reshape(array, &[Dimension { lowest, extent }])?;
         }
-        if matches!(self.arrays[array].extents[..], [extent] if extent > length) {
+        if matches!(self.arrays[array].dimensions[..], [only] if only.extent > length) {
             return Ok(());
         }
         fault(
@@ -256,7 +248,7 @@ impl<N: Real> Vm<N> {
         let codes = self.texts[text.slot() as usize]
             .iter()
             .map(|&c| u32::from(c));
-        let cells = self.arrays[array].numbers().iter_mut();
+        let cells = self.arrays[array].numbers.iter_mut();
         cells
             .zip([length as u32].into_iter().chain(codes))
             .for_each(|(cell, code)| *cell = N::from_f64(code.into()));

@@ -6,13 +6,12 @@ use std::mem::take;
 use std::ops::Range;
 
 use language::limits;
-use language::resolve::program::SymbolId;
 
 use super::encoding::{Encoding, VERBATIM};
 use super::printer::Printer;
 use super::reader::Reader;
-use crate::compile::code::Slot;
 use crate::event::{Change, FileError};
+use crate::frame::Reference;
 use crate::step::{Cause, Step, numbered_fault};
 
 // Microsoft's numbers for the failures that the driver does not report.
@@ -131,16 +130,9 @@ impl Records {
 pub struct Buffer {
     pub bytes: Vec<u8>,
     /// The strings that FIELD has laid over it.
-    pub fields: Vec<(Cell, Range<usize>)>,
+    pub fields: Vec<(Reference, Range<usize>)>,
     /// Where the next field of the FIELD statement that is running starts.
     pub next_field: usize,
-}
-
-/// Where a string is kept.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Cell {
-    Variable(Slot),
-    Element(SymbolId, usize),
 }
 
 pub fn index_of(number: f64) -> Step<usize> {

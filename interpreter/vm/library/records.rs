@@ -12,7 +12,8 @@ use super::encoding::Encoding;
 use super::open_files::*;
 use super::printer::Printer;
 use crate::compile::code::{Operand, Slot};
-use crate::memory::{Text, copy};
+use crate::frame::Reference;
+use crate::memory::Text;
 use crate::real::Real;
 use crate::state::Vm;
 use crate::step::{Cause, Step, fault};
@@ -32,28 +33,11 @@ impl<N: Real> Vm<N> {
     }
 
     /// The string that a builtin's last arguments name.
-    pub fn cell_of(&mut self, place: &[Operand]) -> Step<Cell> {
-        Ok(match place[0] {
-            Operand::Array(array) => Cell::Element(array, self.locate(array, &place[1..])?),
-            variable => Cell::Variable(variable.slot()),
-        })
-    }
-
-    /// An element is gone if its array has been erased.
-    fn cell_text(&self, cell: Cell) -> Option<&Text> {
-        match cell {
-            Cell::Variable(slot) => self.texts.get(slot as usize),
-            Cell::Element(array, index) => self.arrays[array].texts.get(index),
+    pub fn named_string(&mut self, place: &[Operand]) -> Step<Reference> {
+        match place[0] {
+            Operand::Array(array) => self.element(array, &place[1..]),
+            variable => Ok(Reference::Register(variable.slot() as usize)),
         }
-    }
-
-    pub fn set_cell_text(&mut self, cell: Cell, text: &[char]) -> Step {
-        let kept = match cell {
-            Cell::Variable(slot) => &mut self.texts[slot as usize],
-            Cell::Element(array, index) => &mut self.arrays[array].texts[index],
-        };
-        self.fuel -= 1 + copy(text, kept, &mut self.memory)?;
-        Ok(())
     }
 
     fn buffer_text(&self, index: usize, range: &Range<usize>) -> Text {
@@ -61,8 +45,8 @@ impl<N: Real> Vm<N> {
         self.encoding().characters(&bytes[range.clone()])
     }
 
-    fn is_still_field(&self, index: usize, (cell, range): &(Cell, Range<usize>)) -> bool {
-        self.cell_text(*cell) == Some(&self.buffer_text(index, range))
+    fn is_still_field(&self, index: usize, (cell, range): &(Reference, Range<usize>)) -> bool {
+        self.text_at(*cell) == Some(&self.buffer_text(index, range))
     }
 
     /// Changes a part of a buffer, and with it the strings that are still its fields.
@@ -71,7 +55,7 @@ impl<N: Real> Vm<N> {
         fields.retain(|field| self.is_still_field(index, field));
         self.devices.files.buffers[index].bytes[start..][..bytes.len()].copy_from_slice(bytes);
         for (cell, range) in &fields {
-            self.set_cell_text(*cell, &self.buffer_text(index, range))?;
+            self.set_text_at(*cell, &self.buffer_text(index, range))?;
         }
         self.devices.files.buffers[index].fields = fields;
         Ok(())
@@ -81,7 +65,7 @@ impl<N: Real> Vm<N> {
         let (file, is_first) = (self.number(args[0]), self.number(args[1]) != 0.0);
         let (width, cell) = (
             self.count(args[2], "the width of a field")?,
-            self.cell_of(&args[3..])?,
+            self.named_string(&args[3..])?,
         );
         for buffer in &mut self.devices.files.buffers {
             buffer.fields.retain(|(bound, _)| *bound != cell);
@@ -96,13 +80,13 @@ impl<N: Real> Vm<N> {
         }
         buffer.next_field = start + width;
         buffer.fields.push((cell, start..start + width));
-        self.set_cell_text(cell, &self.buffer_text(index, &(start..start + width)))
+        self.set_text_at(cell, &self.buffer_text(index, &(start..start + width)))
     }
 
     /// LSET and RSET, which keep the length that a string has.
     pub fn justify(&mut self, value: Operand, place: &[Operand], to_right: bool) -> Step {
-        let cell = self.cell_of(place)?;
-        let length = self.cell_text(cell).map_or(0, Vec::len);
+        let cell = self.named_string(place)?;
+        let length = self.text_at(cell).map_or(0, Vec::len);
         let mut new = self.text(value).to_vec();
         let gap = length.saturating_sub(new.len());
         new.resize(length, ' ');
@@ -114,7 +98,7 @@ impl<N: Real> Vm<N> {
                 return self.change_buffer(index, field.1.start, &self.bytes_of(&new)?);
             }
         }
-        self.set_cell_text(cell, &new)
+        self.set_text_at(cell, &new)
     }
 
     /// GET or PUT, of the next record if none is named.

@@ -367,8 +367,8 @@ impl<N: Real> Vm<N> {
             } else {
                 "\r".into()
             };
-            let cell = self.cell_of(place)?;
-            self.set_cell_text(cell, &text.chars().collect::<Vec<char>>())?;
+            let cell = self.named_string(place)?;
+            self.set_text_at(cell, &text.chars().collect::<Vec<char>>())?;
         }
         Ok(())
     }
