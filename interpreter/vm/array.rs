@@ -89,18 +89,18 @@ impl<N: Real> Array<N> {
         Ok(())
     }
 
-    /// The quick way to a cell of a list, from a whole subscript plus [`Real::BIAS`]. The index is
+    /// The quick way to a cell of a list, from the bits of a whole subscript plus [`Real::BIAS`]. The index is
     /// past the last cell if the subscript is out of range, or if this is no such list.
     #[inline(always)]
-    pub fn in_list(&self, i: N) -> Option<usize> {
-        i.bits().wrapping_sub(self.list).try_into().ok()
+    pub fn in_list(&self, i: u64) -> Option<usize> {
+        i.wrapping_sub(self.list).try_into().ok()
     }
 
     #[inline(always)]
-    pub fn in_table(&self, i: N, j: N) -> Option<usize> {
+    pub fn in_table(&self, i: u64, j: u64) -> Option<usize> {
         let [(top, rows), (left, columns)] = self.table;
-        let row = Some(i.bits().wrapping_sub(top)).filter(|&row| row < rows)?;
-        let column = Some(j.bits().wrapping_sub(left)).filter(|&column| column < columns)?;
+        let row = Some(i.wrapping_sub(top)).filter(|&row| row < rows)?;
+        let column = Some(j.wrapping_sub(left)).filter(|&column| column < columns)?;
         Some((row * columns + column) as usize)
     }
 
@@ -146,43 +146,22 @@ fn lengthen<T: Default>(cells: &mut Vec<T>, count: usize, memory: &mut Memory) -
 /// All the arrays, and the one that each symbol stands for now.
 #[derive(Default)]
 pub struct Arrays<N> {
-    /// By symbol.
-    pub globals: Vec<Array<N>>,
-    /// Those of the open calls.
-    pub locals: Vec<Array<N>>,
-    /// For each symbol, an index into `globals`, or else [`LOCAL`] more than one into `locals`.
-    /// Passing an array copies this.
+    /// One for each symbol, and then those of the open calls.
+    pub all: Vec<Array<N>>,
+    /// For each symbol, an index into `all`. Passing an array copies this.
     pub bindings: Vec<usize>,
-}
-
-pub const LOCAL: usize = 1 << 16;
-
-impl<N> Arrays<N> {
-    pub fn bound(&self, binding: usize) -> &Array<N> {
-        self.globals
-            .get(binding)
-            .unwrap_or_else(|| &self.locals[binding - LOCAL])
-    }
-
-    pub fn bound_mut(&mut self, binding: usize) -> &mut Array<N> {
-        self.globals
-            .get_mut(binding)
-            .unwrap_or_else(|| &mut self.locals[binding - LOCAL])
-    }
 }
 
 impl<N> std::ops::Index<SymbolId> for Arrays<N> {
     type Output = Array<N>;
 
-    #[inline]
     fn index(&self, symbol: SymbolId) -> &Array<N> {
-        self.bound(self.bindings[usize::from(symbol.0)])
+        &self.all[self.bindings[usize::from(symbol.0)]]
     }
 }
 
 impl<N> std::ops::IndexMut<SymbolId> for Arrays<N> {
-    #[inline]
     fn index_mut(&mut self, symbol: SymbolId) -> &mut Array<N> {
-        self.bound_mut(self.bindings[usize::from(symbol.0)])
+        &mut self.all[self.bindings[usize::from(symbol.0)]]
     }
 }

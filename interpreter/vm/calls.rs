@@ -8,7 +8,7 @@ use std::mem::{replace, take};
 use language::limits;
 use language::resolve::program::{RoutineId, Scope, SymbolId};
 
-use super::array::{Array, LOCAL};
+use super::array::Array;
 use super::frame::Frame;
 use super::real::Real;
 use super::state::Vm;
@@ -94,7 +94,7 @@ impl<N: Real> Vm<N> {
             + size_of_val(&saved.references[..])
             + size_of_val(&saved.loops[..]);
         self.memory
-            .check(bytes + size_of_val(&self.arrays.locals[..]))
+            .check(bytes + size_of_val(&self.arrays.all[self.arrays.bindings.len()..]))
     }
 
     /// Keeps what a register holds, and leaves it fresh.
@@ -107,9 +107,9 @@ impl<N: Real> Vm<N> {
             }
             Operand::Text(slot) => self.saved.texts.push(take(&mut self.texts[slot as usize])),
             Operand::Array(array) => {
-                let fresh = LOCAL + self.arrays.locals.len();
+                let fresh = self.arrays.all.len();
                 if !self.is_parameter(array) {
-                    self.arrays.locals.push(Array::default());
+                    self.arrays.all.push(Array::default());
                 }
                 self.saved.bindings.push(replace(
                     &mut self.arrays.bindings[usize::from(array.0)],
@@ -131,7 +131,7 @@ impl<N: Real> Vm<N> {
             }
             Operand::Array(array) => {
                 if !self.is_parameter(array)
-                    && let Some(own) = self.arrays.locals.pop()
+                    && let Some(own) = self.arrays.all.pop()
                 {
                     own.release(&mut self.memory);
                 }

@@ -137,7 +137,7 @@ impl<N: Real> Vm<N> {
         let Some(&at) = displaced.saved.get(&id) else {
             return Some(&self.arrays[id]);
         };
-        Some(self.arrays.bound(*self.saved.bindings.get(at)?))
+        self.arrays.all.get(*self.saved.bindings.get(at)?)
     }
 
     pub fn plain_value(&self, id: SymbolId, cell: usize) -> Option<String> {

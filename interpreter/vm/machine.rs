@@ -69,22 +69,23 @@ impl<N: Real> Vm<N> {
             variables: Variables {
                 numbers: &mut self.numbers,
                 texts: &mut self.texts,
-                globals: &mut self.arrays.globals,
-                locals: &mut self.arrays.locals,
+                arrays: &mut self.arrays.all,
                 bindings: &mut self.arrays.bindings,
-                longest_string: self.rules.running.longest_string,
+                saved_numbers: take(&mut self.saved.numbers),
+                saved: &mut self.saved,
+                longest_string: self.rules.running.longest_string.min(1 << 20),
             },
             scratch: &mut self.scratch,
             memory: &mut self.memory,
             frames: take(&mut self.frames),
             loops: &mut self.loops,
-            saved: take(&mut self.saved),
             calls: self.calls,
             random: &mut self.devices.random,
             meanings: &self.meanings,
         };
         run.start(&mut self.pc, &mut self.fuel);
-        (self.frames, self.saved, self.calls) = (run.frames, run.saved, run.calls);
+        (self.frames, self.calls) = (run.frames, run.calls);
+        self.saved.numbers = run.variables.saved_numbers;
     }
 
     fn run_until_event(&mut self) -> Event {

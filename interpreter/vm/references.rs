@@ -53,7 +53,7 @@ impl<N: Real> Vm<N> {
         match reference {
             Reference::Register(register) => self.numbers.get(register),
             Reference::Saved(index) => self.saved.numbers.get(index),
-            Reference::Element(binding, index) => self.arrays.bound(binding).numbers.get(index),
+            Reference::Element(binding, index) => self.arrays.all.get(binding)?.numbers.get(index),
         }
     }
 
@@ -61,7 +61,7 @@ impl<N: Real> Vm<N> {
         match reference {
             Reference::Register(slot) => self.texts.get(slot),
             Reference::Saved(index) => self.saved.texts.get(index),
-            Reference::Element(binding, index) => self.arrays.bound(binding).texts.get(index),
+            Reference::Element(binding, index) => self.arrays.all.get(binding)?.texts.get(index),
         }
     }
 
@@ -69,9 +69,7 @@ impl<N: Real> Vm<N> {
         let kept = match reference {
             Reference::Register(slot) => self.texts.get_mut(slot),
             Reference::Saved(index) => self.saved.texts.get_mut(index),
-            Reference::Element(binding, index) => {
-                self.arrays.bound_mut(binding).texts.get_mut(index)
-            }
+            Reference::Element(binding, index) => self.arrays.all[binding].texts.get_mut(index),
         };
         self.fuel -= 1 + copy(text, kept.map_or_else(gone, Ok)?, &mut self.memory)?;
         Ok(())
@@ -98,9 +96,7 @@ impl<N: Real> Vm<N> {
         let kept = match reference {
             Reference::Register(register) => self.numbers.get_mut(register),
             Reference::Saved(index) => self.saved.numbers.get_mut(index),
-            Reference::Element(binding, index) => {
-                self.arrays.bound_mut(binding).numbers.get_mut(index)
-            }
+            Reference::Element(binding, index) => self.arrays.all[binding].numbers.get_mut(index),
         };
         *kept.map_or_else(gone, Ok)? = number;
         Ok(())

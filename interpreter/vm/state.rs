@@ -10,7 +10,7 @@ use language::resolve::program::RoutineId;
 use super::array::{Array, Arrays};
 use super::event::{Answer, Request};
 use super::fast::Fast;
-use super::frame::{Frame, Progression, Saved, Traps};
+use super::frame::{Frame, Progression, Reference, Saved, Traps};
 use super::library::devices::{Devices, Settings};
 use super::memory::{Memory, Text};
 use super::real::Real;
@@ -94,25 +94,46 @@ impl<N: Real> Vm<N> {
         }
         self.texts.resize_with(symbols, Text::new);
         self.texts.extend(code.texts.iter().cloned());
-        self.arrays.globals.resize_with(symbols, Array::default);
-        self.arrays.bindings.truncate(symbols);
-        self.arrays
-            .bindings
-            .extend(self.arrays.bindings.len()..symbols);
         self.meanings.resize(code.routines.len(), None);
         self.loops.resize(code.loop_count, Progression::finished());
         self.devices
             .reached
             .resize(code.program.statements.len(), false);
+        self.make_room_for_arrays(symbols);
+    }
+
+    /// The arrays of any open calls move up, past those of the new symbols.
+    fn make_room_for_arrays(&mut self, symbols: usize) {
+        let (Arrays { all, bindings }, saved) = (&mut self.arrays, &mut self.saved);
+        let added = bindings.len()..symbols;
+        let elements = saved
+            .references
+            .iter_mut()
+            .filter_map(|reference| match reference {
+                Reference::Element(binding, _) => Some(binding),
+                Reference::Register(_) | Reference::Saved(_) => None,
+            });
+        let bound = bindings
+            .iter_mut()
+            .chain(&mut saved.bindings)
+            .chain(elements);
+        bound
+            .filter(|at| **at >= added.start)
+            .for_each(|at| *at += added.len());
+        all.splice(
+            added.start..added.start,
+            added.clone().map(|_| Array::default()),
+        );
+        bindings.extend(added);
     }
 
     /// CLEAR.
     pub fn reset(&mut self) {
-        let symbols = self.arrays.globals.len();
+        let symbols = self.arrays.bindings.len();
         self.fuel -= symbols as i64;
         self.numbers[..symbols].fill(N::ZERO);
         self.texts[..symbols].fill_with(Text::new);
-        self.arrays.globals.fill_with(Array::default);
+        self.arrays.all.fill_with(Array::default);
         self.meanings.fill(None);
         self.forget_frames();
         self.memory.forget_all();
@@ -123,8 +144,8 @@ impl<N: Real> Vm<N> {
     /// Drops all that holds an address.
     pub fn forget_frames(&mut self) {
         self.frames.clear();
-        self.arrays.locals.clear();
-        self.arrays.bindings = (0..self.arrays.globals.len()).collect();
+        self.arrays.all.truncate(self.arrays.bindings.len());
+        self.arrays.bindings = (0..self.arrays.all.len()).collect();
         (self.calls, self.saved) = (0, Saved::default());
         self.traps.handlers.clear();
         self.traps.caught = None;

@@ -29,7 +29,12 @@ impl<N: Real> Vm<N> {
     }
 
     pub fn set_string(&mut self, to: Slot, text: &str) -> Step {
-        self.set_text(to, &text.chars().collect::<Vec<char>>())
+        let (length, kept) = (text.chars().count(), to as usize);
+        self.check_length(length)?;
+        self.memory.prepare(&mut self.texts[kept], length)?;
+        self.texts[kept].extend(text.chars());
+        self.fuel -= cost(length);
+        Ok(())
     }
 
     pub fn join(&mut self, to: Slot, a: Slot, b: Slot) -> Step {

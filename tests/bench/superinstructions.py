@@ -24,7 +24,7 @@ TARGET = ROOT / "target/traced"
 RUNS_PER_PROGRAM = 40_000
 LONGEST_ROW = 8
 # A row that fewer programs use is fitted to them.
-FEWEST_PROGRAMS = 2
+FEWEST_PROGRAMS = 3
 # A row must save this share of one program's primitives, or as much in all.
 LEAST_SAVING = 0.028
 # Most found listings wait for replies more than they compute, so each counts for less.

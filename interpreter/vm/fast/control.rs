@@ -173,7 +173,7 @@ impl<N: Real> Run<'_, N> {
     /// that `Vm::unwind` can undo it.
     #[inline(always)]
     pub fn enter(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
-        let saved = &self.saved.numbers;
+        let saved = &self.variables.saved_numbers;
         if self.frames.len() >= limits::CALL_DEPTH || saved.capacity() - saved.len() < op.b.into() {
             return None;
         }
@@ -189,7 +189,11 @@ impl<N: Real> Run<'_, N> {
     /// Saves `R[a]`, and makes it `R[b]`.
     #[inline(always)]
     pub fn save(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
-        let (old, new, saved) = (self.r(op.a), self.r(op.b), &mut self.saved.numbers);
+        let (old, new, saved) = (
+            self.r(op.a),
+            self.r(op.b),
+            &mut self.variables.saved_numbers,
+        );
         // `enter` has made sure of this. Saying so again drops the code that grows the vector.
         (saved.len() != saved.capacity()).then(|| saved.push(old))?;
         self.set_r(op.a, new);
@@ -198,7 +202,7 @@ impl<N: Real> Run<'_, N> {
 
     #[inline(always)]
     pub fn restore(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
-        let old = self.saved.numbers.pop()?;
+        let old = self.variables.saved_numbers.pop()?;
         self.set_r(op.a, old);
         go_on(x)
     }
@@ -208,25 +212,29 @@ impl<N: Real> Run<'_, N> {
     pub fn bind(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
         let binding = *self.variables.bindings.get(usize::from(op.b))?;
         let old = replace(self.variables.bindings.get_mut(usize::from(op.a))?, binding);
-        self.saved.bindings.push(old);
+        self.variables.saved.bindings.push(old);
         go_on(x)
     }
 
     #[inline(always)]
     pub fn unbind(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
-        *self.variables.bindings.get_mut(usize::from(op.a))? = self.saved.bindings.pop()?;
+        *self.variables.bindings.get_mut(usize::from(op.a))? =
+            self.variables.saved.bindings.pop()?;
         go_on(x)
     }
 
     #[inline(always)]
     pub fn save_loop(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
-        self.saved.loops.push(*self.loops.get(op.target as usize)?);
+        self.variables
+            .saved
+            .loops
+            .push(*self.loops.get(op.target as usize)?);
         go_on(x)
     }
 
     #[inline(always)]
     pub fn restore_loop(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
-        *self.loops.get_mut(op.target as usize)? = self.saved.loops.pop()?;
+        *self.loops.get_mut(op.target as usize)? = self.variables.saved.loops.pop()?;
         go_on(x)
     }
 

@@ -53,6 +53,7 @@ values! { run, op, x;
     divide => x / run.r(op.a),
     divide_into => run.r(op.a) / x,
     negate => -x,
+    not => N::from_f64((!bits(x, op)?).into()),
     square => x * x,
     power => N::from_f64(libm::pow(x.to_f64(), run.r(op.a).to_f64())),
     modulo => N::from_natural(x.natural()?.checked_rem(run.r(op.a).natural()?)?),
@@ -98,22 +99,27 @@ values! { run, op, x;
     set2 => { *in_table(op, run.r(op.b), run.r(op.c), run.global(op)?)? = x; x },
 
     // The same for an array that belongs to a call.
-    get_local => *in_list(op, run.r(op.b), run.variables.array_mut(op.a)?)?,
-    get2_local => *in_table(op, run.r(op.b), run.r(op.c), run.variables.array_mut(op.a)?)?,
-    set_local => { *in_list(op, run.r(op.b), run.variables.array_mut(op.a)?)? = x; x },
-    set2_local => { *in_table(op, run.r(op.b), run.r(op.c), run.variables.array_mut(op.a)?)? = x; x },
+    get_local => *in_list(op, run.r(op.b), run.local(op)?)?,
+    get2_local => *in_table(op, run.r(op.b), run.r(op.c), run.local(op)?)?,
+    set_local => { *in_list(op, run.r(op.b), run.local(op)?)? = x; x },
+    set2_local => { *in_table(op, run.r(op.b), run.r(op.c), run.local(op)?)? = x; x },
 }
 
 impl<N> Run<'_, N> {
     #[inline(always)]
     fn global(&mut self, op: &Operands<N>) -> Option<&mut Array<N>> {
-        self.variables.globals.get_mut(usize::from(op.a))
+        self.variables.arrays.get_mut(usize::from(op.a))
+    }
+
+    #[inline(always)]
+    fn local(&mut self, op: &Operands<N>) -> Option<&mut Array<N>> {
+        self.variables.arrays.get_mut(self.variables.binding(op.a)?)
     }
 }
 
 #[inline(always)]
 fn in_list<'a, N: Real>(op: &Operands<N>, i: N, array: &'a mut Array<N>) -> Option<&'a mut N> {
-    let index = array.in_list(i + op.biases[0])?;
+    let index = array.in_list((i + op.biases[0]).bits())?;
     array.numbers.get_mut(index)
 }
 
@@ -124,7 +130,7 @@ fn in_table<'a, N: Real>(
     j: N,
     array: &'a mut Array<N>,
 ) -> Option<&'a mut N> {
-    let index = array.in_table(i + op.biases[0], j + op.biases[1])?;
+    let index = array.in_table((i + op.biases[0]).bits(), (j + op.biases[1]).bits())?;
     array.numbers.get_mut(index)
 }
 

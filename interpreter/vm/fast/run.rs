@@ -3,9 +3,9 @@
 use language::dialects::Rules;
 use language::resolve::program::{Datum, RoutineId};
 
-use crate::array::{Array, LOCAL};
+use crate::array::Array;
 use crate::compile::code::{Address, Reg, Slot};
-use crate::frame::{Frame, Progression, Saved};
+use crate::frame::{Frame, Progression, Reference, Saved};
 use crate::library::random::Random;
 use crate::memory::{Memory, Text};
 use crate::real::{Real, cold_path};
@@ -80,7 +80,7 @@ pub fn go_to<N>(target: u32, x: N) -> Flow<N> {
 
 /// A whole number: a register, and what is added to it.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Index(pub Reg, pub i32);
+pub struct Index(pub Reg, pub i16);
 
 /// Where a string is.
 #[derive(Clone, Copy, PartialEq)]
@@ -88,12 +88,15 @@ pub enum Place {
     Register(Slot),
     List(u16, Index),
     Table(u16, Index, Index),
+    /// A parameter, by the depth of its reference.
+    Referent(u16),
     /// CHR$.
     Character(Index),
 }
 
 /// A string, or some of it, that is used where it is. So `MID$(A$(I),J,1)="X"` copies nothing.
 #[derive(Clone, Copy, PartialEq)]
+#[repr(align(32))]
 pub struct Part {
     pub place: Place,
     /// How many characters to skip, and then to keep.
@@ -133,9 +136,8 @@ pub struct Run<'a, N> {
     pub scratch: &'a mut Text,
     pub memory: &'a mut Memory,
 
-    /// These two stacks are moved here and back.
+    /// This stack and the saved numbers are moved here and back.
     pub frames: Vec<Frame<N>>,
-    pub saved: Saved<N>,
     pub loops: &'a mut [Progression<N>],
     pub calls: usize,
     pub random: &'a mut Random,
@@ -145,33 +147,28 @@ pub struct Run<'a, N> {
 pub struct Variables<'a, N> {
     pub numbers: &'a mut [N; 1 << 16],
     pub texts: &'a mut [Text],
-    pub globals: &'a mut [Array<N>],
-    pub locals: &'a mut [Array<N>],
+    pub arrays: &'a mut [Array<N>],
     pub bindings: &'a mut [usize],
+    pub saved: &'a mut Saved<N>,
+    /// Moved out of that, to be one load nearer.
+    pub saved_numbers: Vec<N>,
+    /// The dialect's limit, or less, so that a count below it is small.
     pub longest_string: usize,
 }
 
 impl<N> Variables<'_, N> {
-    /// The array that a symbol stands for now.
+    /// The index of the array that a symbol stands for now.
     #[inline(always)]
-    pub fn array(&self, symbol: u16) -> Option<&Array<N>> {
-        match *self.bindings.get(usize::from(symbol))? {
-            local @ LOCAL.. => self.locals.get(local - LOCAL),
-            global => self.globals.get(global),
-        }
+    pub fn binding(&self, symbol: u16) -> Option<usize> {
+        self.bindings.get(usize::from(symbol)).copied()
     }
 
     #[inline(always)]
-    pub fn array_mut(&mut self, symbol: u16) -> Option<&mut Array<N>> {
-        self.bound(*self.bindings.get(usize::from(symbol))?)
-    }
-
-    #[inline(always)]
-    pub fn bound(&mut self, binding: usize) -> Option<&mut Array<N>> {
-        match binding {
-            local @ LOCAL.. => self.locals.get_mut(local - LOCAL),
-            global => self.globals.get_mut(global),
-        }
+    pub fn reference(&self, depth: u16) -> Option<Reference> {
+        let references = &self.saved.references;
+        references
+            .get(references.len().wrapping_sub(depth.into()))
+            .copied()
     }
 }
 
@@ -205,7 +202,7 @@ impl<N: Real> Run<'_, N> {
 
     #[inline(always)]
     pub fn jump_to(&mut self, target: u32, x: N, jumps_left: i64) -> Address {
-        let Some(cells @ [first, ..]) = self.cells.get(target as usize..) else {
+        let Some(first) = self.cells.get(target as usize) else {
             return lost();
         };
         match jumps_left - 1 {
@@ -213,7 +210,7 @@ impl<N: Real> Run<'_, N> {
                 self.paused = Some((target, x));
                 self.stop_at(&first.operands, 0)
             }
-            jumps_left => (first.handler)(self, cells, x, jumps_left),
+            jumps_left => (first.handler)(self, &self.cells[target as usize..], x, jumps_left),
         }
     }
 

@@ -1,12 +1,16 @@
 //! The primitives for strings. Their operand `a` is an index into the parts, and any other strings
 //! are the parts that follow that one.
+//!
+//! Sorts and searches mostly use *plain* parts: all of a register, or of an element of a global list.
+//! A primitive that can count on that is made from the same code, with `PLAIN` set.
 
 use std::mem::{replace, swap, take};
 
 use super::numbers::values;
 use super::run::{Flow, Index, Operands, Part, Place, Run, Variables, go_on, go_to};
+use crate::frame::Reference;
 use crate::memory::{Memory, Text};
-use crate::real::Real;
+use crate::real::{Real, cold_path};
 
 /// Work on a longer string costs fuel, which `execute` counts. No dialect's limit is below this.
 const LONGEST: usize = 255;
@@ -30,41 +34,44 @@ values! { run, op, x;
     },
     // INSTR. `b` is the position to start from.
     find => {
-        let ([text, wanted], start) = (run.both(op)?, run.variables.count(Index(op.b, -1))?);
+        let ([text, wanted], start) = (run.both::<false>(op)?, run.variables.count(Index(op.b, -1))?);
         let (first, others) = wanted.split_first()?;
         let is_at = |&at: &usize| text[at] == *first && text[at + 1..].starts_with(others);
         N::from_natural((start..text.len()).find(is_at).map_or(0, |at| at as u64 + 1))
     },
     // -1, 0 or 1.
     order => {
-        let [text, other] = run.both(op)?;
+        let [text, other] = run.both::<false>(op)?;
         N::from_f64((text.cmp(other) as i8).into())
     },
 
-    // A string becomes the `b` parts that follow it, or has them added to its end.
-    assign => {
-        let place = run.join(op)?;
-        run.deliver(place, x)?
-    },
+    // Strings are joined in the scratch string, which each of these empties unless `b` says not to.
+    join => { run.add_part::<false>(op, run.parts.get(usize::from(op.a))?)?; x },
+    // The first string becomes that with the second added, or has all that added to its own end.
+    assign => run.assign_to::<false>(op, x)?,
+    assign_plain => run.assign_to::<true>(op, x)?,
     append => {
-        let (place, longest) = (run.join(op)?, run.variables.longest_string);
-        push(run.variables.string_mut(place)?, run.scratch, longest, run.memory)?;
+        let ([to, part], longest) = (run.pair(op)?, run.variables.longest_string);
+        run.add_part::<false>(op, part)?;
+        push(run.variables.string_mut::<false>(&to.place)?, run.scratch, longest, run.memory)?;
         x
     },
     read_text => {
         let item = run.data.get(*run.next_datum).map(|datum| &datum.item);
         let text = &item.filter(|item| !item.malformed && item.text.len() <= LONGEST)?.text;
-        run.scratch.clear();
-        text.chars().try_for_each(|c| push(run.scratch, &[c], LONGEST, run.memory))?;
-        run.deliver(&run.parts.get(usize::from(op.a))?.place, x)?;
+        run.memory.prepare(run.scratch, text.len()).ok()?;
+        run.scratch.extend(text.chars());
+        run.deliver::<false>(&run.parts.get(usize::from(op.a))?.place, x)?;
         *run.next_datum += 1;
         x
     },
-    // Two elements of one array change places.
+    // Two elements of one global list change places.
     swap_texts => {
-        let [first, second] = run.parts.get(op.a.into()..)?.first_chunk()?;
-        let ((array, i), (_, j)) = (run.variables.element(&first.place)?, run.variables.element(&second.place)?);
-        let [first, second] = run.variables.array_mut(array)?.texts.get_disjoint_mut([i, j]).ok()?;
+        let [first, second] = run.pair(op)?;
+        let (Reference::Element(array, i), Reference::Element(_, j)) = (run.variables.locate::<true>(&first.place)?, run.variables.locate::<true>(&second.place)?) else {
+            return None;
+        };
+        let [first, second] = run.variables.arrays.get_mut(array)?.texts.get_disjoint_mut([i, j]).ok()?;
         swap(first, second);
         x
     },
@@ -77,12 +84,12 @@ values! { run, op, x;
         if op.c != 0 {
             new.clear();
         }
-        run.saved.texts.push(replace(texts.get_mut(usize::from(op.a))?, new));
+        run.variables.saved.texts.push(replace(texts.get_mut(usize::from(op.a))?, new));
         x
     },
     restore_text => {
         let texts = &mut run.variables.texts;
-        let mut spent = replace(texts.get_mut(usize::from(op.a))?, run.saved.texts.pop()?);
+        let mut spent = replace(texts.get_mut(usize::from(op.a))?, run.variables.saved.texts.pop()?);
         if Memory::suits(&spent, 0) {
             swap(&mut spent, texts.get_mut(usize::from(op.b))?);
         }
@@ -95,70 +102,96 @@ values! { run, op, x;
     },
 }
 
-impl<'a, N: Real> Run<'a, N> {
-    /// `b` says whether to jump if they are the same, or if they are not.
-    #[inline(always)]
-    pub fn if_same(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
-        let [text, other] = self.both(op)?;
-        // Most strings differ at once, so this is quicker than a call of `memcmp`.
-        let is_same = text.len() == other.len() && text.iter().zip(other).all(|(a, b)| a == b);
-        if is_same == (op.b != 0) {
-            go_to(op.target, x)
-        } else {
-            go_on(x)
+macro_rules! branches {
+    ($($name:ident $test:ident $plain:literal,)*) => {$(
+        #[inline(always)]
+        pub fn $name(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
+            if $test(self.both::<$plain>(op)?, op.b) { go_to(op.target, x) } else { go_on(x) }
         }
+    )*};
+}
+
+/// Most strings differ at once, so this is quicker than a call of `memcmp`.
+#[inline(always)]
+fn is_same([text, other]: [&[char]; 2], wanted: u16) -> bool {
+    (text.len() == other.len() && text.iter().zip(other).all(|(a, b)| a == b)) == (wanted != 0)
+}
+
+/// The relation has one bit each for less, equal and greater.
+#[inline(always)]
+fn is_ordered([text, other]: [&[char]; 2], relation: u16) -> bool {
+    relation >> (text.cmp(other) as i8 + 1) & 1 != 0
+}
+
+impl<'a, N: Real> Run<'a, N> {
+    branches! {
+        if_same is_same false,
+        if_same_plain is_same true,
+        if_ordered is_ordered false,
+        if_ordered_plain is_ordered true,
     }
 
-    /// `b` is the relation, as one bit each for less, equal and greater.
     #[inline(always)]
-    pub fn if_ordered(&mut self, op: &Operands<N>, x: N) -> Flow<N> {
-        let [text, other] = self.both(op)?;
-        if op.b >> (text.cmp(other) as i8 + 1) & 1 != 0 {
-            go_to(op.target, x)
-        } else {
-            go_on(x)
-        }
+    fn assign_to<const PLAIN: bool>(&mut self, op: &Operands<N>, x: N) -> Option<N> {
+        let [to, part] = self.pair(op)?;
+        self.add_part::<PLAIN>(op, part)?;
+        self.deliver::<PLAIN>(&to.place, x)
     }
 
     #[inline(always)]
     fn text(&self, op: &Operands<N>) -> Option<&[char]> {
-        self.variables.text(self.parts.get(usize::from(op.a))?)
+        self.variables
+            .text::<false>(self.parts.get(usize::from(op.a))?)
     }
 
     #[inline(always)]
-    fn both(&self, op: &Operands<N>) -> Option<[&[char]; 2]> {
-        let [first, second] = self.parts.get(op.a.into()..)?.first_chunk()?;
+    fn pair(&self, op: &Operands<N>) -> Option<&'a [Part; 2]> {
+        self.parts
+            .get(op.a.into()..usize::from(op.a) + 2)?
+            .try_into()
+            .ok()
+    }
+
+    #[inline(always)]
+    fn both<const PLAIN: bool>(&self, op: &Operands<N>) -> Option<[&[char]; 2]> {
+        let [first, second] = self.pair(op)?;
         let first = self
             .variables
-            .text(first)
+            .text::<PLAIN>(first)
             .filter(|text| text.len() <= LONGEST)?;
-        Some([first, self.variables.text(second)?])
+        Some([first, self.variables.text::<PLAIN>(second)?])
     }
 
-    /// Joins the parts in the scratch string, and gives the place that they are for.
     #[inline(always)]
-    fn join(&mut self, op: &Operands<N>) -> Option<&'a Place> {
-        let (to, parts) = self.parts.get(op.a.into()..)?.split_first()?;
-        self.scratch.clear();
-        for part in parts.get(..op.b.into())? {
-            push(
-                self.scratch,
-                self.variables.text(part)?,
-                LONGEST,
-                self.memory,
-            )?;
+    fn add_part<const PLAIN: bool>(&mut self, op: &Operands<N>, part: &Part) -> Option<()> {
+        if op.b == 0 {
+            self.scratch.clear();
         }
-        Some(&to.place)
+        push(
+            self.scratch,
+            self.variables.text::<PLAIN>(part)?,
+            LONGEST,
+            self.memory,
+        )
     }
 
-    /// Moves the scratch string to a place. A buffer with much to spare stays, and is copied.
+    /// Gives the scratch string's buffer to a place. An array could have a million of them, so an
+    /// element takes a copy instead of a buffer with much to spare.
     #[inline(always)]
-    fn deliver(&mut self, place: &Place, x: N) -> Option<N> {
-        let (to, length) = (self.variables.string_mut(place)?, self.scratch.len());
-        if self.scratch.capacity() <= 2 * length + SPARE_ROOM {
+    fn deliver<const PLAIN: bool>(&mut self, place: &Place, x: N) -> Option<N> {
+        let (to, length) = (
+            self.variables.string_mut::<PLAIN>(place)?,
+            self.scratch.len(),
+        );
+        let spare = match place {
+            Place::Register(_) => LONGEST,
+            _ => 8 + 3 * to.capacity().min(8),
+        };
+        if self.scratch.capacity() <= 2 * length + spare {
             swap(to, self.scratch);
             return Some(x);
         }
+        cold_path();
         if !Memory::suits(to, length) {
             renew(to, length, self.memory)?;
         }
@@ -169,58 +202,89 @@ impl<'a, N: Real> Run<'a, N> {
 
 impl<N: Real> Variables<'_, N> {
     #[inline(always)]
-    fn biased(&self, Index(register, offset): Index) -> N {
-        self.numbers[usize::from(register)] + (N::BIAS + N::from_f64(offset.into()))
+    fn biased(&self, Index(register, offset): Index) -> u64 {
+        let biased = self.numbers[usize::from(register)] + N::BIAS;
+        biased.bits().wrapping_add_signed(offset.into())
     }
 
     /// A number of characters.
     #[inline(always)]
-    fn count(&self, Index(register, offset): Index) -> Option<usize> {
-        let count = self.numbers[usize::from(register)]
-            .integer()
-            .wrapping_add(offset.into());
-        ((count as u64) < self.longest_string.min(1 << 20) as u64).then_some(count as usize)
+    fn count(&self, index: Index) -> Option<usize> {
+        let count = self.biased(index).wrapping_sub(N::BIAS.bits());
+        (count < self.longest_string as u64).then_some(count as usize)
     }
 
-    /// The symbol of the array, and the index of a cell.
+    /// The two commonest places are found here, with no call and no table of jumps.
     #[inline(always)]
-    fn element(&self, place: &Place) -> Option<(u16, usize)> {
+    fn locate<const PLAIN: bool>(&self, place: &Place) -> Option<Reference> {
         match *place {
-            Place::List(array, i) => Some((array, self.array(array)?.in_list(self.biased(i))?)),
-            Place::Table(array, i, j) => {
-                let (i, j) = (self.biased(i), self.biased(j));
-                Some((array, self.array(array)?.in_table(i, j)?))
+            Place::Register(slot) => Some(Reference::Register(slot as usize)),
+            Place::List(array, i) => {
+                let binding = if PLAIN {
+                    array.into()
+                } else {
+                    self.binding(array)?
+                };
+                Some(Reference::Element(
+                    binding,
+                    self.arrays.get(binding)?.in_list(self.biased(i))?,
+                ))
             }
-            Place::Register(_) | Place::Character(_) => None,
+            _ if PLAIN => None,
+            _ => self.locate_other(place),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn locate_other(&self, place: &Place) -> Option<Reference> {
+        match *place {
+            Place::Table(array, i, j) => {
+                let (binding, i, j) = (self.binding(array)?, self.biased(i), self.biased(j));
+                Some(Reference::Element(
+                    binding,
+                    self.arrays.get(binding)?.in_table(i, j)?,
+                ))
+            }
+            Place::Referent(depth) => self.reference(depth),
+            _ => None,
         }
     }
 
     #[inline(always)]
-    fn string_mut(&mut self, place: &Place) -> Option<&mut Text> {
-        if let Place::Register(slot) = *place {
-            return self.texts.get_mut(slot as usize);
+    fn string(&self, reference: Reference) -> Option<&Text> {
+        match reference {
+            Reference::Register(slot) => self.texts.get(slot),
+            Reference::Element(array, index) => self.arrays.get(array)?.texts.get(index),
+            Reference::Saved(index) => self.saved.texts.get(index),
         }
-        let (array, index) = self.element(place)?;
-        self.array_mut(array)?.texts.get_mut(index)
     }
 
     #[inline(always)]
-    fn text(&self, part: &Part) -> Option<&[char]> {
-        let mut text: &[char] = if let Place::Register(slot) = part.place {
-            self.texts.get(slot as usize)?
-        } else if let Some((array, index)) = self.element(&part.place) {
-            self.array(array)?.texts.get(index)?
-        } else if let Place::Character(code) = part.place {
-            std::slice::from_ref(ASCII.get(self.count(code)?)?)
-        } else {
-            return None;
+    fn string_mut<const PLAIN: bool>(&mut self, place: &Place) -> Option<&mut Text> {
+        match self.locate::<PLAIN>(place)? {
+            Reference::Register(slot) => self.texts.get_mut(slot),
+            Reference::Element(array, index) => self.arrays.get_mut(array)?.texts.get_mut(index),
+            Reference::Saved(index) => self.saved.texts.get_mut(index),
+        }
+    }
+
+    #[inline(always)]
+    fn text<const PLAIN: bool>(&self, part: &Part) -> Option<&[char]> {
+        let mut text: &[char] = match part.place {
+            Place::Character(code) if !PLAIN => std::slice::from_ref(ASCII.get(self.count(code)?)?),
+            _ => self.string(self.locate::<PLAIN>(&part.place)?)?,
         };
-        if let Some(skip) = part.skip {
-            text = &text[self.count(skip)?.min(text.len())..];
+        if let Some(skip) = part.skip.filter(|_| !PLAIN) {
+            text = text.get(self.count(skip)?..).unwrap_or_default();
         }
-        if let Some(keep) = part.keep {
+        if let Some(keep) = part.keep.filter(|_| !PLAIN) {
             let count = self.count(keep)?.min(text.len());
-            text = &text[if part.is_right { text.len() - count } else { 0 }..][..count];
+            text = if part.is_right {
+                &text[text.len() - count..]
+            } else {
+                &text[..count]
+            };
         }
         Some(text)
     }
@@ -241,13 +305,11 @@ fn push(to: &mut Text, more: &[char], longest: usize, memory: &mut Memory) -> Op
     Some(())
 }
 
-const SPARE_ROOM: usize = 8;
-
 /// Moves as much of a string as fits to a buffer that suits `length`.
 #[cold]
 #[inline(never)]
 fn renew(text: &mut Text, length: usize, memory: &mut Memory) -> Option<()> {
-    let mut buffer = memory.allocate(length + length / 2 + SPARE_ROOM / 2).ok()?;
+    let mut buffer = memory.allocate(length + length / 2 + 4).ok()?;
     buffer.extend(text.iter().take(length));
     memory.release(replace(text, buffer));
     Some(())

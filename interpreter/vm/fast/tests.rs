@@ -19,7 +19,7 @@ use crate::{Machine, Settings};
 
 /// In a form, `a` and `b` stand for numbers, `s` and `u` for strings, and `t` for a later line.
 const ATOMS: &str = "I J X Y 0 1 2 3 .5 2.5 7 1E30 8388609";
-const NUMBERS: &str = "a+b; a-b; a*b; a/b; a/2; (a)*(b); (-a); (a<b); (a AND b); (a OR b); (a)^2; \
+const NUMBERS: &str = "a+b; a-b; a*b; a/b; a/2; (a)*(b); (-a); (a<b); (a AND b); (a OR b); (a)^2; (NOT (a)); \
     (a)^(b); SGN(a); INT(a); ABS(a); SQR(a); SIN(a); EXP(a); LOG(a); A(a); A(I+a); A(9-a); B(a,b); B(I-1,J+1); A(J-1); \
     a-INT(a/b)*b; FNA(a); FNB(INT(a/b)); INT(RND(1)*3)";
 const STATEMENTS: &str = "X=a; Y=a; X=a+b:Y=X*X; A(I)=a; A(a)=X; A(I+1)=a; B(I,2)=a; B(a,J-1)=b; I=INT(a); J=J+1; PRINT a; \
@@ -44,7 +44,7 @@ const TYPED_STATEMENTS: &str = "K%=a; D#=a; IF s=LEFT$(S$,D#+1) THEN t; FOR K%=3
     FOR Y=0 TO 1 STEP .3:X=X+Y:NEXT";
 const EXTENDED_NUMBERS: &str = "MIN(a,b); ROUND(a); DEEP(a,b); TOTAL(A(),a); (a ANDALSO b)";
 const EXTENDED_STATEMENTS: &str = "SWAP A(I),X; SWAP V$(I),V$(a); SWAP X,Y; S$=s+WORD$(a); TURN A(),a,b; \
-    BUMP I,a; BUMP A(I),a; X=a+BUMPED(J)+A(J); \
+    GROW S$,s; GROW V$(I),u; BUMP I,a; BUMP A(I),a; X=a+BUMPED(J)+A(J); \
     S$=s+MIX$(u,S$,a)+T$; V$(I)=MIX$(s,u,2); X=LEN(MIX$(s,MIX$(u,T$,1),a)); \
     DO:X=X+1:LOOP UNTIL X>3; SELECT CASE a:CASE 1,b:Y=5:CASE IS>2:Y=6:END SELECT";
 const PROCEDURES: &str = "FUNCTION DEEP(N,M)
@@ -64,6 +64,9 @@ END FUNCTION
 SUB TURN(L(),P,Q)
 L(1)=L(1)+P
 IF P<Q THEN TURN L(),Q,P
+END SUB
+SUB GROW(BYREF P$,Q$)
+P$=P$+Q$:P$=MID$(P$,2)
 END SUB
 SUB BUMP(BYREF N,BY)
 N=N+BY

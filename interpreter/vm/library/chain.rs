@@ -74,7 +74,7 @@ impl<N: Real> Vm<N> {
         let variables = numbers
             .into_iter()
             .zip(take(&mut self.texts))
-            .zip(take(&mut self.arrays.globals));
+            .zip(take(&mut self.arrays).all);
         self.fit_to_code();
         self.forget_frames();
         self.devices.files.forget_fields();
@@ -82,8 +82,7 @@ impl<N: Real> Vm<N> {
         for (symbol, ((number, text), array)) in old_symbols.iter().zip(variables) {
             match places.get(&identity(symbol)) {
                 Some(&at) if kept(symbol) => {
-                    (self.numbers[at], self.texts[at], self.arrays.globals[at]) =
-                        (number, text, array)
+                    (self.numbers[at], self.texts[at], self.arrays.all[at]) = (number, text, array)
                 }
                 _ => {
                     self.memory.release(text);

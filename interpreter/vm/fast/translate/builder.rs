@@ -5,7 +5,7 @@
 //! They change nothing until the last, so if any gives up, `execute` can start from `t = I-1`.
 
 use language::limits;
-use language::resolve::program::Datum;
+use language::resolve::program::{Datum, Scope, SymbolId};
 
 use super::whole::Fractions;
 use crate::compile::code::{Address, Code, Op, Operand, Reg};
@@ -53,6 +53,13 @@ pub struct Value {
 }
 
 impl Value {
+    pub fn of_text(place: Place) -> Self {
+        Self {
+            parts: vec![place.into()],
+            ..Self::default()
+        }
+    }
+
     pub fn register(&self) -> Option<Reg> {
         match self.actions[..] {
             [(load, operands)] => Some(operands.a),
@@ -162,10 +169,7 @@ impl<'a> Builder<'a> {
             self.flush();
         }
         match operand {
-            Operand::Text(slot) => Value {
-                parts: vec![Place::Register(slot).into()],
-                ..Value::default()
-            },
+            Operand::Text(slot) => Value::of_text(Place::Register(slot)),
             _ => Value::default().after(vec![act(load, &[operand.reg()])]),
         }
     }
@@ -204,15 +208,19 @@ impl<'a> Builder<'a> {
             return;
         }
         let appends = value.parts.len() > 1 && value.parts[0] == place.into();
-        let sources = &value.parts[appends.into()..];
-        let action = match self.add_parts(&[&[place.into()], sources].concat()) {
-            Some(first) => act(
-                if appends { append } else { assign },
-                &[first, sources.len() as u16],
-            ),
-            None => act(give_up, &[]),
-        };
-        value.actions.push(action);
+        let mut parts = value.parts.split_off(appends.into());
+        let last = parts.len() - 1;
+        parts.insert(last, place.into());
+        let ending = self.specialised(if appends { append } else { assign }, &parts[last..]);
+        match self.add_parts(&parts) {
+            Some(first) => value.actions.extend((0..=last as u16).map(|at| {
+                act(
+                    if usize::from(at) < last { join } else { ending },
+                    &[first + at, at],
+                )
+            })),
+            None => value.actions.push(act(give_up, &[])),
+        }
         self.emit(value.actions, origin);
     }
 
@@ -221,7 +229,11 @@ impl<'a> Builder<'a> {
     /// `execute` runs both.
     fn ends_swap(&mut self, place: Place, value: &Value) -> bool {
         let (
-            [.., (assign, before), (middle @ assign, operands)],
+            [
+                ..,
+                (assign_plain, before),
+                (middle @ assign_plain, operands),
+            ],
             [.., kept, saved, written, other],
         ) = (&mut self.actions[..], &self.parts[..])
         else {
@@ -229,7 +241,7 @@ impl<'a> Builder<'a> {
         };
         let is_swap = matches!((kept.place, saved.place, place),
                 (Place::Register(_), Place::List(one, _), Place::List(two, _)) if one == two)
-            && (before.b, operands.b, usize::from(before.a)) == (1, 1, self.parts.len() - 4)
+            && (before.b, operands.b, usize::from(before.a)) == (0, 0, self.parts.len() - 4)
             && saved == written
             && *other == place.into()
             && (value.actions.is_empty() && value.parts == [*kept])
@@ -240,11 +252,33 @@ impl<'a> Builder<'a> {
         is_swap
     }
 
+    /// A quicker form of the primitive, if it has one for these parts.
+    pub fn specialised(&self, primitive: Primitive, parts: &[Part]) -> Primitive {
+        let is_plain = |part: &Part| {
+            *part == part.place.into()
+                && match part.place {
+                    Place::List(array, _) => self.is_global(array),
+                    place => matches!(place, Place::Register(_)),
+                }
+        };
+        match primitive {
+            _ if !parts.iter().all(is_plain) => primitive,
+            assign => assign_plain,
+            if_same => if_same_plain,
+            if_ordered => if_ordered_plain,
+            _ => primitive,
+        }
+    }
+
+    pub fn is_global(&self, array: u16) -> bool {
+        self.code.program.symbol(SymbolId(array)).scope == Scope::Global
+    }
+
     /// Gives the index of the first, if an operand can hold that.
     pub fn add_parts(&mut self, parts: &[Part]) -> Option<u16> {
-        let first = narrow(self.parts.len() as u32)?;
+        let end = narrow((self.parts.len() + parts.len()) as u32)?;
         self.parts.extend(parts);
-        Some(first)
+        Some(end - parts.len() as u16)
     }
 
     pub fn leave_to_execute(&mut self) {

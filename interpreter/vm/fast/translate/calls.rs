@@ -37,7 +37,7 @@ impl<'a> Builder<'a> {
                     if let Some(argument) = argument {
                         let parts =
                             [twin, argument.slot()].map(|slot| Place::Register(slot).into());
-                        before.push(act(assign, &[self.add_parts(&parts)?, 1]));
+                        before.push(act(assign_plain, &[self.add_parts(&parts)?]));
                     }
                     (
                         save_text,

@@ -37,8 +37,15 @@ impl Builder<'_> {
             Op::Move { to, from } => (to, self.take(from)),
             Op::Convert { ty, to, a } => (Number(to), self.convert(ty, a)),
             Op::Negate { to, a } => (Number(to), self.unary(Number(a), &[negate])),
+            Op::Not { to, a } => {
+                let (bits, value) = (code.program.rules.running.logic_bits?, self.take(Number(a)));
+                (
+                    Number(to),
+                    self.then(value, aimed(1 << (bits - 1), act(not, &[]))),
+                )
+            }
             Op::Arithmetic { operator, to, a, b } => (Number(to), self.arithmetic(operator, a, b)?),
-            Op::Join { to, a, b } => (Text(to), self.join(Text(a), Text(b))),
+            Op::Join { to, a, b } => (Text(to), self.joined(Text(a), Text(b))),
             Op::Compare { relation, to, a, b } => {
                 let action = |relation| act(compare, &[0, relation as u16]);
                 (Number(to), self.relate(relation, a, b, action))
@@ -77,9 +84,18 @@ impl Builder<'_> {
                 subscripts,
             } => (to, self.get(to, array, code.list(subscripts))?),
             Op::Fetch {
-                to: to @ Number(_),
+                to: to @ Text(_),
                 depth,
-            } => (to, Value::default().after(vec![act(fetch, &[depth])])),
+            } => (to, Value::of_text(Place::Referent(depth))),
+            Op::Store {
+                from: from @ Text(_),
+                depth,
+            } => {
+                let value = self.take(from);
+                self.commit_text(Place::Referent(depth), value);
+                return Some(());
+            }
+            Op::Fetch { to, depth } => (to, Value::default().after(vec![act(fetch, &[depth])])),
             Op::Set {
                 from,
                 array,
@@ -96,10 +112,7 @@ impl Builder<'_> {
     /// An instruction that gives no value.
     fn effect(&mut self, op: Op) -> Option<Vec<Action>> {
         Some(match op {
-            Op::Store {
-                from: from @ Number(_),
-                depth,
-            } => self.on_value(from, act(put, &[depth])),
+            Op::Store { from, depth } => self.on_value(from, act(put, &[depth])),
             Op::Jump(target) => vec![aimed(target, act(jump, &[]))],
             Op::JumpIf {
                 relation,

@@ -2,7 +2,7 @@
 
 use language::dialects::builtin::Builtin;
 use language::dialects::rules::Rounding;
-use language::resolve::program::{Operator, Relation, Scope, SymbolId, Type};
+use language::resolve::program::{Operator, Relation, SymbolId, Type};
 
 use super::builder::{Action, Builder, Value, act, aimed, stored};
 use crate::compile::code::Operand::{Number, Text};
@@ -23,9 +23,8 @@ impl Builder<'_> {
             negate | abs | truncate | round | nearest | whole => value.may_overflow,
             add | subtract | subtract_from | multiply | divide | square | sqrt | single => true,
             // These give up on one.
-            floor | short | long | modulo | and | or | xor | get_at | get2_at | set_at | on => {
-                false
-            }
+            floor | short | long | modulo | not | and | or | xor | get_at | get2_at | set_at
+            | on => false,
             _ => {
                 value
                     .actions
@@ -74,7 +73,7 @@ impl Builder<'_> {
     }
 
     /// A subscript or a count: a whole number, and a constant to add to it.
-    pub fn take_whole(&mut self, operand: Operand) -> (Value, i32) {
+    pub fn take_whole(&mut self, operand: Operand) -> (Value, i16) {
         if !self.fractions.is_whole(operand.reg()) {
             return (self.unary(operand, &[whole]), 0);
         }
@@ -85,9 +84,9 @@ impl Builder<'_> {
         let added = value.actions.last().filter(|last| last.0 == add);
         let offset = added
             .and_then(|last| self.constant(last.1.a))
-            .filter(|it| it.abs() < 1e5);
+            .filter(|it| it.abs() < 1e4);
         value.actions.pop_if(|_| offset.is_some());
-        (value, offset.unwrap_or(0.0) as i32)
+        (value, offset.unwrap_or(0.0) as i16)
     }
 
     fn take_index(&mut self, operand: Operand, actions: &mut Vec<Action>) -> Index {
@@ -108,6 +107,7 @@ impl Builder<'_> {
         for &text in texts.iter().rev() {
             parts.insert(0, self.take_part(text, &mut actions));
         }
+        let primitive = self.specialised(primitive, &parts);
         actions.push(act(primitive, &[self.add_parts(&parts)?, b]));
         Some(Value::default().after(actions))
     }
@@ -173,7 +173,7 @@ impl Builder<'_> {
         self.binary(a, b, action(relation), Some(action(mirrored)))
     }
 
-    pub fn join(&mut self, a: Operand, b: Operand) -> Value {
+    pub fn joined(&mut self, a: Operand, b: Operand) -> Value {
         let (mut right, mut left) = (self.take(b), self.take(a));
         left.actions.append(&mut right.actions);
         left.parts.append(&mut right.parts);
@@ -203,11 +203,7 @@ impl Builder<'_> {
             }
             (Chr | PcChr, &[code]) => {
                 let place = Place::Character(self.take_index(code, &mut actions));
-                Value {
-                    actions,
-                    parts: vec![place.into()],
-                    may_overflow: false,
-                }
+                Value::of_text(place).after(actions)
             }
             (Left | Right | Mid, [text, numbers @ ..]) => {
                 let (start, count) = numbers.split_at((builtin == Mid).into());
@@ -263,11 +259,7 @@ impl Builder<'_> {
     pub fn get(&mut self, to: Operand, array: SymbolId, subscripts: &[Operand]) -> Option<Value> {
         let (place, mut actions) = self.place(array, subscripts)?;
         if let Text(_) = to {
-            return Some(Value {
-                actions,
-                parts: vec![place.into()],
-                may_overflow: false,
-            });
+            return Some(Value::of_text(place).after(actions));
         }
         let mut action = self.element(place, [get, get2, get_local, get2_local])?;
         // A last subscript that has just been computed can stay in the accumulator.
@@ -288,9 +280,9 @@ impl Builder<'_> {
         let (array, rank, [i, j]) = match place {
             Place::List(array, i) => (array, 1, [i, Index(ZERO, 0)]),
             Place::Table(array, i, j) => (array, 2, [i, j]),
-            Place::Register(_) | Place::Character(_) => return None,
+            _ => return None,
         };
-        let is_local = self.code.program.symbol(SymbolId(array)).scope != Scope::Global;
+        let is_local = !self.is_global(array);
         let mut action = act(
             primitives[2 * usize::from(is_local) + rank - 1],
             &[array, i.0, j.0],
