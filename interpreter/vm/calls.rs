@@ -51,8 +51,12 @@ impl<N: Real> Vm<N> {
             .iter()
             .chain(&callee.locals)
             .for_each(|&operand| self.save(operand));
+        callee
+            .unsaved
+            .iter()
+            .for_each(|local| self.numbers[usize::from(local.reg())] = N::ZERO);
         self.saved.loops.extend(&self.loops[callee.loops.clone()]);
-        self.fuel -= callee.locals.len() as i64;
+        self.fuel -= (callee.locals.len() + callee.unsaved.len()) as i64;
         self.frames.push(Frame::Call {
             resume: self.pc as Address,
             routine,

@@ -212,6 +212,8 @@ pub struct RoutineCode {
     pub references: Vec<SymbolId>,
     /// With the parameters. A call saves these, and gives them fresh values.
     pub locals: Vec<Operand>,
+    /// The numbers among them instead, if it is never open twice. A call need not save these.
+    pub unsaved: Vec<Operand>,
     pub result: Option<Operand>,
     /// The result is among the locals.
     pub saves_result: bool,

@@ -55,7 +55,43 @@ pub fn compile(program: &Rc<Program>, mut options: Options) -> Code {
     compiler.routines();
     compiler.declarations();
     compiler.statements();
-    compiler.link()
+    let mut code = compiler.link();
+    // The debugger looks among what is saved, and a command or a handler may call anything.
+    let has_handler = code.ops.iter().any(|op| matches!(op, Op::OnError { .. }));
+    if !options.instrumented && options.commands == 0 && !has_handler {
+        spare_saving(&mut code);
+    }
+    code
+}
+
+/// A procedure that can never be open twice has nothing to save for an earlier call. Those are the
+/// ones that call nothing, then those that call only such, and so on.
+fn spare_saving(code: &mut Code) {
+    let (program, count) = (Rc::clone(&code.program), code.routines.len());
+    let (mut callers, mut calls_left) = (vec![Vec::new(); count], vec![0; count]);
+    for (address, &op) in code.ops.iter().enumerate() {
+        if let Op::Call(site) = op
+            && let Some(caller) = program.routine_at(code.statement_at(address))
+        {
+            callers[code.calls[site as usize].routine.0 as usize].push(caller.0 as usize);
+            calls_left[caller.0 as usize] += 1;
+        }
+    }
+    let mut ready = Vec::from_iter((0..count).filter(|&id| calls_left[id] == 0));
+    while let Some(id) = ready.pop() {
+        if program.routines[id].kind == RoutineKind::Procedure {
+            let routine = &mut code.routines[id];
+            routine.unsaved = routine
+                .locals
+                .extract_if(.., |it| matches!(it, Operand::Number(_)))
+                .collect();
+            routine.loops = 0..0;
+            for &caller in &callers[id] {
+                calls_left[caller] -= 1;
+                ready.extend((calls_left[caller] == 0).then_some(caller));
+            }
+        }
+    }
 }
 
 pub struct Compiler<'a> {

@@ -78,9 +78,9 @@ pub fn go_to<N>(target: u32, x: N) -> Flow<N> {
     Some((Some(target), x))
 }
 
-/// A whole number: a register, and what is added to it.
+/// A whole number: the sum of two registers.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Index(pub Reg, pub i16);
+pub struct Index(pub Reg, pub Reg);
 
 /// Where a string is.
 #[derive(Clone, Copy, PartialEq)]
@@ -99,8 +99,8 @@ pub enum Place {
 #[repr(align(32))]
 pub struct Part {
     pub place: Place,
-    /// How many characters to skip, and then to keep.
-    pub skip: Option<Index>,
+    /// The position to start from, and then how many characters to keep.
+    pub start: Option<Index>,
     pub keep: Option<Index>,
     /// It keeps the last of them.
     pub is_right: bool,
@@ -110,7 +110,7 @@ impl From<Place> for Part {
     fn from(place: Place) -> Self {
         Self {
             place,
-            skip: None,
+            start: None,
             keep: None,
             is_right: false,
         }

@@ -8,6 +8,7 @@ use std::mem::{replace, swap, take};
 
 use super::numbers::values;
 use super::run::{Flow, Index, Operands, Part, Place, Run, Variables, go_on, go_to};
+use crate::compile::code::ZERO;
 use crate::frame::Reference;
 use crate::memory::{Memory, Text};
 use crate::real::{Real, cold_path};
@@ -34,7 +35,7 @@ values! { run, op, x;
     },
     // INSTR. `b` is the position to start from.
     find => {
-        let ([text, wanted], start) = (run.both::<false>(op)?, run.variables.count(Index(op.b, -1))?);
+        let ([text, wanted], start) = (run.both::<false>(op)?, run.variables.count(Index(op.b, ZERO), 1)?);
         let (first, others) = wanted.split_first()?;
         let is_at = |&at: &usize| text[at] == *first && text[at + 1..].starts_with(others);
         N::from_natural((start..text.len()).find(is_at).map_or(0, |at| at as u64 + 1))
@@ -202,15 +203,14 @@ impl<'a, N: Real> Run<'a, N> {
 
 impl<N: Real> Variables<'_, N> {
     #[inline(always)]
-    fn biased(&self, Index(register, offset): Index) -> u64 {
-        let biased = self.numbers[usize::from(register)] + N::BIAS;
-        biased.bits().wrapping_add_signed(offset.into())
+    fn biased(&self, Index(a, b): Index) -> u64 {
+        (self.numbers[usize::from(a)] + self.numbers[usize::from(b)] + N::BIAS).bits()
     }
 
-    /// A number of characters.
+    /// A number of characters, from a count or a position that is at least `lowest`.
     #[inline(always)]
-    fn count(&self, index: Index) -> Option<usize> {
-        let count = self.biased(index).wrapping_sub(N::BIAS.bits());
+    fn count(&self, index: Index, lowest: u64) -> Option<usize> {
+        let count = self.biased(index).wrapping_sub(N::BIAS.bits() + lowest);
         (count < self.longest_string as u64).then_some(count as usize)
     }
 
@@ -272,14 +272,16 @@ impl<N: Real> Variables<'_, N> {
     #[inline(always)]
     fn text<const PLAIN: bool>(&self, part: &Part) -> Option<&[char]> {
         let mut text: &[char] = match part.place {
-            Place::Character(code) if !PLAIN => std::slice::from_ref(ASCII.get(self.count(code)?)?),
+            Place::Character(code) if !PLAIN => {
+                std::slice::from_ref(ASCII.get(self.count(code, 0)?)?)
+            }
             _ => self.string(self.locate::<PLAIN>(&part.place)?)?,
         };
-        if let Some(skip) = part.skip.filter(|_| !PLAIN) {
-            text = text.get(self.count(skip)?..).unwrap_or_default();
+        if let Some(start) = part.start.filter(|_| !PLAIN) {
+            text = text.get(self.count(start, 1)?..).unwrap_or_default();
         }
         if let Some(keep) = part.keep.filter(|_| !PLAIN) {
-            let count = self.count(keep)?.min(text.len());
+            let count = self.count(keep, 0)?.min(text.len());
             text = if part.is_right {
                 &text[text.len() - count..]
             } else {

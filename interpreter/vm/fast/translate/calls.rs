@@ -9,7 +9,7 @@ use crate::fast::run::{Place, RETURNING};
 use crate::fast::superinstructions::Primitive::*;
 
 /// A call that saves more than this is left to `execute`, so that the code stays small.
-const MOST_SAVED: usize = 24;
+const MOST_SAVED: usize = 40;
 
 impl<'a> Builder<'a> {
     pub fn call(&mut self, site: &CallSite) -> Option<()> {
@@ -59,6 +59,11 @@ impl<'a> Builder<'a> {
             };
             saves.push(act(saving, &operands));
             restores.push(act(restoring, &operands));
+        }
+        for local in &callee.unsaved {
+            let position = callee.parameters.iter().position(|own| own == local);
+            let from = position.map_or(ZERO, |position| arguments[position].reg());
+            before.extend([act(load, &[from]), act(store, &[local.reg()])]);
         }
         for id in callee.loops.clone() {
             saves.push(aimed(id as u32, act(save_loop, &[])));
@@ -125,7 +130,8 @@ impl<'a> Builder<'a> {
             &self.code.routines[id.0 as usize],
         );
         let is_simple = routine.kind == RoutineKind::Procedure
-            && code.locals.len() + code.loops.len() + code.references.len() <= MOST_SAVED
+            && code.locals.len() + code.unsaved.len() + code.loops.len() + code.references.len()
+                <= MOST_SAVED
             && code.locals.iter().all(|local| match local {
                 Array(_) => code.parameters.contains(local),
                 other => matches!(other, Number(_) | Text(_)),

@@ -72,26 +72,23 @@ impl Builder<'_> {
         })
     }
 
-    /// A subscript or a count: a whole number, and a constant to add to it.
-    pub fn take_whole(&mut self, operand: Operand) -> (Value, i16) {
-        if !self.fractions.is_whole(operand.reg()) {
-            return (self.unary(operand, &[whole]), 0);
-        }
-        let mut value = self.take(operand);
+    /// A subscript or a count. What is added to it is a small constant, or any variable if it is
+    /// `for_text`.
+    fn take_index(&mut self, operand: Operand, actions: &mut Vec<Action>, for_text: bool) -> Index {
+        let is_whole = self.fractions.is_whole(operand.reg());
+        let mut value = self.unary(operand, if is_whole { &[] } else { &[whole] });
         // What these would change or refuse is out of range in any case.
         value.actions.pop_if(|last| matches!(last.0, single | long));
         value.may_overflow = false;
-        let added = value.actions.last().filter(|last| last.0 == add);
-        let offset = added
-            .and_then(|last| self.constant(last.1.a))
-            .filter(|it| it.abs() < 1e4);
-        value.actions.pop_if(|_| offset.is_some());
-        (value, offset.unwrap_or(0.0) as i16)
-    }
-
-    fn take_index(&mut self, operand: Operand, actions: &mut Vec<Action>) -> Index {
-        let (value, offset) = self.take_whole(operand);
-        Index(self.in_register(value, actions), offset)
+        let is_sum = for_text && value.actions.len() == 2;
+        let is_small = |register| self.constant(register).is_some_and(|it| it.abs() < 1e4);
+        let added = value
+            .actions
+            .pop_if(|last| last.0 == add && (is_sum || is_small(last.1.a)));
+        Index(
+            self.in_register(value, actions),
+            added.map_or(ZERO, |added| added.1.a),
+        )
     }
 
     /// A string that is one part.
@@ -202,23 +199,22 @@ impl Builder<'_> {
                 self.of_texts(find, texts, start.reg())?
             }
             (Chr | PcChr, &[code]) => {
-                let place = Place::Character(self.take_index(code, &mut actions));
+                let place = Place::Character(self.take_index(code, &mut actions, true));
                 Value::of_text(place).after(actions)
             }
             (Left | Right | Mid, [text, numbers @ ..]) => {
                 let (start, count) = numbers.split_at((builtin == Mid).into());
                 let keep = count
                     .first()
-                    .map(|&count| self.take_index(count, &mut actions));
-                let skip = start
+                    .map(|&count| self.take_index(count, &mut actions, true));
+                let start = start
                     .first()
-                    .map(|&start| self.take_index(start, &mut actions));
-                let skip = skip.map(|Index(register, offset)| Index(register, offset - 1));
+                    .map(|&start| self.take_index(start, &mut actions, true));
                 let is_whole =
                     |value: &Value| matches!(value.parts[..], [part] if part == part.place.into());
                 let mut value = self.take_if(*text, is_whole);
                 value.parts[0] = Part {
-                    skip,
+                    start,
                     keep,
                     is_right: builtin == Right,
                     ..value.parts[0]
@@ -244,12 +240,12 @@ impl Builder<'_> {
         array: SymbolId,
         subscripts: &[Operand],
     ) -> Option<(Place, Vec<Action>)> {
-        let mut actions = Vec::new();
+        let (mut actions, is_text) = (Vec::new(), self.code.program.symbol(array).ty == Type::Text);
         let place = match *subscripts {
-            [i] => Place::List(array.0, self.take_index(i, &mut actions)),
+            [i] => Place::List(array.0, self.take_index(i, &mut actions, is_text)),
             [i, j] => {
-                let j = self.take_index(j, &mut actions);
-                Place::Table(array.0, self.take_index(i, &mut actions), j)
+                let j = self.take_index(j, &mut actions, is_text);
+                Place::Table(array.0, self.take_index(i, &mut actions, is_text), j)
             }
             _ => return None,
         };
@@ -278,7 +274,7 @@ impl Builder<'_> {
     /// The one of these that suits: for a global list or table, or a call's list or table.
     pub fn element(&self, place: Place, primitives: [Primitive; 4]) -> Option<Action> {
         let (array, rank, [i, j]) = match place {
-            Place::List(array, i) => (array, 1, [i, Index(ZERO, 0)]),
+            Place::List(array, i) => (array, 1, [i, Index(ZERO, ZERO)]),
             Place::Table(array, i, j) => (array, 2, [i, j]),
             _ => return None,
         };
@@ -287,7 +283,7 @@ impl Builder<'_> {
             primitives[2 * usize::from(is_local) + rank - 1],
             &[array, i.0, j.0],
         );
-        action.1.biases = [i.1.into(), j.1.into()];
+        action.1.biases = [self.constant(i.1)?, self.constant(j.1)?];
         Some(action)
     }
 }
