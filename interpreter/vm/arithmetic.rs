@@ -77,45 +77,57 @@ impl<N: Real> Vm<N> {
         }
     }
 
-    pub fn long(&self, value: f64) -> Step<f64> {
-        let whole = self.rounded(value);
-        if f64::from(whole as i32) == whole {
+    fn fitting(
+        &self,
+        whole: f64,
+        value: f64,
+        what: &str,
+        [lowest, highest]: [i32; 2],
+    ) -> Step<f64> {
+        if (lowest.into()..=highest.into()).contains(&whole) {
             return Ok(whole);
         }
-        fault(
-            Cause::Overflow,
-            format!(
-                "overflow: a long is -2147483648 to 2147483647, not {}",
-                self.shown(value)
-            ),
+        let message = format!(
+            "overflow: {what} {lowest} to {highest}, not {}",
+            self.shown(value)
+        );
+        fault(Cause::Overflow, message)
+    }
+
+    pub fn integer(&self, value: f64) -> Step<f64> {
+        if !self.rules.running.short_integers {
+            return Ok(self.rounded(value));
+        }
+        self.fitting(
+            self.rounded(value),
+            value,
+            "an integer is",
+            [-32_768, 32_767],
         )
+    }
+
+    pub fn long(&self, value: f64) -> Step<f64> {
+        self.fitting(
+            self.rounded(value),
+            value,
+            "a long is",
+            [i32::MIN, i32::MAX],
+        )
+    }
+
+    /// The bits of a 16-bit number, which may be given with a sign or without.
+    pub fn word(&self, number: Operand) -> Step<u16> {
+        let whole = self.whole(self.number(number));
+        Ok(self.fitting(whole, whole, "this takes", [-32_768, 65_535])? as i32 as u16)
     }
 
     /// The bits that HEX$ and OCT$ show, which are as many as AND works on.
     pub fn unsigned(&self, number: Operand) -> Step<u32> {
-        if self.rules.running.logic_bits != Some(32) {
-            return self.word(number).map(u32::from);
+        match self.whole(self.number(number)) {
+            _ if self.rules.running.logic_bits != Some(32) => self.word(number).map(u32::from),
+            whole if f64::from(whole as u32) == whole => Ok(whole as u32),
+            whole => Ok(self.long(whole)? as i32 as u32),
         }
-        let whole = self.whole(self.number(number));
-        if f64::from(whole as u32) == whole {
-            Ok(whole as u32)
-        } else {
-            Ok(self.long(whole)? as i32 as u32)
-        }
-    }
-
-    pub fn integer(&self, value: f64) -> Step<f64> {
-        let whole = self.rounded(value);
-        if self.rules.running.short_integers && f64::from(whole as i16) != whole {
-            return fault(
-                Cause::Overflow,
-                format!(
-                    "overflow: an integer is -32768 to 32767, not {}",
-                    self.shown(value)
-                ),
-            );
-        }
-        Ok(whole)
     }
 
     pub fn set_truth(&mut self, to: Reg, holds: bool) {
@@ -158,13 +170,7 @@ impl<N: Real> Vm<N> {
         if lowest as f64 <= whole && whole <= highest as f64 {
             return Ok(whole as usize);
         }
-        fault(
-            Cause::Argument,
-            format!(
-                "{what} must be {lowest} to {highest}, not {}",
-                self.shown(value)
-            ),
-        )
+        self.bad_argument(&format!("{what} must be {lowest} to {highest}"), value)
     }
 
     pub fn arithmetic(&mut self, operator: Operator, to: Reg, a: N, b: N) -> Step {
@@ -174,13 +180,10 @@ impl<N: Real> Vm<N> {
             Divide | IntegerDivide | Mod | Remainder if y == 0.0 => self.divided_by_zero(x)?,
             Power if x == 0.0 && y < 0.0 => self.divided_by_zero(x)?,
             Power if x < 0.0 && y.fract() != 0.0 => {
+                let (x, y) = (self.shown(x), self.shown(y));
                 return fault(
                     Cause::Argument,
-                    format!(
-                        "{} is negative, so it has no power {}",
-                        self.shown(x),
-                        self.shown(y)
-                    ),
+                    format!("{x} is negative, so it has no power {y}"),
                 );
             }
             Add => (a + b).to_f64(),
@@ -225,15 +228,12 @@ impl<N: Real> Vm<N> {
         let Some(width) = self.rules.running.logic_bits else {
             return Ok(i64::from(value != 0.0));
         };
-        let rounds = self.rules.running.rounds_indexes;
-        let (integer, limit) = (
-            if rounds {
-                self.rounded(value)
-            } else {
-                Real::floor(value)
-            } as i64,
-            1 << (width - 1),
-        );
+        let (rounds, limit) = (self.rules.running.rounds_indexes, 1 << (width - 1));
+        let integer = if rounds {
+            self.rounded(value)
+        } else {
+            Real::floor(value)
+        } as i64;
         if (-limit..limit).contains(&integer) {
             return Ok(integer);
         }

@@ -97,7 +97,7 @@ impl<N: Real> Vm<N> {
             PcWidth if !matches!(args[0], Operand::Text(_)) => self.set_console_size(args),
             Width | PcWidth => self.set_width(args),
             LinePrinter => number!(LINE_PRINTER),
-            PrinterColumn => number!((self.devices.paper.column + 1) as f64),
+            PrinterColumn => number!((self.devices.line_printer.column + 1) as f64),
             TraceOn | TraceOff => done!(self.devices.prints_line_numbers = builtin == TraceOn),
 
             // Arrays and DATA.
@@ -255,12 +255,12 @@ impl<N: Real> Vm<N> {
             FreeFile => number!(self.free_file()?),
             Seek => self.seek(x, args[1]),
             NextPosition => number!(self.next_position(x)? as f64),
-            Mki => self.set_bytes(slot, &binary::of_integer(self.integer(x)?)),
+            Mki => self.set_bytes(slot, &(self.integer(x)? as i16).to_le_bytes()),
             Mks => self.set_bytes(slot, &binary::of_float((x as f32).into(), 4)?),
             Mkd => self.set_bytes(slot, &binary::of_float(x, 8)?),
-            Cvi => number!(binary::integer(&self.bytes_of(self.text(args[0]))?)?),
-            Cvs => number!(binary::float(&self.bytes_of(self.text(args[0]))?, 4)?),
-            Cvd => number!(binary::float(&self.bytes_of(self.text(args[0]))?, 8)?),
+            Cvi => number!(i16::from_le_bytes(self.first_bytes(args[0])?).into()),
+            Cvs => number!(binary::float::<4>(self.first_bytes(args[0])?)),
+            Cvd => number!(binary::float::<8>(self.first_bytes(args[0])?)),
         }
     }
 

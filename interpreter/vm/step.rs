@@ -42,6 +42,12 @@ pub fn unexpected<T>() -> Step<T> {
     )
 }
 
+/// Whether the instruction is to run again, with an answer.
+pub fn is_asking<T>(step: &Step<T>) -> bool {
+    step.as_ref()
+        .is_err_and(|pause| matches!(**pause, Pause::Ask(_)))
+}
+
 pub fn tell<T>(event: Event) -> Step<T> {
     Err(Box::new(Pause::Tell(event)))
 }

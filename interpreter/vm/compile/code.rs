@@ -243,7 +243,7 @@ pub enum Referent {
     Passed(u16),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct InputSite {
     pub channel: Option<Reg>,
     pub prompt: String,

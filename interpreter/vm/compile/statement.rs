@@ -299,7 +299,7 @@ impl Compiler<'_> {
         choose_file(self, false);
     }
 
-    /// Works out an item, and gives the instruction that prints it.
+    /// Evaluates an item, and gives the instruction that prints it.
     fn print_item(&mut self, item: &PrintItem, span: Span) -> (Op, Span) {
         let PrintItem::Value(value) = item else {
             return (Op::NextZone, span);

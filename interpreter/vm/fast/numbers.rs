@@ -9,7 +9,7 @@ use super::run::{Flow, Operands, Run, go_on};
 use crate::array::Array;
 use crate::real::{Real, cold_path};
 
-/// What `function` can work out. `libm` gives the same digits on every platform.
+/// What `function` can evaluate. `libm` gives the same digits on every platform.
 pub const FUNCTIONS: [fn(f64) -> f64; 6] = [
     libm::atan,
     libm::cos,

@@ -9,7 +9,7 @@ use super::open_files::*;
 use crate::compile::code::{Operand, Slot};
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::{Cause, Step, fault};
+use crate::step::Step;
 
 const BAD_LENGTH: u32 = 59;
 const TOO_MANY_FILES: u32 = 67;
@@ -17,16 +17,9 @@ const TOO_MANY_FILES: u32 = 67;
 impl<N: Real> Vm<N> {
     pub fn first_bytes<const COUNT: usize>(&self, text: Operand) -> Step<[u8; COUNT]> {
         let bytes = self.bytes_of(self.text(text))?;
-        let message = || {
-            format!(
-                "this needs a string of {COUNT} characters, not {}",
-                bytes.len()
-            )
-        };
-        bytes
-            .first_chunk()
-            .copied()
-            .map_or_else(|| fault(Cause::Argument, message()), Ok)
+        let rule = || format!("this needs a string of {COUNT} characters");
+        let first = bytes.first_chunk().copied();
+        first.map_or_else(|| self.bad_argument(&rule(), bytes.len() as f64), Ok)
     }
 
     /// Moves to a record, or stays before the next, and gives where it starts.

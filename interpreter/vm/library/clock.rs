@@ -21,13 +21,12 @@ impl<N: Real> Vm<N> {
 
     /// Seconds since 1970.
     pub fn date(&mut self, is_local: bool) -> Step<f64> {
-        match self.ask(|_| {
-            if is_local {
-                Request::LocalDate
-            } else {
-                Request::Date
-            }
-        })? {
+        let request = if is_local {
+            Request::LocalDate
+        } else {
+            Request::Date
+        };
+        match self.ask(|_| request)? {
             Answer::Date(seconds) => Ok(seconds),
             _ => unexpected(),
         }
@@ -76,27 +75,30 @@ impl<N: Real> Vm<N> {
     }
 }
 
-/// The year, and the day of it from 0. It is right until 2100.
-fn year_and_day(seconds: f64) -> (u32, u32) {
-    let (mut year, mut day) = (1970, seconds as u32 / 86_400);
-    let length = |year: u32| 365 + u32::from(year.is_multiple_of(4));
-    while day >= length(year) {
-        day -= length(year);
-        year += 1;
+/// The year, the month and the day of it from 1, and the day of the year from 1. It is right until
+/// 2100.
+fn calendar(seconds: f64) -> [u32; 4] {
+    let (mut year, mut month, mut days, mut earlier) = (1970u32, 1, seconds as u32 / 86_400, 0);
+    loop {
+        let length = match month {
+            2 => 28 + u32::from(year.is_multiple_of(4)),
+            4 | 6 | 9 | 11 => 30,
+            _ => 31,
+        };
+        if days < length {
+            return [year, month, days + 1, earlier + days + 1];
+        }
+        (month, days, earlier) = (month + 1, days - length, earlier + length);
+        if month > 12 {
+            (year, month, earlier) = (year + 1, 1, 0);
+        }
     }
-    (year, day)
 }
 
 /// What TIM gives: minute, hour, day of the year, year of the century, second.
 pub fn tim(seconds: f64) -> [u32; 5] {
-    let ((year, day), seconds) = (year_and_day(seconds), seconds as u32);
-    [
-        seconds / 60 % 60,
-        seconds / 3600 % 24,
-        day + 1,
-        year % 100,
-        seconds % 60,
-    ]
+    let ([year, .., day], time) = (calendar(seconds), seconds as u32);
+    [time / 60 % 60, time / 3600 % 24, day, year % 100, time % 60]
 }
 
 pub fn time_text(seconds: f64) -> String {
@@ -105,24 +107,15 @@ pub fn time_text(seconds: f64) -> String {
 }
 
 pub fn date_text(seconds: f64) -> String {
-    let ((year, mut day), mut month) = (year_and_day(seconds), 0);
-    let lengths = [
-        31,
-        28 + u32::from(year.is_multiple_of(4)),
-        31,
-        30,
-        31,
-        30,
-        31,
-        31,
-        30,
-        31,
-        30,
-        31,
-    ];
-    while day >= lengths[month] {
-        day -= lengths[month];
-        month += 1;
-    }
-    format!("{:02}-{:02}-{year}", month + 1, day + 1)
+    let [year, month, day, _] = calendar(seconds);
+    format!("{month:02}-{day:02}-{year}")
+}
+
+#[test]
+fn dates_follow_the_calendar() {
+    let dates = [0, 59, 364, 789, 790, 1095, 1096, 20_818]
+        .map(|day| date_text(f64::from(day) * SECONDS_A_DAY));
+    let wanted =
+        "01-01-1970 03-01-1970 12-31-1970 02-29-1972 03-01-1972 12-31-1972 01-01-1973 12-31-2026";
+    assert_eq!(dates.join(" "), wanted);
 }

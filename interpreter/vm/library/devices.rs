@@ -55,7 +55,7 @@ pub struct Devices {
     /// Holds what has been printed. The driver takes it after each event.
     pub printer: Printer,
     /// Holds what LPRINT has printed. The driver takes it too.
-    pub paper: Printer,
+    pub line_printer: Printer,
     /// Once a screen program has begun to draw, its printing goes here instead.
     pub screen: Option<Screen>,
     /// The last SOUND or PLAY. A driver that can make it heard takes it after each event.
@@ -107,7 +107,8 @@ pub struct Remembered {
     /// The keys that INPUT$ has so far.
     pub keys: String,
     pub pace: Pace,
-    pub has_key_trap: bool,
+    /// What a warning has already named as missing.
+    pub missed: Vec<&'static str>,
     /// What PEEK and POKE reach. It is empty until one of them runs.
     pub bytes: Vec<u8>,
 }
@@ -138,7 +139,7 @@ impl Devices {
             .filter(|_| display.is_pc_console && needs.screen);
         Self {
             printer: Printer::default(),
-            paper: Printer::default(),
+            line_printer: Printer::default(),
             screen: console.map(super::pc::console),
             sound: None,
             answer: None,
@@ -181,10 +182,10 @@ impl Devices {
     /// The whole lines that LPRINT has printed, or with `all` the rest too.
     pub fn take_paper(&mut self, all: bool) -> String {
         if all {
-            self.paper.finish_line();
+            self.line_printer.finish_line();
         }
-        let length = self.paper.text.rfind('\n').map_or(0, |end| end + 1);
-        self.paper.text.drain(..length).collect()
+        let length = self.line_printer.text.rfind('\n').map_or(0, |end| end + 1);
+        self.line_printer.text.drain(..length).collect()
     }
 
     /// Gets ready for another command at the prompt.

@@ -14,7 +14,7 @@ use crate::compile::code::{InputSite, Operand};
 use crate::event::{Answer, FileAction, FileError, Request};
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::{Pause, Step, Value, unexpected};
+use crate::step::{Step, Value, is_asking, unexpected};
 
 /// On each side of the dot, `?` is any character and `*` is all the rest.
 fn fits(name: &str, pattern: &str) -> bool {
@@ -138,7 +138,7 @@ impl<N: Real> Vm<N> {
             return Ok(None);
         };
         match device.to_uppercase().trim_end_matches(['1', '2', '3']) {
-            "LPT" => Ok(Some(File::Device(Some(Channel::Paper)))),
+            "LPT" => Ok(Some(File::Device(Some(Channel::LinePrinter)))),
             "SCRN" | "CONS" => Ok(Some(File::Device(None))),
             "COM" | "KYBD" | "CAS" => failure(
                 FileError::OTHER,
@@ -262,10 +262,7 @@ impl<N: Real> Vm<N> {
             Some(File::Reading(_) | File::Records(_) | File::Device(_)) | None => Ok(()),
         };
         // A file that could not be written is closed all the same.
-        if !matches!(
-            written.as_ref().map_err(|pause| &**pause),
-            Err(Pause::Ask(_))
-        ) {
+        if !is_asking(&written) {
             self.devices.files.open[index] = None;
             self.release_slot(index);
         }
@@ -290,7 +287,7 @@ impl<N: Real> Vm<N> {
     pub fn choose_file(&mut self, number: f64) -> Step {
         let files = &mut self.devices.files;
         files.channel = match number {
-            LINE_PRINTER => Some(Channel::Paper),
+            LINE_PRINTER => Some(Channel::LinePrinter),
             _ => {
                 let index = index_of(number)?;
                 match files.open[index] {

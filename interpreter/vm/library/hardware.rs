@@ -1,5 +1,7 @@
 //! PEEK and POKE, on plain memory that stands in for the machine.
 
+use std::fmt::Display;
+
 use language::syntax::keywords::{leading_word, strip_spelling};
 
 use crate::compile::code::Operand;
@@ -27,45 +29,36 @@ impl<N: Real> Vm<N> {
         )
     }
 
-    /// The bits of a 16-bit number, which may be given with a sign or without.
-    pub fn word(&self, number: Operand) -> Step<u16> {
-        match self.whole(self.number(number)) {
-            value if (-32_768.0..=65_535.0).contains(&value) => Ok(value as i32 as u16),
-            value => fault(
-                Cause::Overflow,
-                format!(
-                    "overflow: this takes -32768 to 65535, not {}",
-                    self.shown(value)
-                ),
-            ),
-        }
-    }
-
     fn plain_byte(&mut self, address: usize) -> Step<&mut u8> {
         if !self.rules.running.has_memory {
             return self.needs_hardware();
         }
-        self.stand_in_for_machine("PEEK and POKE reach only plain memory");
+        self.lacks(
+            "the machine",
+            "the machine is not there, so PEEK and POKE reach only plain memory",
+        );
+        self.devices.library.bytes.resize(BYTES, 0);
         Ok(&mut self.devices.library.bytes[address])
     }
 
-    /// Makes the memory, and warns, the first time that a program reaches for the machine.
-    fn stand_in_for_machine(&mut self, result: &str) {
-        if self.devices.library.bytes.is_empty() {
-            self.devices.library.bytes.resize(BYTES, 0);
-            self.warn(
-                Cause::Hardware,
-                format!("the machine is not there, so {result}"),
-            );
+    /// Warns once of each thing that the machine had and this one has not.
+    pub fn lacks(&mut self, what: &'static str, message: impl Display) {
+        if !self.devices.library.missed.contains(&what) {
+            self.devices.library.missed.push(what);
+            self.warn(Cause::Hardware, message.to_string());
         }
     }
 
     /// What INP reads where no device answers.
     pub fn empty_port(&mut self) -> u8 {
-        self.stand_in_for_machine(match self.devices.micro {
+        let result = match self.devices.micro {
             Some(_) => "OUT does nothing, and INP gives 255",
             None => "OUT does nothing, INP gives 255, and PEEK and POKE reach only plain memory",
-        });
+        };
+        self.lacks(
+            "the machine",
+            format_args!("the machine is not there, so {result}"),
+        );
         u8::MAX
     }
 

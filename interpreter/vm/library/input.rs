@@ -16,6 +16,8 @@ use crate::real::Real;
 use crate::state::Vm;
 use crate::step::{Step, Value, fault, raise, unexpected};
 
+const TOO_LARGE: &str = "the number is too large";
+
 impl<N: Real> Vm<N> {
     pub fn input(&mut self, site: &InputSite) -> Step {
         let channel = site.channel.map(|register| self.real(register).to_f64());
@@ -105,18 +107,19 @@ impl<N: Real> Vm<N> {
         }
         let stops: &[char] = if style.colon_ends_reply { &[':'] } else { &[] };
         let (items, length) = split_items(reply, stops, &self.rules);
-        let due = &site.texts[self.devices.collected.filled..];
+        let wanted = &site.texts[self.devices.collected.filled..];
         let has_extra =
-            items.len() > due.len() || (items.len() == due.len() && length < reply.len());
-        if (has_extra && style.extra.is_none()) || (items.len() < due.len() && style.more.is_none())
+            items.len() > wanted.len() || (items.len() == wanted.len() && length < reply.len());
+        if (has_extra && style.extra.is_none())
+            || (items.len() < wanted.len() && style.more.is_none())
         {
             return self.redo(&format!(
                 "the reply has {}, not {}",
                 counted(items.len(), "item"),
-                due.len()
+                wanted.len()
             ));
         }
-        for (item, &is_text) in items.iter().zip(due) {
+        for (item, &is_text) in items.iter().zip(wanted) {
             let Some(value) = self.reply_value(item, is_text) else {
                 // Microsoft's BASIC has set the variable by the time it sees what follows the digits.
                 let digits = number_prefix(&item.text, &self.rules).0;
@@ -130,14 +133,14 @@ impl<N: Real> Vm<N> {
             if let (&Value::Number(number), Some(&limit)) = (&value, limit)
                 && !(-limit - 1.0..limit).contains(&number)
             {
-                return self.overflowed();
+                return self.redo(TOO_LARGE);
             }
             self.keep(value);
         }
         if has_extra && let Some(message) = style.extra.filter(|message| !message.is_empty()) {
             self.say(message);
         }
-        items.len() >= due.len() || one_line_will_do
+        items.len() >= wanted.len() || one_line_will_do
     }
 
     fn reply_value(&self, item: &Item, is_text: bool) -> Option<Value> {
@@ -195,24 +198,7 @@ impl<N: Real> Vm<N> {
         *filled += 1;
     }
 
-    /// QBasic puts this between the blank line and the words of its other message.
-    fn overflowed(&mut self) -> bool {
-        let Redo::Says(message) = self.rules.replies.redo else {
-            return self.redo("the number is too large");
-        };
-        let words = message.trim_start();
-        self.say(&format!(
-            "{}Overflow",
-            &message[..message.len() - words.len()]
-        ));
-        self.say(words);
-        (
-            self.devices.collected.filled,
-            self.devices.collected.asks_for_more,
-        ) = (0, false);
-        false
-    }
-
+    /// Sets about asking again, and so gives `false`.
     fn redo(&mut self, reason: &str) -> bool {
         match self.rules.replies.redo {
             Redo::AsksForRest => return false,
@@ -220,14 +206,18 @@ impl<N: Real> Vm<N> {
                 Cause::Reply,
                 format!("{reason}; type the whole reply again"),
             ),
+            // QBasic puts this between the empty line and the words of its message.
+            Redo::Says(message) if reason == TOO_LARGE => {
+                let (empty, words) = message.split_at(message.len() - message.trim_start().len());
+                self.say(&format!("{empty}Overflow"));
+                self.say(words);
+            }
             Redo::Says(message) => {
                 self.say(&message.replace('#', &self.current_line().to_string()))
             }
         }
-        (
-            self.devices.collected.filled,
-            self.devices.collected.asks_for_more,
-        ) = (0, false);
+        let collected = &mut self.devices.collected;
+        (collected.filled, collected.asks_for_more) = (0, false);
         false
     }
 
@@ -245,21 +235,12 @@ impl<N: Real> Vm<N> {
     }
 
     pub fn ask_for_seed(&mut self) -> Step {
-        let prompt = self
-            .rules
-            .resolving
-            .randomize_question
-            .unwrap_or_default()
-            .into();
+        let question = self.rules.resolving.randomize_question;
         let site = InputSite {
-            channel: None,
-            prompt,
-            whole_line: false,
-            holds_line: false,
-            texts: vec![false],
-            limits: Vec::new(),
+            prompt: question.unwrap_or_default().into(),
+            ..InputSite::default()
         };
-        // A bad reply gets the question again, and no complaint.
+        // A bad reply gets the question again, and no message.
         while let Some(reply) = self.reply(&site)? {
             let (seed, length) = number_prefix(&reply, &self.rules);
             if reply[length..].trim().is_empty() {
@@ -280,20 +261,13 @@ impl<N: Real> Vm<N> {
             );
         };
         self.next_datum += 1;
-        self.item_value(&datum.item, is_text).map_or_else(
-            || {
-                let (text, kind) = (
-                    excerpt(program.text(datum.span)),
-                    if is_text { "string" } else { "number" },
-                );
-                let message = format!(
-                    "`{text}` is not the {kind} that the READ at line {} needs",
-                    self.current_line()
-                );
-                raise(Diagnostic::error(Cause::Data, datum.span, message))
-            },
-            Ok,
-        )
+        if let Some(value) = self.item_value(&datum.item, is_text) {
+            return Ok(value);
+        }
+        let (text, line) = (excerpt(program.text(datum.span)), self.current_line());
+        let kind = if is_text { "string" } else { "number" };
+        let message = format!("`{text}` is not the {kind} that the READ at line {line} needs");
+        raise(Diagnostic::error(Cause::Data, datum.span, message))
     }
 
     /// TYP: 1 if the next datum is a number, 2 if it is a string, and 3 if there is none.

@@ -176,17 +176,10 @@ impl<N: Real> Vm<N> {
     pub fn mat_input(&mut self, args: &[Operand]) -> Step {
         let array = self.resized(args)?;
         let (cells, replies) = (self.cells(array)?, self.rules.replies);
-        let (prompt, texts) = (
-            replies.prompt.into(),
-            vec![self.is_text(array); cells.len()],
-        );
         let site = InputSite {
-            limits: Vec::new(),
-            channel: None,
-            prompt,
-            whole_line: false,
-            holds_line: false,
-            texts,
+            prompt: replies.prompt.into(),
+            texts: vec![self.is_text(array); cells.len()],
+            ..InputSite::default()
         };
         let values = self.collect(&site, replies.mat_input_is_one_line)?;
         self.devices.library.input_count = values.len();

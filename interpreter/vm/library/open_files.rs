@@ -12,7 +12,7 @@ use super::printer::Printer;
 use super::reader::Reader;
 use crate::event::{Change, FileError};
 use crate::frame::Reference;
-use crate::step::{Cause, Step, numbered_fault};
+use crate::step::{Cause, Pause, Step, numbered_fault};
 
 // Microsoft's numbers for the failures that the driver does not report.
 pub const FIELD_OVERFLOW: u32 = 50;
@@ -35,6 +35,13 @@ pub fn failure<T>(number: u32, message: impl Into<String>) -> Step<T> {
     numbered_fault(Cause::File, number as u8, message)
 }
 
+/// Whether the step has failed with this number.
+pub fn has_failed<T>(step: &Step<T>, number: u32) -> bool {
+    let is_so =
+        |pause: &Pause| matches!(pause, Pause::Fault(fault) if fault.number == Some(number as u8));
+    step.as_ref().is_err_and(|pause| is_so(pause))
+}
+
 #[derive(Default)]
 pub struct Files {
     pub open: [Option<File>; limits::OPEN_FILES],
@@ -48,7 +55,7 @@ pub struct Files {
 pub enum Channel {
     /// An index into the open files.
     File(usize),
-    Paper,
+    LinePrinter,
 }
 
 pub enum File {

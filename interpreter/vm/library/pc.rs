@@ -169,12 +169,10 @@ impl<N: Real> Vm<N> {
     }
 
     pub fn key_trap(&mut self) -> f64 {
-        if !std::mem::replace(&mut self.devices.library.has_key_trap, true) {
-            self.warn(
-                Cause::Hardware,
-                "retrobasic does not trap keys, so ON KEY does nothing",
-            );
-        }
+        self.lacks(
+            "key traps",
+            "retrobasic does not trap keys, so ON KEY does nothing",
+        );
         0.0
     }
 

@@ -54,10 +54,10 @@ impl<N: Real> Vm<N> {
             }
             return self.check_file_memory(index);
         }
-        action(&mut devices.paper, &style);
-        if devices.paper.text.len() > BATCH_BYTES {
-            if !devices.paper.text.contains('\n') {
-                devices.paper.end_line();
+        action(&mut devices.line_printer, &style);
+        if devices.line_printer.text.len() > BATCH_BYTES {
+            if !devices.line_printer.text.contains('\n') {
+                devices.line_printer.end_line();
             }
             self.fuel = 0;
         }
@@ -133,12 +133,12 @@ impl<N: Real> Vm<N> {
         }
     }
 
-    /// A number with no blanks around it.
+    /// A number with no spaces around it.
     pub fn digits(&self, number: Operand) -> String {
         self.signed(number).trim_start().into()
     }
 
-    /// A number with a blank or a minus sign before it.
+    /// A number with a space or a minus sign before it.
     pub fn signed(&self, number: Operand) -> String {
         let mut text = String::new();
         numerals::write(

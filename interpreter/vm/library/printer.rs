@@ -89,7 +89,7 @@ impl Printer {
             numerals::field_width(&self.text[start..], style),
         );
         self.text.extend(repeat_n(' ', width - length));
-        // The blanks that fill a field may pass the margin.
+        // The spaces that fill a field may pass the margin.
         if self.would_overrun(
             if style.numbers == NumberStyle::Fields {
                 length

@@ -87,7 +87,7 @@ pub struct Screen {
     /// It is inside the screen, and not empty.
     window: Option<Window>,
     /// With no window, lines that end on the last row scroll only if text follows. This counts them.
-    lines_due: usize,
+    pending_lines: usize,
 }
 
 impl Screen {
@@ -98,7 +98,7 @@ impl Screen {
             shows_cursor: true,
             wraps: false,
             window: None,
-            lines_due: 0,
+            pending_lines: 0,
         };
         screen.resize(rows, columns);
         screen
@@ -160,7 +160,7 @@ impl Screen {
     }
 
     pub fn move_to(&mut self, row: i64, column: i64) {
-        (self.cursor, self.lines_due) = ((row, column), 0);
+        (self.cursor, self.pending_lines) = ((row, column), 0);
     }
 
     pub fn write(&mut self, text: &str, pen: Pen) {
@@ -189,7 +189,7 @@ impl Screen {
             self.scroll(Cell::cleared(pen));
             self.cursor.0 = last;
         } else if row == last {
-            (self.cursor.0, self.lines_due) = (last, self.lines_due + 1);
+            (self.cursor.0, self.pending_lines) = (last, self.pending_lines + 1);
         }
     }
 
@@ -205,7 +205,7 @@ impl Screen {
         if self.wraps && self.cursor.1 >= self.window().columns.end as i64 {
             self.end_line(cell.pen);
         }
-        for _ in 0..std::mem::take(&mut self.lines_due).min(self.rows.len()) {
+        for _ in 0..std::mem::take(&mut self.pending_lines).min(self.rows.len()) {
             self.scroll(Cell::BLANK);
         }
         let width = cell.character.width().unwrap_or(0);

@@ -13,7 +13,7 @@ use crate::event::{Ending, Event, FileAction, FileError};
 use crate::library::open_files::*;
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::{Pause, Step, fault, numbered_fault, tell};
+use crate::step::{Step, fault, is_asking, numbered_fault, tell};
 
 const ESCAPE: char = '\x04';
 const LONGEST_COMMAND: usize = 255;
@@ -77,10 +77,7 @@ impl<N: Real> Vm<N> {
         while let Some(command) = self.micro()?.dos.pending.front().cloned() {
             let obeyed = self.obey_dos(&command);
             let dos = &mut self.micro()?.dos;
-            dos.is_obeying = matches!(
-                obeyed.as_ref().map_err(|pause| &**pause),
-                Err(Pause::Ask(_))
-            );
+            dos.is_obeying = is_asking(&obeyed);
             if !dos.is_obeying {
                 dos.pending.pop_front();
             }
@@ -180,13 +177,14 @@ impl<N: Real> Vm<N> {
                 _ => 'O',
             };
             // OPEN made the file if it was not there, so it is empty, and not missing.
-            self.open_file(mode, slot, name.clone(), length)
-                .or_else(|pause| match *pause {
-                    Pause::Fault(fault) if fault.number == Some(FileError::NOT_FOUND as u8) => {
-                        failure(FileError::PAST_END, fault.message)
-                    }
-                    other => Err(Box::new(other)),
-                })?;
+            let opened = self.open_file(mode, slot, name.clone(), length);
+            if has_failed(&opened, FileError::NOT_FOUND) {
+                return failure(
+                    FileError::PAST_END,
+                    format!("there is nothing to read in {name}"),
+                );
+            }
+            opened?;
         }
         let record = length.map(|_| record.unwrap_or(0) as f64 + 1.0);
         if reads && record.is_some() {
@@ -252,19 +250,10 @@ impl<N: Real> Vm<N> {
         if let Some(slot) = open {
             self.close(slot as f64 + 1.0)?;
         }
-        match (
-            self.perform(FileAction::Delete, name)
-                .map_err(|pause| *pause),
-            open,
-        ) {
-            (Ok(()), None) => Ok(()),
-            (Ok(()), Some(_)) => self.close_dos_files(name),
-            (Err(Pause::Fault(fault)), Some(_))
-                if fault.number == Some(FileError::NOT_FOUND as u8) =>
-            {
-                self.close_dos_files(name)
-            }
-            (Err(other), _) => Err(Box::new(other)),
+        let deleted = self.perform(FileAction::Delete, name);
+        if open.is_none() || !has_failed(&deleted, FileError::NOT_FOUND) {
+            deleted?;
         }
+        open.map_or(Ok(()), |_| self.close_dos_files(name))
     }
 }

@@ -12,7 +12,7 @@ use crate::library::open_files::*;
 use crate::library::reader::Reader;
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::{Pause, Step, Value, fault};
+use crate::step::{Step, Value, fault, is_asking};
 
 pub const LONGEST_COMMAND: usize = 80;
 const COMMAND_CHANNEL: usize = 15;
@@ -66,58 +66,39 @@ fn file_name(text: &str) -> String {
         .replace('/', "_")
 }
 
-/// Microsoft's number for the failure, if the step was one of a file.
-fn failure_in<T>(step: Step<T>) -> Step<Option<u32>> {
-    match step.map_err(|pause| *pause) {
-        Ok(_) => Ok(None),
-        Err(Pause::Fault(fault))
-            if matches!(
-                fault.number.map(u32::from),
-                Some(FileError::NOT_FOUND | FileError::EXISTS)
-            ) =>
-        {
-            Ok(fault.number.map(u32::from))
-        }
-        Err(other) => Err(Box::new(other)),
-    }
-}
+const FILE_EXISTS: (u8, &str) = (63, "FILE EXISTS");
 
-fn status_of(failure: u32) -> (u8, &'static str) {
-    match failure {
-        FileError::EXISTS => (63, "FILE EXISTS"),
-        _ => (62, "FILE NOT FOUND"),
+/// The disk's status after a step that may have found a file, or none, where it should not.
+fn status_after<T>(step: Step<T>) -> Step<Option<(u8, &'static str)>> {
+    match step {
+        _ if has_failed(&step, FileError::EXISTS) => Ok(Some(FILE_EXISTS)),
+        _ if has_failed(&step, FileError::NOT_FOUND) => Ok(Some((62, "FILE NOT FOUND"))),
+        _ => step.map(|_| None),
     }
 }
 
 impl<N: Real> Vm<N> {
-    /// The number among the open files of one that the program has numbered.
+    /// The slot and the kind of a file that the program has numbered.
+    fn slot_of(&self, number: f64) -> Option<(usize, Device)> {
+        let mut files = self.devices.micro.as_ref()?.bus.files.iter().enumerate();
+        files.find_map(|(slot, file)| {
+            Some((slot, file.filter(|it| it.0 as f64 == number.floor())?.1))
+        })
+    }
+
+    /// Its number among the open files.
     pub fn file_number(&self, number: f64) -> f64 {
-        let files = self.devices.micro.iter().flat_map(|micro| micro.bus.files);
-        let slot = files
-            .into_iter()
-            .position(|file| file.is_some_and(|(own, _)| own as f64 == number.floor()));
-        slot.map_or(number, |slot| slot as f64 + 1.0)
+        self.slot_of(number)
+            .map_or(number, |(slot, _)| slot as f64 + 1.0)
     }
 
-    fn device_of(&self, number: f64) -> Option<Device> {
-        let mut files = self
-            .devices
-            .micro
-            .iter()
-            .flat_map(|micro| micro.bus.files)
-            .flatten();
-        files
-            .find(|&(own, _)| own as f64 == number.floor())
-            .map(|(_, device)| device)
-    }
-
-    /// As [`Self::device_of`], but on a Commodore a file that is not open is an error.
+    /// On a Commodore, a file that is not open is an error.
     fn open_device_of(&self, number: f64) -> Step<Option<Device>> {
-        match self.device_of(number) {
+        match self.slot_of(number) {
             None if self.rules.running.disk == Disk::Commodore => {
                 failure(BAD_NUMBER, format!("file {number} is not open"))
             }
-            device => Ok(device),
+            found => Ok(found.map(|(_, device)| device)),
         }
     }
 
@@ -136,7 +117,7 @@ impl<N: Real> Vm<N> {
             .get(3)
             .map(|&name| self.string(name))
             .unwrap_or_default();
-        if self.device_of(number as f64).is_some() {
+        if self.slot_of(number as f64).is_some() {
             return failure(ALREADY_OPEN, format!("file {number} is already open"));
         }
         let Some(slot) = self.micro()?.bus.files.iter().position(Option::is_none) else {
@@ -148,7 +129,10 @@ impl<N: Real> Vm<N> {
         let (device, file) = match unit {
             0 => (Device::Keyboard, None),
             3 => (Device::Ordinary, Some(File::Device(None))),
-            4 | 5 => (Device::Ordinary, Some(File::Device(Some(Channel::Paper)))),
+            4 | 5 => (
+                Device::Ordinary,
+                Some(File::Device(Some(Channel::LinePrinter))),
+            ),
             8..=11 if channel == COMMAND_CHANNEL => {
                 (self.obey_disk(&text).map(|()| Device::Commands)?, None)
             }
@@ -201,16 +185,16 @@ impl<N: Real> Vm<N> {
         // answer, so a mark shows that this has been asked.
         let is_asked = self.micro()?.bus.is_name_free;
         if mode == 'O' && !text.starts_with('@') && !is_asked {
-            if failure_in(self.request(FileAction::ReadBytes, &name))?.is_none() {
-                self.micro()?.bus.status = Some(status_of(FileError::EXISTS));
+            if status_after(self.request(FileAction::ReadBytes, &name))?.is_none() {
+                self.micro()?.bus.status = Some(FILE_EXISTS);
                 self.warn(Cause::File, format!("{} exists and its name has no `@0:`, so the disk keeps it and drops what is written", excerpt(&name)));
                 return Ok(Device::Refused);
             }
             self.micro()?.bus.is_name_free = true;
         }
-        let failed = failure_in(self.open_file(mode, slot, name, None))?;
+        let failed = status_after(self.open_file(mode, slot, name, None))?;
         let bus = &mut self.micro()?.bus;
-        (bus.status, bus.is_name_free) = (failed.map(status_of), false);
+        (bus.status, bus.is_name_free) = (failed, false);
         Ok(if failed.is_some() {
             Device::Refused
         } else {
@@ -225,12 +209,11 @@ impl<N: Real> Vm<N> {
             (None, _) => return Ok(()),
             (Some('I' | 'V'), _) => None,
             (Some('S'), _) => {
-                failure_in(self.perform(FileAction::Delete, &file_name(command)))?;
+                status_after(self.perform(FileAction::Delete, &file_name(command)))?;
                 Some((1, "FILES SCRATCHED"))
             }
             (Some('R'), Some((new, old))) => {
-                failure_in(self.perform(FileAction::Rename(file_name(new)), &file_name(old)))?
-                    .map(status_of)
+                status_after(self.perform(FileAction::Rename(file_name(new)), &file_name(old)))?
             }
             _ => {
                 return fault(
@@ -253,11 +236,9 @@ impl<N: Real> Vm<N> {
         };
         let Some(number) = number else {
             if let Some(command) = micro.bus.command.clone().filter(|_| micro.bus.is_for_disk) {
-                self.obey_disk(&command).inspect_err(|pause| {
-                    if let (Pause::Fault(_), Some(micro)) = (&**pause, &mut self.devices.micro) {
-                        micro.bus.command = None;
-                    }
-                })?;
+                let obeyed = self.obey_disk(&command);
+                self.micro()?.bus.command.take_if(|_| !is_asking(&obeyed));
+                obeyed?;
             }
             let bus = &mut self.micro()?.bus;
             (bus.command, bus.is_for_disk) = (None, false);
@@ -292,10 +273,8 @@ impl<N: Real> Vm<N> {
 
     /// CLOSE, which lets a file that is not open be.
     pub fn close_device(&mut self, number: f64) -> Step {
-        match self.device_of(number) {
-            Some(_) => self.close(self.file_number(number)),
-            None => Ok(()),
-        }
+        self.slot_of(number)
+            .map_or(Ok(()), |(slot, _)| self.close(slot as f64 + 1.0))
     }
 
     /// Gets a file ready to be read, and gives its slot's number. `None` if it has nothing left.

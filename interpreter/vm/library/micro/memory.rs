@@ -126,7 +126,7 @@ impl<N: Real> Vm<N> {
                 None
             }
             Address::System if stored.is_none() => {
-                self.lacks("system", || format!("address {address} is part of the machine that retrobasic does not have, so it reads as 0"))?;
+                self.lacks("system", format_args!("address {address} is part of the machine that retrobasic does not have, so it reads as 0"));
                 None
             }
             Address::Harmless | Address::System | Address::Lacks(..) => None,
@@ -152,9 +152,11 @@ impl<N: Real> Vm<N> {
             _ => None,
         };
         if let Some(what) = missing {
-            return self.lacks(what, || {
-                format!("address {address} asks for {what}, which retrobasic does not have")
-            });
+            self.lacks(
+                what,
+                format_args!("address {address} asks for {what}, which retrobasic does not have"),
+            );
+            return Ok(());
         }
         let byte_at = |address: u16| micro.memory.get(&address).copied().unwrap_or(0);
         match kind {

@@ -21,7 +21,7 @@ use language::dialects::machines::Machine;
 use super::screen::Screen;
 use crate::real::Real;
 use crate::state::Vm;
-use crate::step::{Cause, Step, unexpected};
+use crate::step::{Step, unexpected};
 use video::{Mode, Video, Visibility};
 
 pub struct Micro {
@@ -35,8 +35,6 @@ pub struct Micro {
     keys_waiting: VecDeque<char>,
     /// Which of a list of keys are held, as far as that has been asked.
     keys_held: Vec<bool>,
-    /// What a warning has already named as missing.
-    named: Vec<&'static str>,
     /// The file that PRINT writes to, after CMD or a WRITE of DOS's.
     output: Option<f64>,
     dos: apple_dos::Dos,
@@ -53,7 +51,6 @@ impl Micro {
             memory: machine.initial.iter().copied().collect(),
             keys_waiting: VecDeque::new(),
             keys_held: Vec::new(),
-            named: Vec::new(),
             output: None,
             dos: Default::default(),
             bus: Default::default(),
@@ -111,15 +108,5 @@ impl<N: Real> Vm<N> {
             self.open_screen()?;
         }
         Ok(result)
-    }
-
-    /// Warns once of each thing that the machine had and this one has not.
-    fn lacks(&mut self, what: &'static str, message: impl FnOnce() -> String) -> Step {
-        let named = &mut self.micro()?.named;
-        if !named.contains(&what) {
-            named.push(what);
-            self.warn(Cause::Hardware, message());
-        }
-        Ok(())
     }
 }

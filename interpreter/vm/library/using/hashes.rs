@@ -39,7 +39,7 @@ pub const TRS80: Marks = Marks {
 };
 
 pub const DEC: Marks = Marks {
-    exponent: Exponent::BlankForPlus,
+    exponent: Exponent::SpaceForPlus,
     has_ampersand: false,
     has_plus: false,
     takes_last_comma: false,

@@ -81,7 +81,7 @@ pub enum Exponent {
     /// `12.35E+02`
     Signed,
     /// `12.35E 02`
-    BlankForPlus,
+    SpaceForPlus,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -160,7 +160,7 @@ impl Picture {
             (power, number.point) = (number.point - whole, whole);
         }
         let mut exponent = format!("{}{power:+03}", value.letter);
-        if style == Exponent::BlankForPlus {
+        if style == Exponent::SpaceForPlus {
             exponent = exponent.replace('+', " ");
         }
         (number, exponent)
