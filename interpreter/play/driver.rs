@@ -46,7 +46,7 @@ pub fn drive(run: &mut (impl Steps + ?Sized), world: &mut dyn World, log: &mut L
         rest.push('\n');
     }
     let written = world.write(&rest);
-    show_paper(&devices.take_paper(true), world);
+    show_printout(&devices.take_printout(true), world);
     let screen = match ending {
         // A screen after every step would bury the lines that are being followed.
         Ending::Paused { is_step: true, .. } => None,
@@ -75,7 +75,7 @@ fn step(
     keep_files(devices, &event, world, log)?;
     let written = world.write(&devices.printer.text);
     devices.printer.text.clear();
-    show_paper(&devices.take_paper(false), world);
+    show_printout(&devices.take_printout(false), world);
     if let (Log::Record(recording), Some(drawn)) = (&mut *log, &mut devices.random.log) {
         for number in drawn.drain(..) {
             recording.add_number(number);
@@ -120,7 +120,7 @@ fn keep_files(
 }
 
 /// What LPRINT prints goes with the messages, so that it is seen but is no part of the transcript.
-fn show_paper(text: &str, world: &mut dyn World) {
+fn show_printout(text: &str, world: &mut dyn World) {
     text.lines().for_each(|line| world.warn(&printable(line)));
 }
 

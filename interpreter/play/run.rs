@@ -114,7 +114,7 @@ impl Run {
     /// What has been printed since this was last called.
     pub fn take_output(&mut self) -> String {
         let devices = self.machine.devices();
-        std::mem::take(&mut devices.printer.text) + &std::mem::take(&mut devices.paper.text)
+        std::mem::take(&mut devices.printer.text) + &std::mem::take(&mut devices.line_printer.text)
     }
 
     pub fn screen(&mut self) -> Option<&Screen> {

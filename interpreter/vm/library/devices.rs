@@ -180,7 +180,7 @@ impl Devices {
     }
 
     /// The whole lines that LPRINT has printed, or with `all` the rest too.
-    pub fn take_paper(&mut self, all: bool) -> String {
+    pub fn take_printout(&mut self, all: bool) -> String {
         if all {
             self.line_printer.finish_line();
         }
