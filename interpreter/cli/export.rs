@@ -107,7 +107,7 @@ fn gather(
     files.extend(beside::data_files(program, first));
     for name in named::to_chain(program) {
         let Some(wanted) = name.as_deref().map(file_name) else {
-            say("warning: a CHAIN works out its name, so the listing that it needs is left out");
+            say("warning: a CHAIN computes its name, so the listing that it needs is left out");
             continue;
         };
         if let Entry::Vacant(entry) = files.entry(wanted) {

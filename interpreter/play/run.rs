@@ -301,7 +301,7 @@ impl Run {
         (holds || is_step).then_some(Ending::Paused { statement, is_step })
     }
 
-    /// Works out the condition of a breakpoint, or fails with a message.
+    /// Evaluates the condition of a breakpoint, or fails with a message.
     fn test(&mut self, key: (usize, String)) -> Result<bool, String> {
         /// Enough for a condition that calls a function.
         const BUDGET: i64 = 1_000_000;

@@ -1,7 +1,8 @@
 //! Calls of routines.
 //!
 //! A routine's locals have fixed registers, as globals do. A call saves what is in them, and
-//! leaving puts that back, so each open call of a routine has its own.
+//! leaving puts that back, so each open call of a routine has its own. A procedure that can never be
+//! open twice needs only to start them afresh.
 
 use std::mem::{replace, take};
 

@@ -88,7 +88,7 @@ fn settings(request: &Value) -> Result<Settings, String> {
     })
 }
 
-/// Blanks separate arguments, except between double quotes.
+/// Spaces separate arguments, except between double quotes.
 fn split_arguments(text: &str) -> Vec<String> {
     let mut is_quoted = false;
     let words = text.split(|c: char| {

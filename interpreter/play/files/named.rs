@@ -20,7 +20,7 @@ pub fn to_read(program: &Program) -> BTreeSet<String> {
         .collect()
 }
 
-/// The names that its CHAINs give, with `None` for one that is worked out.
+/// The names that its CHAINs give, with `None` for one that is computed.
 pub fn to_chain(program: &Program) -> impl Iterator<Item = Option<String>> {
     let names = arguments_of(Builtin::Chain, program).map(|chain| literal(&chain[0], program));
     names.map(|name| Some(without_drive(name?, &program.rules)))

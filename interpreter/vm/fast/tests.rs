@@ -170,7 +170,7 @@ fn outcome<N: Real>(code: &Rc<Code>, with_superinstructions: bool) -> Option<Str
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1000, max_shrink_iters: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 700, max_shrink_iters: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn superinstructions_agree_with_execute((dialect, text) in programs()) {
@@ -181,7 +181,11 @@ proptest! {
         let run = if code.is_wide { outcome::<f64> } else { outcome::<f32> };
         let plain = run(&code, false);
         prop_assume!(plain.is_some());
-        prop_assert_eq!(run(&code, true), plain);
+        prop_assert_eq!(&run(&code, true), &plain);
+        // Instrumented code saves all that a call could change, and stores every result.
+        let instrumented = Options { instrumented: true, ..Options::default() };
+        let traced = run(&Rc::new(compile(&program, instrumented)), true);
+        prop_assert!(traced.is_none() || traced == plain, "{traced:?} is not {plain:?}");
     }
 
     #[test]

@@ -17,6 +17,10 @@ use builder::{Action, Builder, Value, act, aimed, narrow};
 
 /// `inherited` says that the variables have values from other code.
 pub fn translate<N: Real>(code: &Code, inherited: bool) -> Fast<N> {
+    build(code, inherited).finish()
+}
+
+fn build(code: &Code, inherited: bool) -> Builder<'_> {
     let mut builder = Builder::new(code, whole::Fractions::of(code, inherited));
     for (at, &op) in code.ops.iter().enumerate() {
         builder.move_to(at);
@@ -25,7 +29,7 @@ pub fn translate<N: Real>(code: &Code, inherited: bool) -> Fast<N> {
         }
         builder.fractions.pass(at);
     }
-    builder.finish()
+    builder
 }
 
 /// Each of these returns `None` if there are no primitives for its case.
@@ -267,5 +271,53 @@ fn branch_on(relation: Relation) -> Primitive {
         Relation::GreaterOrEqual => if_at_least,
         Relation::Greater => if_greater,
         Relation::Always => jump,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use language::detect::parse;
+    use language::source::Source;
+
+    use crate::compile::{Options, compile};
+
+    /// The primitives of line 20, with the variables as line 10 leaves them.
+    fn primitives(first: &str, second: &str, inherited: bool) -> String {
+        let text = format!("10 {first}:PRINT\n20 {second}\n");
+        let program = parse(Source::decode("", text.as_bytes()).unwrap(), None);
+        let code = compile(&program.into(), Options::default());
+        let start = code.starts[code.program.line_starts[1]];
+        let actions = super::build(&code, inherited).actions.into_iter();
+        let names = actions
+            .filter(|it| it.1.origin >= start)
+            .map(|it| format!("{:?} ", it.0));
+        names.collect::<String>().replace(" give_up ", "")
+    }
+
+    #[test]
+    fn only_a_subscript_that_may_have_a_fraction_is_tested() {
+        let (read, whole, tested) = (
+            "X=A(I-1)*2",
+            "get multiply",
+            "load add whole get_at multiply",
+        );
+        for (first, inherited, wanted) in [
+            ("I=INT(RND(1)*9):I=I+1", false, whole),
+            ("READ I:DATA 1,2", false, whole),
+            ("READ I:DATA 1,2.5", false, tested),
+            ("B(1)=1/2:J=B(2):I=J+1", false, tested),
+            ("FOR I=1 TO 2 STEP .5:NEXT", false, tested),
+            ("INPUT I", false, tested),
+            ("I=1", true, tested),
+        ] {
+            let wanted = format!("{wanted} check_and_store");
+            assert_eq!(primitives(first, read, inherited), wanted, "{first}");
+        }
+    }
+
+    #[test]
+    fn strings_that_change_places_are_copied_once() {
+        let swap = "T$=A$(I):A$(I)=A$(I+H):A$(I+H)=T$";
+        assert_eq!(primitives("H=2", swap, false), "assign_plain swap_texts");
     }
 }

@@ -142,7 +142,7 @@ impl Graph<'_> {
                 to,
                 arguments,
             } => match builtin.row().gives {
-                _ if matches!(builtin, Builtin::Erase | Builtin::Blank) => return,
+                _ if matches!(builtin, Builtin::Erase | Builtin::Empty) => return,
                 _ if matches!(builtin, Builtin::Int | Builtin::Fix) => (to, vec![]),
                 Gives::Whole | Gives::Integer => (to, vec![]),
                 Gives::Same => (to, nodes(code.list(arguments))),
