@@ -1,5 +1,7 @@
 //! DATA, READ and INPUT.
 
+use std::collections::BTreeSet;
+
 use language::diagnostic::{Cause, Diagnostic};
 use language::dialects::builtin::Builtin;
 use language::dialects::rules::EmptyReply;
@@ -160,8 +162,10 @@ impl Lowerer<'_> {
             self.basic.statements[first].span,
             message,
         );
-        let line = |&at: &usize| self.job.line_of(at).to_string();
-        let lines = Vec::from_iter(self.found.forgetful.iter().map(line)).join(", ");
+        let mut lines =
+            BTreeSet::from_iter(self.found.forgetful.iter().map(|&at| self.job.line_of(at)));
+        lines.remove(&self.job.line_of(first));
+        let lines = Vec::from_iter(lines.iter().map(u32::to_string)).join(", ");
         if !lines.is_empty() {
             note.notes.push(format!("so it does at {lines}"));
         }

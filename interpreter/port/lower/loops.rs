@@ -183,7 +183,9 @@ impl<'a> Lowerer<'a> {
 
     fn note_inexact_step(&mut self, header: &For) {
         let is_inexact = |part: &Expr| {
+            let is_asked = |id| self.uses.asked.get(&id) > Some(&0);
             part.constant().is_some_and(|n| f64::from(n as f32) != n)
+                || matches!(part.kind, ExprKind::Variable(id) if is_asked(id))
                 || matches!(part.kind, ExprKind::Binary(basic::Operator::Divide, ..))
         };
         if let Some(step) = header

@@ -13,9 +13,10 @@ pub type Role = (&'static str, &'static str);
 pub struct Usage<'a> {
     pub values: Vec<&'a Value>,
     pub is_counter: bool,
-    /// Whether it is the first and the second subscript in the likes of `A(I,J)`, or else the array.
+    /// Whether it is ever the first subscript of a grid, and the second.
     subscripts: [bool; 2],
     is_grid: bool,
+    is_subscript: bool,
 }
 
 pub fn usages(program: &Program) -> Vec<Usage<'_>> {
@@ -34,13 +35,31 @@ pub fn usages(program: &Program) -> Vec<Usage<'_>> {
             all[count.variable].is_counter = true;
         }
     }
+    // A table of players and shares has two subscripts too, but neither is a place.
+    let (mut pairs, mut has_neighbours) = (Vec::new(), vec![[false; 2]; all.len()]);
     for value in program.values() {
+        if let Value::Element(_, subscripts) = value {
+            for subscript in subscripts.iter().filter_map(Value::variable) {
+                all[subscript].is_subscript = true;
+            }
+        }
         if let Value::Element(array, subscripts) = value
-            && let [Value::Variable(first), Value::Variable(second)] = subscripts[..]
+            && let [first, second] = &subscripts[..]
         {
+            has_neighbours[*array][0] |= first.offset().1 != 0.0;
+            has_neighbours[*array][1] |= second.offset().1 != 0.0;
+            if let (Value::Variable(first), Value::Variable(second)) = (first, second) {
+                pairs.push([*array, *first, *second]);
+            }
+        }
+    }
+    for [array, first, second] in pairs {
+        let declared = program.array(array).filter(|it| it.at.is_some());
+        let bounds = declared.and_then(|it| it.bounds.as_deref());
+        if matches!(bounds, Some([a, b]) if a == b) || has_neighbours[array] == [true; 2] {
+            all[array].is_grid = true;
             all[first].subscripts[0] = true;
             all[second].subscripts[1] = true;
-            all[*array].is_grid = true;
         }
     }
     all
@@ -51,7 +70,7 @@ pub fn is_reply(value: &Value) -> bool {
     name.starts_with("ask") || name.starts_with("next_")
 }
 
-/// Whether it comes from RND, and from no variable but its own bounds.
+/// Whether it comes from RND, and from no variable but its bounds.
 pub fn is_roll(value: &Value) -> bool {
     let draws = |part: &Value| matches!(part.helper_name(), "rnd" | "rnd_of" | "randint");
     value.helper_name() == "randint"
@@ -73,7 +92,7 @@ fn effect(program: &Program, variable: Var, value: &Value) -> Option<[&'static s
         (Some((Operator::Add, None)), _) => ["total", "totals", "it is only added to"],
         (_, ("rnd", _)) => ["chance", "chances", "RND sets it"],
         _ if is_whole && is_roll(value) => ["roll", "rolls", "it is a random integer"],
-        _ if is_reply(value) => ["reply", "replies", "INPUT sets it"],
+        (_, (name, _)) if name.starts_with("ask") => ["reply", "replies", "INPUT sets it"],
         (_, ("read_text", _)) => ["datum", "texts", "READ sets it"],
         (_, ("read_number" | "read_int", _)) => ["datum", "table", "READ sets it"],
         (_, ("len", _)) => ["length", "lengths", "LEN sets it"],
@@ -92,9 +111,9 @@ pub fn role(program: &Program, variable: Var, usage: &Usage) -> Option<Role> {
         .subscripts
         .map(|it| it && !about.name.starts_with(['x', 'y']))
     {
-        [true, false] => return Some(("row", "it is the first of two subscripts")),
-        [false, true] => return Some(("col", "it is the second of two subscripts")),
-        _ if usage.is_grid => return Some(("grid", "it has two subscripts")),
+        [true, false] => return Some(("row", "it is the first subscript of a grid")),
+        [false, true] => return Some(("col", "it is the second subscript of a grid")),
+        _ if usage.is_grid => return Some(("grid", "it is square, or its cells have neighbours")),
         _ if about.ty == Type::Flag => return Some(("flag", "it is only true or false")),
         _ => {}
     }
@@ -111,7 +130,11 @@ pub fn role(program: &Program, variable: Var, usage: &Usage) -> Option<Role> {
         _ => **literal == Value::zero(program.type_of(literal)),
     };
     let name = if about.array.is_some() { many } else { one };
-    let has_start = one != "remaining" || !literals.is_empty();
-    (!name.is_empty() && !usage.is_counter && has_start && literals.iter().all(suits))
-        .then_some((name, reason))
+    let is_true = match one {
+        // What steps through an array is a position.
+        "count" | "remaining" if usage.is_subscript => false,
+        "remaining" => about.array.is_none() && !literals.is_empty(),
+        _ => true,
+    };
+    (is_true && !usage.is_counter && literals.iter().all(suits)).then_some((name, reason))
 }

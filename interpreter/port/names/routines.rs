@@ -5,18 +5,21 @@
 //! with its opening words as a cue: `part_860_in_your_term`.
 
 use std::collections::{BTreeSet, HashSet};
+use std::slice::from_ref;
 
 use language::resolve::program::Kind;
 
 use super::english;
 use super::evidence::{Clue, Evidence, Source};
 use super::roles::is_roll;
-use crate::code::{self, Op, Program, Routine, RoutineKind, Stmt};
+use crate::code::{self, Jump, Op, Program, Routine, RoutineKind, Stmt};
 use crate::job::Job;
 use crate::value::{Type, Value, Var};
 
 /// A routine of more statements than this, apart from its PRINTs, does more than ask its question.
 const LONGEST_QUESTION: usize = 12;
+/// More rows than this are several messages.
+const LONGEST_MESSAGE: usize = 3;
 
 pub struct Describer<'a> {
     job: Job<'a>,
@@ -36,6 +39,11 @@ fn heading(stmt: &Stmt) -> Option<String> {
         Op::Comment(text) => english::heading(text),
         _ => None,
     }
+}
+
+fn has_words(item: &Value) -> bool {
+    item.text()
+        .is_some_and(|it| it.contains(char::is_alphabetic))
 }
 
 /// What to call a routine when nothing says what it is for.
@@ -122,15 +130,13 @@ impl<'a> Describer<'a> {
             }
             _ => None,
         };
-        let has_words = |item: &Value| {
-            item.text()
-                .is_some_and(|it| it.contains(char::is_alphabetic))
-        };
         let shows =
             |Stmt { op, .. }: &Stmt| op.asks() || op.is_print() && op.all_values().any(has_words);
+        let leaves = |op: &Op| matches!(op, Op::Jump(Jump::Return) | Op::Return(_) | Op::Halt(_));
+        let matters = |it: &Stmt| shows(it) || leaves(&it.op);
         let first = body
             .iter()
-            .find(|&it| code::statements(std::slice::from_ref(it)).any(shows))?;
+            .find(|&it| code::statements(from_ref(it)).any(matters))?;
         match &first.op {
             Op::Loop(looped) => self.opening(&looped.body),
             _ => Some((words(first)?, first)),
@@ -166,8 +172,17 @@ impl<'a> Describer<'a> {
                 Some(Kind::Remark) => is_called || follows_code && !has_sections,
                 first => is_called && !matches!(first, Some(Kind::Gosub(_))),
             });
-        let mut remarks = remarks.chain(self.evidence.call_remarks.get(&index));
-        remarks.find_map(|stmt| Some(Clue::new(self.job, heading(stmt)?, Source::Remark, stmt)))
+        // What follows a long remark only goes on with its sentence.
+        let is_long = |stmt: &Stmt| matches!(&stmt.op, Op::Comment(text) if text.split_whitespace().count() > 6);
+        let mut remarks = remarks.filter(|it| heading(it).is_some() || is_long(it));
+        let own = remarks.next().filter(|it| heading(it).is_some());
+        let remark = own.or(self.evidence.call_remarks.get(&index))?;
+        Some(Clue::new(
+            self.job,
+            heading(remark)?,
+            Source::Remark,
+            remark,
+        ))
     }
 
     fn by_question(&self, routine: &'a Routine) -> Option<Clue> {
@@ -180,14 +195,23 @@ impl<'a> Describer<'a> {
         let ([only], true, false) = (&questions[..], is_short, does_more) else {
             return None;
         };
-        let name = format!("ask_{}", self.opening(std::slice::from_ref(only))?.0);
+        let name = format!("ask_{}", self.opening(from_ref(only))?.0);
         Some(Clue::new(self.job, name, Source::Prompt, only))
     }
 
     /// By its opening words, or else by the array that it shows.
     fn by_output(&self, routine: &'a Routine) -> Option<Clue> {
-        let is_straight = routine.body.iter().all(|it| it.op.bodies().is_empty());
-        if let Some((words, stmt)) = self.opening(&routine.body).filter(|_| is_straight) {
+        // It must be one message, of which the first words are more than a label.
+        let is_plain = |it: &Stmt| it.op.bodies().is_empty() && !matches!(it.op, Op::Do(_));
+        let rows = routine
+            .body
+            .iter()
+            .filter(|it| it.op.all_values().any(has_words));
+        let is_message = routine.body.iter().all(is_plain) && rows.count() <= LONGEST_MESSAGE;
+        let is_whole = |(words, first): &(String, &Stmt)| {
+            is_message && (words.contains('_') || first.op.values().len() == 1)
+        };
+        if let Some((words, stmt)) = self.opening(&routine.body).filter(is_whole) {
             let ends = matches!(routine.body.last()?.op, Op::Halt(_));
             let name = format!("{}_{words}", if ends { "end" } else { "say" });
             return Some(Clue::new(self.job, name, Source::Output, stmt));
@@ -214,7 +238,9 @@ impl<'a> Describer<'a> {
             _ if all(&|it| *it == Value::zero(self.program.type_of(it))) => "clear",
             _ if all(&|it| it.helper_name().starts_with("read_")) => "read",
             _ if all(&is_roll) => "randomize",
-            _ if outputs.len() > routine.results.len() => "set",
+            _ if outputs.len() > routine.results.len() || values.iter().any(|it| it.acts()) => {
+                "set"
+            }
             _ if inputs.any(|one| outputs.contains(one)) => "update",
             _ => "compute",
         };

@@ -170,13 +170,22 @@ fn a_name_says_no_more_than_the_code_shows() {
     for (lines, wanted) in [
         ("N=0|N=N+1:S=S+N:PRINT S:GOTO 2", "count total"),
         ("N=5|N=N+1:S=S-N:PRINT S:GOTO 2", "n s"),
-        ("READ I,J:PRINT T(I,J):DATA 1,2", "row col grid"),
+        ("DIM T(3,3)|READ I,J:PRINT T(I,J):DATA 1,2", "row col grid"),
+        (
+            "DIM T(3,5)|READ I,J:PRINT T(I,J):DATA 1,2",
+            "datum datum_j t",
+        ),
         ("INPUT \"BET\";B|PRINT B:B=SQR(RND(1)):GOTO 2", "b"),
         (
             "GOSUB 2:PRINT T(1):END|FOR I=1 TO 3:T(I)=0:NEXT:RETURN",
             "t clear_t i",
         ),
         ("GOSUB 2:END|PRINT \"YOU SINK\":RETURN", "say_you_sink"),
+        (
+            "GOSUB 2:END|PRINT \"RED\":GOSUB 3:RETURN|PRINT \"TAN\":RETURN",
+            "sub_2_red say_tan",
+        ),
+        ("N=0|N=N+1:PRINT T(N):GOTO 2", "n t"),
         (
             "GOSUB 2:PRINT A:END|PRINT \"YOU SINK\":A=SIN(2):RETURN",
             "sub_2_you_sink",
