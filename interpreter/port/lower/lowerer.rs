@@ -57,7 +57,7 @@ pub struct Lowerer<'a> {
     pub here: Current,
 }
 
-/// What has been made or worked out so far.
+/// What has been made or found so far.
 #[derive(Default)]
 pub struct Found {
     /// That of each routine, in order, and the reverse.

@@ -283,7 +283,7 @@ impl<'a> Collector<'a> {
     }
 
     /// Most clues of the strongest kind must agree, as `SCORE` and `FINAL SCORE` do. A variable
-    /// with conflicting clues serves several purposes, and so does a reply that is also worked out.
+    /// with conflicting clues serves several purposes, and so does a reply that is also computed.
     fn in_words(&self, variable: Var, usage: &Usage) -> Option<Clue> {
         let clues = &self.clues[variable];
         let strongest = clues.iter().map(|clue| clue.source).max()?;

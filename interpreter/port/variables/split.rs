@@ -180,11 +180,11 @@ pub fn pass(program: &mut Program, mut crossings: Crossings) {
     }
     let mut starts = Vec::new();
     for variable in unset {
-        let blank = Value::zero(program.variables[variable].ty);
+        let zero = Value::zero(program.variables[variable].ty);
         if program.is_local(variable) {
-            starts.push(Op::store(Value::Variable(variable), blank).at(None));
+            starts.push(Op::store(Value::Variable(variable), zero).at(None));
         } else {
-            program.variables[variable].initial = Some(blank);
+            program.variables[variable].initial = Some(zero);
         }
     }
     let main = &mut program.routines[0].body;

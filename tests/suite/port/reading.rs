@@ -37,7 +37,7 @@ fn an_ending_is_a_call_and_needs_no_flag() {
     let draft = Case::new("ms", listing).draft(&[]);
     assert_eq!(draft.matches("I RESIGN").count(), 1, "{draft}");
     assert!(
-        draft.contains("if bushels < 0:\n                end_i_resign()\n"),
+        draft.contains("if bushels < 0:\n                ending_60_i_resign()\n"),
         "{draft}"
     );
     assert!(!draft.contains("False"));
