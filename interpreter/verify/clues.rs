@@ -4,15 +4,8 @@ use std::ops::Range;
 
 use language::dialects::builtin::{Builtin, POSITIONS};
 use language::resolve::Program;
-use language::resolve::program::{Expr, ExprKind, Kind, RoutineKind, SymbolId, Type};
+use language::resolve::program::{Expr, ExprKind, Kind, SymbolId, Type};
 use language::syntax::token::Token;
-use vm::Machine;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Variable {
-    symbol: SymbolId,
-    is_array: bool,
-}
 
 /// One of the values that an INPUT takes.
 pub struct Field {
@@ -30,10 +23,8 @@ pub fn fields(program: &Program, at: usize) -> Option<Vec<Field>> {
     };
     let end = program.statements.len();
     let is_received = |expr: &Expr| matches!(expr.kind, ExprKind::Reply);
-    let received = input
-        .assignments
-        .iter()
-        .filter(|step| step.value.contains(is_received));
+    let steps = input.assignments.iter();
+    let received = steps.filter(|step| step.value.contains(is_received));
     let fields = received.map(|step| Field {
         is_text: step.value.ty == Type::Text,
         near: Clues::about(step.place.symbol, program, at..end.min(at + NEARBY)),
@@ -42,24 +33,17 @@ pub fn fields(program: &Program, at: usize) -> Option<Vec<Field>> {
     Some(fields.collect())
 }
 
-/// Whether a statement takes a whole line for each of its values.
-pub fn takes_whole_lines(program: &Program, at: usize) -> bool {
-    matches!(&program.statements[at].kind, Kind::Input(input) if input.whole_line)
-}
-
-/// Whether a statement counts for coverage. Remarks and DATA do not.
-pub fn is_code(program: &Program, at: usize) -> bool {
-    match program.statements[at].kind {
-        Kind::Nothing | Kind::Remark | Kind::Data(_) | Kind::Jump(_) => false,
-        Kind::Define(id) => program.routine(id).kind == RoutineKind::Def,
-        _ => true,
-    }
-}
-
-pub fn first_use_of_files(program: &Program) -> Option<usize> {
+pub fn uses_files(program: &Program) -> bool {
     use Builtin::*;
     let opens = |kind: &Kind| matches!(kind, Kind::Command(Open | Kill | Rename, _));
-    program.statements.iter().position(|s| opens(&s.kind))
+    program.statements.iter().any(|it| opens(&it.kind))
+}
+
+pub fn uses_keys(program: &Program) -> bool {
+    let positions = |kind: &Kind| matches!(kind, Kind::Command(it, _) if it.has(POSITIONS));
+    program.uses(Builtin::Inkey)
+        || program.uses(Builtin::InputText)
+        || program.statements.iter().any(|it| positions(&it.kind))
 }
 
 /// The first TAB or SPC whose argument is computed.
@@ -73,37 +57,14 @@ pub fn first_plot(program: &Program) -> Option<usize> {
     first
 }
 
-pub fn first_use_of_keys(program: &Program) -> Option<usize> {
-    program.statements.iter().position(|statement| {
-        let mut uses =
-            matches!(statement.kind, Kind::Command(builtin, _) if builtin.has(POSITIONS));
-        statement.kind.walk(&mut |e| {
-            uses |= matches!(
-                e.kind,
-                ExprKind::Builtin(Builtin::Inkey | Builtin::InputText, _)
-            )
-        });
-        uses
-    })
-}
-
 /// The fractions below 1 that the listing's own words name, as in `TRY .1 FIRST`.
 pub fn named_fractions(program: &Program) -> Vec<String> {
     let is_fraction = |word: &&str| word.parse().is_ok_and(|n: f64| 0.0 < n && n < 1.0);
-    let strings = program
-        .tree
-        .tokens
-        .iter()
-        .filter(|t| t.token == Token::Text);
-    let words =
-        strings.flat_map(|string| program.text(string.span).split([' ', '"', '(', ')', ',']));
+    let tokens = program.tree.tokens.iter();
+    let strings = tokens.filter(|it| it.token == Token::Text);
+    let words = strings.flat_map(|it| program.text(it.span).split([' ', '"', '(', ')', ',']));
     let words = words.map(|word| word.trim_end_matches('.'));
     words.filter(is_fraction).map(String::from).collect()
-}
-
-/// The value of a variable as text. For an array, `cell` is counted round from the first.
-pub fn peek(machine: &mut dyn Machine, variable: &Variable, cell: usize) -> Option<String> {
-    machine.peek(variable.symbol, cell)
 }
 
 /// What a reply is compared with. A value that is compared often is listed often.
@@ -111,7 +72,7 @@ pub fn peek(machine: &mut dyn Machine, variable: &Variable, cell: usize) -> Opti
 pub struct Clues {
     pub numbers: Vec<f64>,
     pub texts: Vec<String>,
-    pub variables: Vec<Variable>,
+    pub variables: Vec<SymbolId>,
 }
 
 impl Clues {
@@ -120,7 +81,7 @@ impl Clues {
         const MOST_DERIVED: usize = 8;
         let (mut clues, mut names) = (Self::default(), vec![name]);
         for statement in &program.statements[statements] {
-            let is_reply = |expr: &Expr| variable(expr).is_some_and(|v| names.contains(&v.symbol));
+            let is_reply = |expr: &Expr| variable(expr).is_some_and(|v| names.contains(&v));
             statement.kind.walk(&mut |expr| {
                 let ExprKind::Compare(_, left, right) = &expr.kind else {
                     return;
@@ -143,12 +104,9 @@ impl Clues {
                 }
             });
             match &statement.kind {
-                Kind::On {
-                    selector, targets, ..
-                } if selector.contains(is_reply) => {
-                    clues
-                        .numbers
-                        .extend((1..=targets.len()).map(|choice| choice as f64));
+                kind @ Kind::On { selector, .. } if selector.contains(is_reply) => {
+                    let choices = 1..=kind.targets().len() as u32;
+                    clues.numbers.extend(choices.map(f64::from));
                 }
                 // The tests of a SELECT read its temporary, which the next statement may use again.
                 Kind::Select(select) if select.selector.value.contains(is_reply) => {
@@ -200,16 +158,9 @@ impl Clues {
     }
 }
 
-fn variable(expr: &Expr) -> Option<Variable> {
+fn variable(expr: &Expr) -> Option<SymbolId> {
     match expr.kind {
-        ExprKind::Variable(symbol) => Some(Variable {
-            symbol,
-            is_array: false,
-        }),
-        ExprKind::Element(symbol, _) => Some(Variable {
-            symbol,
-            is_array: true,
-        }),
+        ExprKind::Variable(symbol) | ExprKind::Element(symbol, _) => Some(symbol),
         _ => None,
     }
 }

@@ -1,5 +1,6 @@
 //! Whether two texts say the same, apart from what is to be ignored.
 
+use std::fmt;
 use std::ops::Range;
 
 /// A way in which two outputs can differ and still mean the same.
@@ -36,6 +37,9 @@ impl Aspect {
     }
 }
 
+/// Punctuation that may also be the walls of a maze, or the empty squares of a board.
+pub const PICTURE_MARKS: [char; 3] = ['.', ':', '-'];
+
 /// A set of aspects.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Ignore(u8);
@@ -45,18 +49,19 @@ impl Ignore {
     pub const FORM: Self = Self((1 << Aspect::Wording as u8) - 1);
     pub const LOOSE: Self = Self::FORM.without(Aspect::Punctuation);
 
+    /// No aspect, but an exception: the [`PICTURE_MARKS`] count, as the listing draws with them.
+    pub const PICTURE: Self = Self(1 << Aspect::ALL.len());
+
     pub fn has(self, aspect: Aspect) -> bool {
         self.0 & (1 << aspect as u8) != 0
     }
 
     /// Other words bring their own case, spacing and so on.
     pub fn with(self, aspect: Aspect) -> Self {
-        let implied = if aspect == Aspect::Wording {
-            Self::FORM.0
-        } else {
-            0
-        };
-        Self(self.0 | implied | (1 << aspect as u8))
+        match aspect {
+            Aspect::Wording => Self(self.0 | Self::FORM.0 | (1 << aspect as u8)),
+            _ => Self(self.0 | (1 << aspect as u8)),
+        }
     }
 
     pub const fn without(self, aspect: Aspect) -> Self {
@@ -67,12 +72,25 @@ impl Ignore {
         Aspect::ALL.into_iter().filter(move |&a| self.has(a))
     }
 
+    pub fn plus(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn minus(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    /// Wording stands for all.
+    pub fn names(self, separator: &str) -> String {
+        match self.has(Aspect::Wording) {
+            true => Aspect::Wording.name().into(),
+            false => Vec::from_iter(self.aspects().map(Aspect::name)).join(separator),
+        }
+    }
+
     /// The least that must be ignored as well for `passes` to hold, if anything will do.
     pub fn least_for(self, passes: impl Fn(Self) -> bool) -> Option<Self> {
-        let mut least = Self::FORM;
-        if !passes(least) {
-            return None;
-        }
+        let mut least = passes(Self::FORM).then_some(Self::FORM)?;
         for aspect in Aspect::ALL {
             if !self.has(aspect) && passes(least.without(aspect)) {
                 least = least.without(aspect);
@@ -89,16 +107,38 @@ pub struct Mismatch {
     pub actual: usize,
 }
 
-/// A part of a text. What stands before it can change how it is read.
-pub type Part<'a> = (&'a str, Range<usize>);
-
-pub fn whole(text: &str) -> Part<'_> {
-    (text, 0..text.len())
+impl Mismatch {
+    pub fn new(expected: usize, actual: usize) -> Self {
+        Self { expected, actual }
+    }
 }
 
-pub fn mismatch(expected: Part, actual: Part, ignore: Ignore) -> Option<Mismatch> {
-    if expected.0[expected.1.clone()] == actual.0[actual.1.clone()] {
-        return None;
+/// A text, the part of it that counts, and the stretches in that, in order, that do not. What stands
+/// before a part can change how it is read.
+pub struct Part<'a>(pub &'a str, pub Range<usize>, pub &'a [Range<usize>]);
+
+impl<'a> From<&'a str> for Part<'a> {
+    fn from(text: &'a str) -> Self {
+        Self(text, 0..text.len(), &[])
+    }
+}
+
+pub fn mismatch<'a>(
+    expected: impl Into<Part<'a>>,
+    actual: impl Into<Part<'a>>,
+    ignore: Ignore,
+) -> Option<Mismatch> {
+    let (mut expected, mut actual) = (expected.into(), actual.into());
+    // Rows that are the same, byte for byte, are passed over quickly.
+    let [a, b] = [&expected, &actual].map(|it| &it.0.as_bytes()[it.1.clone()]);
+    let same = a
+        .chunks_exact(64)
+        .zip(b.chunks(64))
+        .take_while(|(a, b)| a == b);
+    if let Some(skipped) = a[..64 * same.count()].iter().rposition(|&it| it == b'\n')
+        && expected.2.is_empty()
+    {
+        (expected.1.start, actual.1.start) = (expected.1.start + skipped, actual.1.start + skipped);
     }
     let ends = (expected.1.end, actual.1.end);
     let (mut listing, mut port) = (symbols(expected, ignore), symbols(actual, ignore));
@@ -107,62 +147,11 @@ pub fn mismatch(expected: Part, actual: Part, ignore: Ignore) -> Option<Mismatch
             (None, None) => return None,
             (Some((_, a)), Some((_, b))) if a.matches(b, ignore) => {}
             (a, b) => {
-                return Some(Mismatch {
-                    expected: a.map_or(ends.0, |symbol| symbol.0),
-                    actual: b.map_or(ends.1, |symbol| symbol.0),
-                });
+                let [a, b] = [a, b].map(|symbol| symbol.map(|it| it.0));
+                return Some(Mismatch::new(a.unwrap_or(ends.0), b.unwrap_or(ends.1)));
             }
         }
     }
-}
-
-/// A number with its sign, or another character that is no space or punctuation, in lower case.
-pub struct Token {
-    pub symbol: Symbol,
-    pub span: Range<usize>,
-}
-
-impl Token {
-    pub fn is_number(&self) -> bool {
-        matches!(self.symbol, Symbol::Number(_))
-    }
-}
-
-/// What is left of a text when all of its form is ignored.
-pub fn tokens(text: &str) -> Vec<Token> {
-    let mut tokens: Vec<Token> = Vec::new();
-    for (at, symbol) in symbols(whole(text), Ignore::FORM) {
-        let (symbol, span) = match symbol {
-            Symbol::Other(c) => (
-                Symbol::Other(c.to_lowercase().next().unwrap_or(c)),
-                at..at + c.len_utf8(),
-            ),
-            Symbol::Number(size) => {
-                let end = at + number_at(text, at).len();
-                match tokens.pop_if(|last| last.symbol == Symbol::Other('-')) {
-                    Some(sign) => (Symbol::Number(-size), sign.span.start..end),
-                    None => (symbol, at..end),
-                }
-            }
-        };
-        tokens.push(Token { symbol, span });
-    }
-    tokens
-}
-
-/// From the first token to the last.
-pub fn text_of<'a>(text: &'a str, tokens: &[Token]) -> &'a str {
-    let ends = tokens.first().zip(tokens.last());
-    ends.map_or("", |(first, last)| &text[first.span.start..last.span.end])
-}
-
-/// The same for any two texts that differ only in their form and their numbers.
-pub fn shape(tokens: &[Token]) -> String {
-    let character = |token: &Token| match token.symbol {
-        Symbol::Number(_) => '0',
-        Symbol::Other(c) => c,
-    };
-    tokens.iter().map(character).collect()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -190,12 +179,30 @@ impl Symbol {
     }
 }
 
+impl fmt::Display for Symbol {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(out),
+            Self::Other(c) => c.fmt(out),
+        }
+    }
+}
+
 /// What counts in a part of a text, with offsets.
-fn symbols((text, part): Part, ignore: Ignore) -> impl Iterator<Item = (usize, Symbol)> {
+pub fn symbols(
+    Part(text, part, hidden): Part,
+    ignore: Ignore,
+) -> impl Iterator<Item = (usize, Symbol)> {
     let (text, mut next) = (&text[..part.end], part.start);
+    let mut hidden = &hidden[hidden.partition_point(|skipped| skipped.end <= next)..];
     std::iter::from_fn(move || {
         loop {
-            let (at, c) = (next, text[next..].chars().next()?);
+            while let [skipped, rest @ ..] = hidden
+                && skipped.start <= next
+            {
+                (next, hidden) = (next.max(skipped.end), rest);
+            }
+            let (at, c) = (next, text.get(next..)?.chars().next()?);
             if let length @ 1.. = escape_length(&text[at..])
                 && ignore.has(Aspect::Spacing)
             {
@@ -215,6 +222,8 @@ fn symbols((text, part): Part, ignore: Ignore) -> impl Iterator<Item = (usize, S
             } else if c == '-' && is_in_number(text, at) {
                 // Most languages have a negative zero, and BASIC has not.
                 ignore.has(Aspect::NumberForm) && number_at(text, next).parse() == Ok(0.0)
+            } else if ignore.plus(Ignore::PICTURE) == ignore && PICTURE_MARKS.contains(&c) {
+                false
             } else {
                 ignore.has(Aspect::Punctuation) && is_punctuation(c) && !is_in_number(text, at)
             };
@@ -243,7 +252,7 @@ fn is_punctuation(c: char) -> bool {
 }
 
 /// Whether the mark at `at` is a decimal point or a minus sign.
-fn is_in_number(text: &str, at: usize) -> bool {
+pub fn is_in_number(text: &str, at: usize) -> bool {
     let after_digit = text[..at].ends_with(|c: char| c.is_ascii_digit());
     match text.as_bytes()[at] {
         b'.' if after_digit => text[at + 1..].starts_with(|c: char| c.is_ascii_digit()),
@@ -255,34 +264,23 @@ fn is_in_number(text: &str, at: usize) -> bool {
 }
 
 /// The number without a sign that starts at `at`, or "".
-fn number_at(text: &str, at: usize) -> &str {
-    let is_start = match text.as_bytes().get(at) {
-        // The point in `NO.5` or `...5` ends a word.
-        Some(b'.') => !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '.'),
-        first => first.is_some_and(u8::is_ascii_digit),
-    };
-    let length = if is_start {
-        number_length(&text[at..])
-    } else {
-        0
-    };
-    &text[at..at + length]
-}
-
-/// The length of the number without a sign that starts `text`, or 0.
-pub fn number_length(text: &str) -> usize {
-    let digits_from = |at: usize| text.bytes().skip(at).take_while(u8::is_ascii_digit).count();
+pub fn number_at(text: &str, at: usize) -> &str {
+    let rest = &text[at..];
+    // The point in `NO.5` or `...5` ends a word.
+    if rest.starts_with('.') && text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '.') {
+        return "";
+    }
+    let digits_from = |at: usize| rest.bytes().skip(at).take_while(u8::is_ascii_digit).count();
     let mut length = digits_from(0);
-    let marks: [&[&str]; 2] = [&["."], &["E+", "E-", "e+", "e-"]];
-    for (is_exponent, marks) in [false, true].into_iter().zip(marks) {
-        if let Some(mark) = marks.iter().find(|&mark| text[length..].starts_with(mark))
+    for mark in [".", "E+", "E-", "e+", "e-"] {
+        if (length > 0 || mark == ".")
+            && rest[length..].starts_with(mark)
             && let digits @ 1.. = digits_from(length + mark.len())
-            && (length > 0 || !is_exponent)
         {
             length += mark.len() + digits;
         }
     }
-    length
+    &rest[..length]
 }
 
 #[cfg(test)]
@@ -290,7 +288,7 @@ mod tests {
     use super::*;
 
     fn agree(listing: &str, port: &str, ignore: Ignore) -> bool {
-        mismatch(whole(listing), whole(port), ignore).is_none()
+        mismatch(listing, port, ignore).is_none()
     }
 
     #[test]

@@ -6,10 +6,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use analysis::flow::Flow;
 use language::resolve::Program;
-use language::resolve::program::Kind;
+use language::resolve::program::{Expr, Kind, RoutineKind};
 
-use super::clues;
-use super::transcript::Transcript;
+use crate::transcript::Transcript;
 
 #[derive(Default)]
 pub struct Coverage {
@@ -36,71 +35,50 @@ pub enum Reach {
 
 impl Share {
     /// Adds some items, and says how many of them were missed.
-    fn count(&mut self, items: impl Iterator<Item = bool>) -> usize {
-        let missed = self.all - self.reached;
-        items.for_each(|is_reached| {
-            (self.reached, self.all) = (self.reached + usize::from(is_reached), self.all + 1)
-        });
-        self.all - self.reached - missed
+    fn count(&mut self, are_reached: Vec<bool>) -> usize {
+        let missed = are_reached.iter().filter(|is| !**is).count();
+        self.all += are_reached.len();
+        self.reached += are_reached.len() - missed;
+        missed
     }
 }
 
 impl Coverage {
-    pub(crate) fn new(program: &Program, transcripts: &[&Transcript], waived: &[bool]) -> Self {
+    pub fn new(program: &Program, transcripts: &[&Transcript], waived: &[bool]) -> Self {
         let (statements, flow) = (&program.statements, Flow::new(program));
-        let has_run = |at: usize| {
+        let has_run = |at| {
             transcripts
                 .iter()
                 .any(|t| t.reached.get(at) != Some(&false))
         };
-        let steps = transcripts
-            .iter()
-            .flat_map(|transcript| transcript.trace.path.windows(2));
+        let steps = transcripts.iter().flat_map(|t| t.trace.path.windows(2));
         let steps = steps.map(|step| (step[0] as usize, step[1] as usize));
-        let taken: HashSet<_> = steps
-            .filter(|step| matches!(statements[step.0].kind, Kind::If { .. } | Kind::On { .. }))
-            .collect();
-        let branches = |at: usize| {
-            let (test, targets) = match &statements[at].kind {
-                Kind::If {
-                    condition,
-                    otherwise,
-                } if !condition.unconverted().is_literal() => {
-                    (condition, BTreeSet::from([at + 1, *otherwise]))
-                }
-                Kind::On {
-                    selector, targets, ..
-                } => (
-                    selector,
-                    targets
-                        .iter()
-                        .filter_map(|target| target.statement)
-                        .collect(),
-                ),
-                _ => return Vec::new(),
-            };
+        let is_test = |at: usize| matches!(statements[at].kind, Kind::If { .. } | Kind::On { .. });
+        let taken: HashSet<_> = steps.filter(|step| is_test(step.0)).collect();
+        let branches = |&at: &usize| {
+            let (test, targets) = branches(&statements[at].kind, at)?;
             // The statements of a function come between a test that calls it and the branch.
-            let is_taken = |to| {
-                taken.contains(&(at, to))
-                    || test.has_call() && !program.bodies.is_empty() && has_run(at) && has_run(to)
-            };
-            targets.into_iter().map(is_taken).collect()
+            let is_hidden = test.has_call() && !program.bodies.is_empty() && has_run(at);
+            let is_taken = |to| taken.contains(&(at, to)) || is_hidden && has_run(to);
+            Some(Vec::from_iter(targets.into_iter().map(is_taken)))
         };
-
-        let counts = |&at: &usize| {
-            clues::is_code(program, at) && !waived[at] && (flow.is_reachable(at) || has_run(at))
+        let counts = |&at: &usize| match statements[at].kind {
+            Kind::Nothing | Kind::Remark | Kind::Data(_) | Kind::Jump(_) => false,
+            Kind::Define(id) if program.routine(id).kind != RoutineKind::Def => false,
+            _ => !waived[at] && (flow.is_reachable(at) || has_run(at)),
         };
         let code: Vec<usize> = (0..statements.len()).filter(counts).collect();
         let mut this = Self::default();
         for line in code.chunk_by(|&a, &b| statements[a].line == statements[b].line) {
-            let not_run = this.statements.count(line.iter().map(|&at| has_run(at)));
-            let not_taken = this
-                .branches
-                .count(line.iter().flat_map(|&at| branches(at)));
-            let reach = match (not_run, not_taken) {
+            let are_run = line.iter().map(|&at| has_run(at)).collect();
+            let are_taken = line.iter().filter_map(branches).flatten().collect();
+            let reach = match (
+                this.statements.count(are_run),
+                this.branches.count(are_taken),
+            ) {
                 (0, 0) => Reach::Fully,
                 (0, _) => Reach::OneWay,
-                _ if not_run < line.len() => Reach::Partly,
+                (not_run, _) if not_run < line.len() => Reach::Partly,
                 _ => Reach::Never,
             };
             this.lines.push((program.line_label(line[0]), reach));
@@ -108,22 +86,27 @@ impl Coverage {
         this
     }
 
-    pub fn lines_reached(&self) -> usize {
-        self.lines
-            .iter()
-            .filter(|line| line.1 != Reach::Never)
-            .count()
-    }
-
     /// Of the statements and the branches together. It is rounded down, so that 100 means all.
     pub fn percent(&self) -> usize {
-        let Self {
-            statements,
-            branches,
-            ..
-        } = self;
-        (100 * (statements.reached + branches.reached))
-            .checked_div(statements.all + branches.all)
-            .unwrap_or(100)
+        let reached = self.statements.reached + self.branches.reached;
+        let all = self.statements.all + self.branches.all;
+        (100 * reached).checked_div(all).unwrap_or(100)
+    }
+}
+
+/// The test that statement `at` makes, and the statements that it chooses between.
+fn branches(kind: &Kind, at: usize) -> Option<(&Expr, BTreeSet<usize>)> {
+    match kind {
+        Kind::If {
+            condition,
+            otherwise,
+        } if !condition.unconverted().is_literal() => {
+            Some((condition, [at + 1, *otherwise].into()))
+        }
+        Kind::On { selector, .. } => {
+            let targets = kind.targets().iter().filter_map(|target| target.statement);
+            Some((selector, targets.collect()))
+        }
+        _ => None,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::compare::{Ignore, mismatch, whole};
+use crate::compare::{Ignore, mismatch};
 use crate::verdict::Excerpt;
 
 /// The listing's files: each one's key, its bytes and the last statement that named it.
@@ -16,11 +16,8 @@ pub struct FileDifference {
 
 /// Files are known by this, since systems differ on case and ports on folders.
 pub fn file_key(name: &str) -> String {
-    name.rsplit(['/', '\\'])
-        .next()
-        .unwrap_or(name)
-        .trim()
-        .to_lowercase()
+    let last = name.rsplit(['/', '\\']).next();
+    last.unwrap_or(name).trim().to_lowercase()
 }
 
 /// The first file that differs. If the play `is_open`, the port may have gone on. If it `may_lag`,
@@ -39,30 +36,22 @@ pub fn difference(
     };
     let is_replacing = |name| is_open && files.contains_key(&format!("{name}.unfinished"));
     for (name, (bytes, statement)) in files.iter().filter(|(name, _)| !is_replacing(*name)) {
-        let expected = text(bytes);
-        let Some(actual) = ports
-            .get(name)
-            .map(|bytes| text(bytes))
-            .or(may_lag.then(String::new))
-        else {
+        let (expected, actual) = (text(bytes), ports.get(name).map(|bytes| text(bytes)));
+        let Some(actual) = actual.or(may_lag.then(String::new)) else {
             let summary = format!("The listing writes the file \"{name}\", and the port does not.");
             return Some(found(summary, Some(*statement), [(&expected, 0), ("", 0)]));
         };
-        // A port whose replies have run out may add to it.
-        let at = mismatch(whole(&expected), whole(&actual), ignore);
-        let at = at.filter(|at| !is_open || at.expected < expected.len());
-        if let Some(at) = at.filter(|at| !may_lag || at.actual < actual.len()) {
+        if let Some(at) = mismatch(&*expected, &*actual, ignore)
+            && (!is_open || at.expected < expected.len())
+            && (!may_lag || at.actual < actual.len())
+        {
+            let summary = format!("The file \"{name}\" differs.");
             let sides = [(&*expected, at.expected), (&*actual, at.actual)];
-            return Some(found(
-                format!("The file \"{name}\" differs."),
-                Some(*statement),
-                sides,
-            ));
+            return Some(found(summary, Some(*statement), sides));
         }
     }
-    let (name, bytes) = ports
-        .iter()
-        .find(|(name, _)| !is_open && !files.contains_key(*name))?;
+    let is_extra = |(name, _): &(&String, _)| !is_open && !files.contains_key(*name);
+    let (name, bytes) = ports.iter().find(is_extra)?;
     let summary = format!("The port leaves a file \"{name}\", and the listing does not.");
     Some(found(summary, None, [("", 0), (&text(bytes), 0)]))
 }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use language::diagnostic::{excerpt, printable};
+use language::diagnostic::{Diagnostic, excerpt, printable};
+use language::resolve::Program;
 use play::keys::NAMED;
 use play::recording::{Entry, Recording};
 use vm::event::Answer;
@@ -42,20 +43,16 @@ pub fn stdin_of<'a>(replies: impl IntoIterator<Item = &'a Reply>) -> String {
 
 impl From<Recording> for Play {
     fn from(recording: Recording) -> Self {
-        let numbers = recording.numbers();
-        let replies = recording
-            .entries
-            .into_iter()
-            .filter_map(|entry| match entry {
-                Entry::Answer(Answer::Line(line)) => Some(Reply::Line(line)),
-                Entry::Answer(Answer::Key(key)) if !key.is_empty() => Some(Reply::Key(key)),
-                _ => None,
-            });
+        let reply = |entry: &Entry| match entry {
+            Entry::Answer(Answer::Line(line)) => Some(Reply::Line(line.clone())),
+            Entry::Answer(Answer::Key(key)) if !key.is_empty() => Some(Reply::Key(key.clone())),
+            _ => None,
+        };
         Self {
+            replies: recording.entries.iter().filter_map(reply).collect(),
+            numbers: recording.numbers(),
             arguments: recording.arguments,
             keep_case: recording.keep_case,
-            replies: replies.collect(),
-            numbers,
         }
     }
 }
@@ -70,5 +67,24 @@ impl Reply {
 impl fmt::Display for Reply {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "\"{}\"", printable(&excerpt(self.text())))
+    }
+}
+
+/// A place where the listing goes wrong by itself, and replies that lead there.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Failure {
+    pub line: u32,
+    pub message: String,
+    pub replies: Vec<Reply>,
+}
+
+impl Failure {
+    pub fn new(program: &Program, error: &Diagnostic, replies: Vec<Reply>) -> Self {
+        let line = program.listing.line_at(error.span);
+        Self {
+            line: line.map_or(0, |line| program.listing.label(line)),
+            message: printable(&error.message),
+            replies,
+        }
     }
 }

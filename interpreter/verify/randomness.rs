@@ -1,64 +1,58 @@
 //! Asks whether a port that fails is using the random numbers that it is given, and how.
 
-use super::case::{Case, Exit, Port, PortRun};
-use super::compare::{Ignore, mismatch, whole};
-use super::differences::{Comparison, Difference};
-use super::findings::Grader;
-use super::play::Play;
-use super::suite::TestSuite;
-use super::verdict::{Category, Randomness};
+use crate::case::{Case, Exit, Port, PortRun};
+use crate::compare::{Ignore, mismatch};
+use crate::differences::Comparison;
+use crate::findings::Grader;
+use crate::play::Play;
+use crate::suite::TestSuite;
+use crate::verdict::{Finding, Randomness};
 
 /// Runs the port again on the play with the most random numbers: twice as it was, and once with
 /// other numbers.
 pub fn diagnose(
     grader: &Grader,
-    cases: &[Case],
-    runs: &[PortRun],
+    all: &[Comparison],
     port: &mut Port,
 ) -> Result<Option<Randomness>, String> {
-    let size = |(case, run): &(&Case, &PortRun)| (case.transcript().drawn, run.output.len());
-    let ended = cases
+    let size = |one: &&Comparison| (one.case.transcript.drawn, one.run.output.len());
+    let ended = all
         .iter()
-        .zip(runs)
-        .filter(|(_, run)| !matches!(run.exit, Exit::Hung(_)));
-    let Some((case, first)) = ended.max_by_key(size) else {
-        return Ok(None);
-    };
-    let other = grader.case(Play {
-        numbers: case
-            .numbers
-            .iter()
-            .map(|number| (number + 0.375).fract())
-            .collect(),
-        ..case.play.clone()
-    });
-    let [second, third, with_other] = &port(&[case.clone(), case.clone(), other.clone()])?[..]
+        .filter(|one| !matches!(one.run.exit, Exit::Hung(_)));
+    let Some(&Comparison {
+        case,
+        run,
+        ref found,
+        ..
+    }) = ended.max_by_key(size)
     else {
         return Ok(None);
     };
-    if !is_same(first, second) || !is_same(first, third) {
+    let numbers = case.numbers.iter().map(|it| (it + 0.375).fract()).collect();
+    let other = grader.case(Play {
+        numbers,
+        ..Play::clone(&case.play)
+    });
+    let usual = &*case.transcript.output;
+    let effect = mismatch(usual, &*other.transcript.output, Ignore::default());
+    let [second, third, with_other] = &port(&[case.clone(), case.clone(), other])?[..] else {
+        return Ok(None);
+    };
+    if !is_same(run, second) || !is_same(run, third) {
         return Ok(Some(Randomness::Varies));
     }
-
-    let usual = &case.transcript().output;
-    let Some(effect) = mismatch(
-        whole(usual),
-        whole(&other.transcript().output),
-        Ignore::default(),
-    ) else {
-        return Ok(None);
-    };
-    if runs.iter().any(|run| !run.draws.is_empty()) || !is_same(first, with_other) {
-        return Ok(None);
-    }
     // A port that has gone astray before the numbers first show has that for its fault.
-    let row_start = usual[..effect.expected].rfind('\n');
-    let is_earlier = |found: &Difference| {
-        found.category != Category::Wording && Some(found.at.expected) < row_start
-            || found.is_last && found.at.expected <= effect.expected
+    let is_astray = |effect: usize| {
+        let row_start = usual[..effect].rfind('\n');
+        let is_earlier = |it: &Finding| it.is_logic() && Some(it.offset) < row_start;
+        found
+            .iter()
+            .any(|it| is_earlier(it) || it.is_last && it.offset <= effect)
     };
-    let is_astray = grader.compare(case, first).found.iter().any(is_earlier);
-    Ok((!is_astray).then_some(Randomness::Unused))
+    let is_unused = effect.is_some_and(|at| !is_astray(at.expected))
+        && all.iter().all(|one| one.run.draws.is_empty())
+        && is_same(run, with_other);
+    Ok(is_unused.then_some(Randomness::Unused))
 }
 
 /// A run that was stopped may have got further than another.
@@ -69,38 +63,34 @@ fn is_same(a: &PortRun, b: &PortRun) -> bool {
 }
 
 /// The line whose random numbers the port reads from the other end, as with `random() > 0.5` for
-/// `RND(1)<.5`. It is one of the last to draw before the first difference, and the port agrees
+/// `RND(1)<.5`. It is one of the last two to draw before the first difference, and the port agrees
 /// when each number r of that line is 1 - r.
 pub fn mirrored_line(
     suite: &TestSuite,
-    cases: &[Case],
-    failed: &[&Comparison],
+    all: &[Comparison],
     port: &mut Port,
 ) -> Result<Option<u32>, String> {
-    const MOST_LINES: usize = 2;
-    let is_logic = |found: &&Difference| found.category != Category::Wording;
-    let Some((first, found)) = failed
-        .iter()
-        .find_map(|one| Some((one.case, one.found.iter().find(is_logic)?)))
-    else {
+    let fault = |one: &Comparison| {
+        one.found
+            .iter()
+            .find(|it| it.is_logic())
+            .map(|it| it.offset)
+    };
+    let Some((first, offset)) = all.iter().find_map(|one| Some((one, fault(one)?))) else {
         return Ok(None);
     };
-    let line_of = |statement| suite.program().line_label(statement);
-    let draws = first.transcript().trace.draws.iter().rev();
-    let mut lines: Vec<u32> = draws
-        .filter(|draw| draw.printed <= found.at.expected)
-        .map(|draw| line_of(draw.statement))
-        .collect();
+    let draws = first.case.transcript.trace.draws.iter().rev();
+    let mut lines = Vec::from_iter(
+        draws
+            .filter(|it| it.0 <= offset)
+            .map(|it| suite.line(it.1).0),
+    );
     lines.dedup();
-    for &line in lines.iter().take(MOST_LINES) {
-        let mirrored = |case: &Case| {
-            let mut case = case.clone();
-            for (number, draw) in case
-                .numbers
-                .iter_mut()
-                .zip(&case.expected.transcript.trace.draws)
-            {
-                if line_of(draw.statement) == line {
+    for &line in lines.iter().take(2) {
+        let mirrored = |one: &Comparison| {
+            let mut case = one.case.clone();
+            for (number, draw) in case.numbers.iter_mut().zip(&case.transcript.trace.draws) {
+                if suite.line(draw.1).0 == line {
                     *number = 1.0 - *number;
                 }
             }
@@ -108,17 +98,10 @@ pub fn mirrored_line(
         };
         let mut agrees = |cases: Vec<Case>| -> Result<bool, String> {
             let runs = port(&cases)?;
-            let grader = Grader::new(suite, &cases, &runs);
-            let mut all = cases.iter().zip(&runs);
-            Ok(all.all(|(case, run)| {
-                !grader
-                    .compare(case, run)
-                    .found
-                    .iter()
-                    .any(|found| is_logic(&found))
-            }))
+            let (grader, mut all) = (Grader::new(suite, &cases, &runs), cases.iter().zip(&runs));
+            Ok(all.all(|(case, run)| fault(&grader.compare(case, run)).is_none()))
         };
-        if agrees(vec![mirrored(first)])? && agrees(cases.iter().map(mirrored).collect())? {
+        if agrees(vec![mirrored(first)])? && agrees(all.iter().map(mirrored).collect())? {
             return Ok(Some(line));
         }
     }

@@ -2,23 +2,22 @@
 
 use std::ops::Range;
 
-use super::compare::{Aspect, Ignore, Mismatch, mismatch, shape, tokens};
-use super::verdict::Category;
+use crate::compare::{Aspect, Ignore, Mismatch, Part, mismatch};
+use crate::tokens::Tokens;
+use crate::verdict::Category;
+use crate::wording::Fault;
 
 /// The first difference in each row.
-pub fn differences(
-    listing: &str,
-    port: &str,
-    ignore: Ignore,
-) -> Vec<(Category, &'static str, Mismatch)> {
+pub fn differences(listing: &str, port: &str, ignore: Ignore) -> Vec<(Fault, Mismatch)> {
     let mut found = Vec::new();
     let (mut row, mut ports) = (row_from(listing, 0), row_from(port, 0));
     loop {
-        let parts = |ignore| mismatch((listing, row.clone()), (port, ports.clone()), ignore);
+        let own = || Part(listing, row.clone(), &[]);
+        let parts = |ignore| mismatch(own(), Part(port, ports.clone(), &[]), ignore);
         if let Some(at) = parts(ignore) {
-            let keys = |row: &str| shape(&tokens(row));
+            let keys = |row: &str| Tokens::new(row).shape(..);
             let has_same_words = keys(&listing[row.clone()]) == keys(&port[ports.clone()]);
-            let (category, summary) = if parts(Ignore::FORM.without(Aspect::Spacing)).is_none() {
+            let fault = if parts(Ignore::FORM.without(Aspect::Spacing)).is_none() {
                 (Category::Wording, "The last screen differs in form.")
             } else if has_same_words && parts(Ignore::FORM).is_some() {
                 (Category::Numbers, "A number on the last screen differs.")
@@ -27,7 +26,7 @@ pub fn differences(
             } else {
                 (Category::Flow, "The last screen differs.")
             };
-            found.push((category, summary, at));
+            found.push((fault, at));
         }
         if row.is_empty() {
             return found;
@@ -37,10 +36,11 @@ pub fn differences(
 }
 
 fn row_from(text: &str, start: usize) -> Range<usize> {
-    start
-        ..text[start..]
-            .find('\n')
-            .map_or(text.len(), |end| start + end + 1)
+    let length = text[start..]
+        .split_inclusive('\n')
+        .next()
+        .map_or(0, str::len);
+    start..start + length
 }
 
 /// A letter by itself is more likely a piece in the game.

@@ -10,12 +10,12 @@ use std::rc::Rc;
 
 use vm::compile::code::Code;
 
-use super::play::Play;
-use super::random::spare_numbers;
-use super::transcript::{End, Transcript};
+use crate::play::Play;
+use crate::random::spare_numbers;
+use crate::transcript::{End, Transcript};
 
 /// The most work that may go into finding plays that are worth giving to the port.
-const MOST_WORK: u64 = 100_000_000;
+const MOST_WORK: u64 = 20_000_000;
 /// What it costs to start the listing.
 const START_COST: u64 = 5_000;
 
@@ -23,101 +23,70 @@ const START_COST: u64 = 5_000;
 pub fn shortened(code: &Rc<Code>, play: &Play, replies: usize) -> Play {
     let mut short = play.clone();
     short.replies.truncate(replies);
-    let drawn = Transcript::of(code, &short).drawn;
+    let drawn = Transcript::new(code, &short).drawn;
     short.numbers.extend(spare_numbers().take(drawn));
     short.numbers.truncate(drawn);
     short
 }
 
-pub struct Shrinker<'a> {
-    pub code: &'a Rc<Code>,
-    /// The statement at fault, which a shorter play must still reach.
-    pub statement: usize,
-    pub work: u64,
-}
-
-/// Replies and random numbers to be left out.
-struct Cut {
-    replies: Range<usize>,
-    numbers: Range<usize>,
-}
-
-impl Shrinker<'_> {
-    /// `play` must hold every number that it draws. `shows_fault` runs the port, and gives such a
-    /// play, cut off at the fault, if that shows. It is called at most `runs` times.
-    pub fn shrink(
-        &mut self,
-        mut play: Play,
-        runs: usize,
-        shows_fault: &mut dyn FnMut(Play) -> Result<Option<Play>, String>,
-    ) -> Result<(), String> {
-        let mut tried: Vec<Play> = Vec::new();
-        loop {
-            let candidates = self.candidates(&play, &tried);
-            if candidates.is_empty() {
-                return Ok(());
-            }
-            for candidate in candidates {
-                if tried.len() == runs {
-                    return Ok(());
-                }
-                tried.push(candidate.clone());
-                if let Some(shorter) = shows_fault(candidate)? {
-                    play = shorter;
-                    break;
-                }
-            }
-        }
-    }
-
-    /// Shorter plays to try. One whose last turns print just what they did is so likely to show the
-    /// fault that it is given alone.
-    fn candidates(&mut self, play: &Play, tried: &[Play]) -> Vec<Play> {
-        let old = Transcript::of(self.code, play);
-        let mut candidates = Vec::new();
+/// `play` must hold every number that it draws, and a shorter one must still run `statement`.
+/// `shows_fault` runs the port, and gives such a play, cut off at the fault, if that shows. It is
+/// called at most `runs` times.
+pub fn shrink(
+    code: &Rc<Code>,
+    statement: usize,
+    mut play: Play,
+    runs: usize,
+    mut shows_fault: impl FnMut(Play) -> Result<Option<Play>, String>,
+) -> Result<(), String> {
+    let (mut tried, mut work) = (Vec::new(), 0);
+    loop {
+        let old = Transcript::new(code, &play);
         // Keys can run together in a pipe, as Escape and `[` do.
         if old.questions.len() != play.replies.len() {
-            return candidates;
+            return Ok(());
         }
-        for cut in cuts(&old) {
-            if self.work > MOST_WORK {
-                break;
-            }
-            let mut short = play.clone();
-            short.replies.drain(cut.replies.clone());
-            short.numbers.drain(
-                cut.numbers.start.min(play.numbers.len())..cut.numbers.end.min(play.numbers.len()),
-            );
-            if tried.contains(&short) || candidates.contains(&short) {
+        let mut candidates = Vec::new();
+        for (replies, numbers) in cuts(&old) {
+            let (mut short, mut askers, held) = (play.clone(), askers(&old), play.numbers.len());
+            short
+                .numbers
+                .drain(numbers.start.min(held)..numbers.end.min(held));
+            short.replies.drain(replies.clone());
+            askers.drain(replies);
+            if work > MOST_WORK || tried.contains(&short) || candidates.contains(&short) {
                 continue;
             }
-            let new = Transcript::of(self.code, &short);
-            self.work += START_COST + new.work;
-            if !self.is_in_step(&old, &new, cut.replies) {
+            let new = Transcript::new(code, &short);
+            work += START_COST + new.work;
+            let is_in_step = askers == self::askers(&new) && !matches!(new.end, End::Failed(_));
+            let last = new.questions.last().filter(|_| !new.is_screen);
+            let last_turn = &new.trace.path[last.map_or(0, |question| question.step)..];
+            if !is_in_step || !last_turn.contains(&(statement as u32)) {
                 continue;
             } else if last_turns(&new) == last_turns(&old) {
-                return vec![short];
+                // This is so likely to show the fault that it is tried alone.
+                candidates = vec![short];
+                break;
             }
             candidates.push(short);
         }
-        candidates
+        candidates.truncate(runs - tried.len());
+        if candidates.is_empty() {
+            return Ok(());
+        }
+        for candidate in candidates {
+            tried.push(candidate.clone());
+            if let Some(shorter) = shows_fault(candidate)? {
+                play = shorter;
+                break;
+            }
+        }
     }
+}
 
-    /// Whether each reply that is left still goes to its own question, and the statement still runs.
-    fn is_in_step(&self, old: &Transcript, new: &Transcript, cut: Range<usize>) -> bool {
-        let kept = old.questions[..cut.start]
-            .iter()
-            .chain(&old.questions[cut.end..]);
-        let reached = if new.is_screen {
-            &new.reached
-        } else {
-            &new.reached_last
-        };
-        kept.map(|q| q.statement)
-            .eq(new.questions.iter().map(|q| q.statement))
-            && reached.get(self.statement) == Some(&true)
-            && !matches!(new.end, End::Failed(_))
-    }
+fn askers(transcript: &Transcript) -> Vec<usize> {
+    transcript.questions.iter().map(|it| it.statement).collect()
 }
 
 fn last_turns(transcript: &Transcript) -> &str {
@@ -125,8 +94,8 @@ fn last_turns(transcript: &Transcript) -> &str {
     &transcript.output[question.map_or(0, |question| question.echo.end)..]
 }
 
-/// Stretches of turns that might be left out, the longest first.
-fn cuts(transcript: &Transcript) -> Vec<Cut> {
+/// Replies and random numbers that might be left out, the longest stretches first.
+fn cuts(transcript: &Transcript) -> Vec<(Range<usize>, Range<usize>)> {
     /// So many of the last replies are tried as the first.
     const FRESH_STARTS: usize = 60;
     let questions = &transcript.questions;
@@ -139,20 +108,14 @@ fn cuts(transcript: &Transcript) -> Vec<Cut> {
     for first in (1..count).rev().take(FRESH_STARTS) {
         for kept in [drawn_before(0), 1, 2, drawn_just_before(first)] {
             let numbers = 0..drawn_before(first) - kept.min(drawn_just_before(first));
-            cuts.push(Cut {
-                replies: 0..first,
-                numbers,
-            });
+            cuts.push((0..first, numbers));
         }
     }
     let mut most = count;
     while most > 0 {
         // A screen shows only the end of a play, so its fault may lie long before.
         if transcript.is_screen {
-            cuts.push(Cut {
-                replies: count - most..count,
-                numbers: 0..0,
-            });
+            cuts.push((count - most..count, 0..0));
         }
         for start in (0..count).step_by(most.div_ceil(4)) {
             let mut ends = (start + most / 2 + 1..count.min(start + most + 1)).rev();
@@ -164,10 +127,7 @@ fn cuts(transcript: &Transcript) -> Vec<Cut> {
             // Keep either the deal that came before the stretch, or the one at its end.
             for shift in [0, drawn_just_before(start).min(drawn_just_before(end))] {
                 let numbers = drawn_before(start) - shift..drawn_before(end) - shift;
-                cuts.push(Cut {
-                    replies: start..end,
-                    numbers,
-                });
+                cuts.push((start..end, numbers));
             }
         }
         most /= 2;

@@ -10,16 +10,15 @@ use language::resolve::Program;
 use language::resolve::program::Type;
 use vm::compile::{Options, compile};
 
-use super::case::{Case, Codes};
-use super::clues;
-use super::compare::{Aspect, Ignore};
-use super::coverage::Coverage;
-use super::failure::Failure;
-use super::outside::USER;
-use super::play::{Play, stdin_of};
-use super::search::{Found, search};
-use super::transcript::{End, Transcript};
-use super::wording::messages::Catalogue;
+use crate::case::{Case, Codes};
+use crate::clues;
+use crate::compare::{Aspect, Ignore};
+use crate::coverage::Coverage;
+use crate::play::{Failure, Play, stdin_of};
+use crate::search::search;
+use crate::session::USER;
+use crate::transcript::{End, Transcript};
+use crate::wording::{Catalogue, Literals};
 
 pub struct TestSuite {
     pub(crate) codes: Codes,
@@ -27,7 +26,7 @@ pub struct TestSuite {
     /// For each statement, whether a port may print anything for it.
     pub(crate) waived: Vec<bool>,
     pub cases: Vec<Case>,
-    pub coverage: Coverage,
+    pub(crate) coverage: Coverage,
     /// Where the listing fails by itself.
     pub failures: Vec<Failure>,
     /// It is made when a port first needs it.
@@ -63,28 +62,21 @@ impl TestSuite {
             own: instrumented(&program, false),
             wide: is_narrow.then(|| instrumented(&Rc::new(program.widened()), false)),
         };
-        let Found {
-            plays,
-            mut failures,
-        } = match plays {
+        // A recording of another program may have lines where this one takes keys.
+        let retaken = |play| Transcript::new(&codes.own, play).recording.into();
+        let (plays, mut failures) = match plays {
             Plays::Made(seed, progress) => search(&instrumented(&program, true), seed, progress)?,
-            // A recording of another program may have lines where this one takes keys.
-            Plays::Given(plays) => Found {
-                plays: plays
-                    .iter()
-                    .map(|play| Transcript::of(&codes.own, play).recording.into())
-                    .collect(),
-                failures: Vec::new(),
-            },
+            Plays::Given(ref plays) => (plays.iter().map(retaken).collect(), Vec::new()),
         };
-
-        let cases: Vec<Case> = plays
-            .into_iter()
-            .map(|play| Case::new(&codes, play, ignore))
-            .collect();
+        let ignore = match ignore.has(Aspect::Wording) && Literals::new(&program).has_picture {
+            true => ignore.plus(Ignore::PICTURE),
+            false => ignore,
+        };
+        let case = |play| Case::new(&codes, play, ignore);
+        let cases: Vec<Case> = plays.into_iter().map(case).collect();
         let mut sound = cases.len();
         for case in &cases {
-            if let End::Failed(failure) = &case.transcript().end {
+            if let End::Failed(failure) = &case.transcript.end {
                 sound -= 1;
                 if failures.iter().all(|known| known.line != failure.line) {
                     failures.push(failure.clone());
@@ -94,21 +86,13 @@ impl TestSuite {
         if sound == 0 {
             return Err(failures.swap_remove(0));
         }
-        let is_waived = |at| {
-            waived_lines
-                .iter()
-                .any(|lines| lines.contains(&program.line_label(at)))
-        };
+        let lines = (0..program.statements.len()).map(|at| program.line_label(at));
+        let waived = lines.map(|line| waived_lines.iter().any(|it| it.contains(&line)));
         // One more, for a listing that has no statements.
-        let waived: Vec<bool> = (0..program.statements.len())
-            .map(is_waived)
-            .chain([false])
-            .collect();
+        let waived: Vec<bool> = waived.chain([false]).collect();
         // A screen program that is cut off at a limit shows nothing that could be compared.
-        let shown = cases.iter().map(Case::transcript);
-        let shown: Vec<_> = shown
-            .filter(|t| !t.is_screen || t.end != End::Cut)
-            .collect();
+        let mut shown = Vec::from_iter(cases.iter().map(|case| &*case.transcript));
+        shown.retain(|transcript| !transcript.is_screen || transcript.end != End::Cut);
         Ok(Self {
             coverage: Coverage::new(&program, &shown, &waived),
             codes,
@@ -124,48 +108,54 @@ impl TestSuite {
         &self.codes.own.program
     }
 
+    /// The number of a statement's line, and its text.
+    pub(crate) fn line(&self, statement: usize) -> (u32, &str) {
+        let (program, listing) = (self.program(), &self.program().listing);
+        let line = program
+            .statements
+            .get(statement)
+            .map(|it| &listing.lines[it.line]);
+        line.map_or((0, ""), |it| {
+            (listing.label(it), program.text(it.body).trim())
+        })
+    }
+
     /// The user that the port should be told of, if the listing draws on a screen or keeps files.
     pub fn user(&self) -> Option<(&'static str, u32)> {
-        let uses_keys = clues::first_use_of_keys(self.program()).is_some();
-        (uses_keys || self.file_names().is_some()).then_some(USER)
+        (clues::uses_keys(self.program()) || clues::uses_files(self.program())).then_some(USER)
     }
 
     /// If the listing keeps files, the key of each that a play has written.
     pub fn file_names(&self) -> Option<BTreeSet<String>> {
-        clues::first_use_of_files(self.program())?;
-        let files = self.cases.iter().flat_map(|case| &case.transcript().files);
-        Some(files.flat_map(|files| files.keys().cloned()).collect())
+        let names = self
+            .cases
+            .iter()
+            .flat_map(|case| case.transcript.files.keys());
+        clues::uses_files(self.program()).then(|| names.cloned().collect())
     }
 
     /// Whether the listing takes nothing from outside, so that one play shows all that it can do.
     pub fn is_exhaustive(&self) -> bool {
-        let is_closed =
-            |t: &Transcript| t.recording.entries.is_empty() && matches!(t.end, End::Exited(_));
-        let has_arguments = [Builtin::Arg, Builtin::ArgCount]
-            .into_iter()
-            .any(|it| self.program().uses(it));
-        !has_arguments && self.cases.iter().map(Case::transcript).all(is_closed)
+        let is_closed = |Case { transcript, .. }: &Case| {
+            transcript.recording.entries.is_empty() && matches!(transcript.end, End::Exited(_))
+        };
+        let uses = |builtin| self.program().uses(builtin);
+        !uses(Builtin::Arg) && !uses(Builtin::ArgCount) && self.cases.iter().all(is_closed)
     }
 
     /// A line whose columns mean something, if they are ignored.
     pub fn uncompared_plot(&self) -> Option<u32> {
-        let plot = clues::first_plot(self.program()).map(|at| self.program().line_label(at));
-        plot.filter(|_| {
-            self.cases
-                .iter()
-                .all(|case| case.ignore.has(Aspect::Spacing))
-        })
+        let is_ignored = self.cases.iter().all(|it| it.ignore.has(Aspect::Spacing));
+        let plot = clues::first_plot(self.program()).filter(|_| is_ignored)?;
+        Some(self.program().line_label(plot))
     }
 
-    pub(crate) fn without_waived_replies(&self, case: &Case) -> Case {
-        let replies = case.play.replies.iter().zip(&case.transcript().questions);
+    pub(crate) fn without_waived_replies(&self, mut case: Case) -> Case {
+        let replies = case.play.replies.iter().zip(&case.transcript.questions);
         let kept = replies.filter(|(_, question)| !self.waived[question.statement]);
-        match self.waived.contains(&true) {
-            true => Case {
-                input: stdin_of(kept.map(|(reply, _)| reply)),
-                ..case.clone()
-            },
-            false => case.clone(),
+        if self.waived.contains(&true) {
+            case.input = stdin_of(kept.map(|(reply, _)| reply));
         }
+        case
     }
 }

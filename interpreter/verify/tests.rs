@@ -10,37 +10,21 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use super::case::{Case, Exit, Expected, PortRun};
-use super::compare::{Aspect, Ignore};
-use super::play::{Play, Reply};
-use super::report::results::Results;
-use super::report::{json, junit, text};
-use super::suite::{Plays, TestSuite};
-use super::transcript::{End, Transcript};
-use super::verdict::Verdict;
-use super::view::Echo;
+use crate::case::{Case, Exit, PortRun};
+use crate::compare::{Aspect, Ignore};
+use crate::play::{Play, Reply};
+use crate::report::{Results, json, junit, text};
+use crate::suite::{Plays, TestSuite};
+use crate::transcript::{Echo, End, Transcript};
+use crate::verdict::Verdict;
 
 const LISTINGS: [&str; 2] = [
     "10 PRINT \"THE CAFÉ, NO.5\"\n20 INPUT \"HOW MANY\";N\n30 PRINT N/4;\"CUPS...\",-N\n\
      40 INPUT A$:PRINT \"* \";A$;\" *\":IF N>0 THEN 20\n",
     "OPTION EXTENDED\nWHILE k$ <> \"0\"\nCLS: CURSOR 2, 3: PRINT \"Clé \"; k$; 1.5\nk$ = INKEY$(-1)\nWEND\n",
 ];
-const PIECES: [&str; 14] = [
-    "",
-    "\n",
-    " ",
-    "?",
-    ":",
-    "-",
-    ".",
-    "7",
-    "1e+",
-    "é",
-    "\u{2014}",
-    "\x1b[2J",
-    "HOW MANY? ",
-    "CUPS\n",
-];
+/// With a `|` between them.
+const PIECES: &str = "|\n| |?|:|-|.|7|1e+|é|\u{2014}|\x1b[2J|HOW MANY? |CUPS\n";
 
 /// Replaces up to so many characters at a place with a piece.
 type Edit = (Index, usize, &'static str);
@@ -69,23 +53,18 @@ proptest! {
         last in select(&["0", "3"][..]),
         aspects in proptest::sample::subsequence(Aspect::ALL.to_vec(), 0..=6),
         view in any::<Index>(),
-        edits in prop::collection::vec((any::<Index>(), select(&[0, 0, 1, 3, 30][..]), select(&PIECES[..])), 0..5),
+        edits in prop::collection::vec((any::<Index>(), select(&[0, 0, 1, 3, 30][..]), select(Vec::from_iter(PIECES.split('|')))), 0..5),
     ) {
         let program = parse(listing);
-        let replies = ["2", "TEA", last, "É"].map(|reply| Reply::Line(reply.into()));
-        let play = Play { replies: replies.into(), ..Play::default() };
+        let play = play(["2", "TEA", last, "É"].into_iter(), &[]);
         let ignore = aspects.into_iter().fold(Ignore::default(), Ignore::with);
         let suite = TestSuite::new(program, Plays::Given(vec![play]), ignore, &[]).unwrap();
         let echo = *view.get(&[Echo::Shown, Echo::Hidden, Echo::LineEnd]);
-        let run = |case: &Case| PortRun {
-            output: edited(&case.expected.view(echo).text, &edits),
-            errors: "\x1b".into(),
-            exit: Exit::Status(0),
-            left_children: false,
-            draws: Vec::new(),
-            files: Default::default(),
+        let run = |case: &Case| {
+            let run = run_like(&case.transcript, echo);
+            PortRun { output: edited(&run.output, &edits), exit: Exit::Status(0), ..run }
         };
-        let verdict = suite.verify("port", &mut |cases| Ok(cases.iter().map(run).collect()));
+        let verdict = suite.verify(&mut |cases| Ok(cases.iter().map(run).collect())).unwrap();
 
         prop_assert_eq!(verdict.agrees(), verdict.findings.is_empty());
         if edits.is_empty() && (echo == Echo::Shown || ignore.has(Aspect::Echo)) {
@@ -102,17 +81,33 @@ fn parse(listing: &str) -> Program {
     detect::parse(Source::decode("a.bas", listing.as_bytes()).unwrap(), None)
 }
 
+fn play<'a>(replies: impl Iterator<Item = &'a str>, numbers: &[f64]) -> Play {
+    Play {
+        replies: replies.map(|reply| Reply::Line(reply.into())).collect(),
+        numbers: numbers.into(),
+        ..Play::default()
+    }
+}
+
+fn run_like(transcript: &Transcript, echo: Echo) -> PortRun {
+    let mut output = transcript.output.clone();
+    for hidden in transcript.hidden(echo).into_iter().rev() {
+        output.drain(hidden);
+    }
+    PortRun {
+        output,
+        errors: "\x1b".into(),
+        exit: Exit::Status(i32::from(transcript.end != End::Exited(0))),
+        left_children: false,
+        draws: Vec::new(),
+        files: Default::default(),
+    }
+}
+
 fn suite(listing: &str, ignore: Ignore, waived: &[RangeInclusive<u32>]) -> TestSuite {
     let first = if waived.is_empty() { "" } else { "Y " };
-    let play = |replies: &str| Play {
-        replies: replies
-            .split(' ')
-            .map(|reply| Reply::Line(reply.into()))
-            .collect(),
-        ..Play::default()
-    };
-    let plays = ["0", "1 4 9 5 1 0", "11 10 2", "3 3 4 -1", "5 2 2 2 1"]
-        .map(|replies| play(&format!("{first}{replies}")));
+    let plays = ["0", "1 4 9 5 1 0", "11 10 2", "3 3 4 -1", "5 2 2 2 1"];
+    let plays = plays.map(|replies| play(format!("{first}{replies}").split(' '), &[]));
     TestSuite::new(parse(listing), Plays::Given(plays.into()), ignore, waived).unwrap()
 }
 
@@ -121,26 +116,11 @@ fn verdict(suite: &TestSuite, port: &str) -> Verdict {
     let plays = Plays::Given(vec![Play::default()]);
     let port = TestSuite::new(parse(port), plays, Ignore::default(), &[]).unwrap();
     let run = |case: &Case| {
-        let play = Play {
-            replies: case
-                .input
-                .lines()
-                .map(|line| Reply::Line(line.into()))
-                .collect(),
-            numbers: case.numbers.clone(),
-            ..Play::default()
-        };
-        let did = Expected::new(Transcript::of(&port.codes.own, &play));
-        PortRun {
-            output: did.view(Echo::Hidden).text.clone(),
-            errors: String::new(),
-            exit: Exit::Status(i32::from(did.transcript.end != End::Exited(0))),
-            left_children: false,
-            draws: Vec::new(),
-            files: Default::default(),
-        }
+        let play = play(case.input.lines(), &case.numbers);
+        run_like(&Transcript::new(&port.codes.own, &play), Echo::Hidden)
     };
-    suite.verify("port", &mut |cases| Ok(cases.iter().map(run).collect()))
+    let verdict = suite.verify(&mut |cases| Ok(cases.iter().map(run).collect()));
+    verdict.unwrap()
 }
 
 /// Each edit of the port, with the first difference that it gives, or `pass`.
@@ -218,6 +198,7 @@ fn a_port_passes_in_its_own_words_unless_they_hide_a_fault() {
             "numbers 20",
         ),
         (";\"Basket:\";P", "", "numbers 20"),
+        (r#""Basket:";P"#, r#"P;LEFT$("pies",4+(P=1))"#, "pass"),
         ("most 9", "most 8", "numbers 30"),
         (">C", ">=C", "flow 60"),
         ("N>3", "N>4", "flow 60"),
@@ -242,6 +223,17 @@ fn a_loop_that_runs_too_often_is_no_added_text() {
 }
 
 #[test]
+fn punctuation_counts_where_it_draws_a_picture() {
+    let listing = "10 INPUT N:PRINT \"AXIS.\"\n20 FOR I=0 TO N:PRINT \".\";:NEXT:PRINT:GOTO 10\n";
+    let edits = [
+        ("AXIS.", "The axis:", "pass"),
+        ("\".\"", "\"_\"", "pass"),
+        ("TO N", "TO N*2", "flow 10"),
+    ];
+    assert_verdicts(&suite(listing, wording(), &[]), listing, &edits);
+}
+
+#[test]
 fn waived_lines_may_be_changed_or_left_out_with_their_question() {
     let rules = "5 INPUT \"RULES\";A$:IF A$=\"Y\" THEN PRINT \"BUY\";2*3;\"PIES\"\n";
     let listing = format!("{rules}{SHOP}");
@@ -257,18 +249,9 @@ fn waived_lines_may_be_changed_or_left_out_with_their_question() {
 fn a_mirrored_coin_gets_a_hint_and_an_unfair_one_does_not() {
     let listing =
         "10 INPUT A:PRINT INT(RND(1)*9)\n20 IF RND(1)<.5 THEN PRINT \"HEADS\"\n30 GOTO 10\n";
-    let plays = (0..6).map(|n| Play {
-        replies: vec![Reply::Line("1".into())],
-        numbers: vec![0.3, 0.1 + 0.15 * f64::from(n)],
-        ..Play::default()
-    });
-    let suite = TestSuite::new(
-        parse(listing),
-        Plays::Given(plays.collect()),
-        Ignore::LOOSE,
-        &[],
-    )
-    .unwrap();
+    let plays = (0..6).map(|n| play("1".lines(), &[0.3, 0.1 + 0.15 * f64::from(n)]));
+    let plays = Plays::Given(plays.collect());
+    let suite = TestSuite::new(parse(listing), plays, Ignore::LOOSE, &[]).unwrap();
     let hint = |test| verdict(&suite, &listing.replace("<.5", test)).mirrored;
     assert_eq!([hint(">.5"), hint(">.7")], [Some(20), None]);
 }

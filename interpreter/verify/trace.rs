@@ -1,7 +1,6 @@
 //! The statements that ran in a play, and which of them printed each part and drew each number.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use vm::screen::{Cell, RIGHT_HALF, Screen};
 
@@ -9,40 +8,36 @@ use vm::screen::{Cell, RIGHT_HALF, Screen};
 pub struct Trace {
     /// In running order. The number of statements stands for the end of the program.
     pub path: Vec<u32>,
-    pub draws: Vec<Draw>,
-    /// Offsets in the output, in order, each with the statement that printed from there on.
+    /// Offsets in the output, in order, each with the statement that drew a random number there.
+    pub draws: Vec<(usize, usize)>,
+    /// The same for the statement that printed from there on.
     printers: Vec<(usize, usize)>,
-}
-
-pub struct Draw {
-    pub statement: usize,
-    /// How many bytes had been printed when that statement began.
-    pub printed: usize,
+    /// The last statement to begin, and how many bytes had been printed then.
+    pub running: usize,
+    printed: usize,
+    /// Where the cursor was when it began, and the cells of that row.
+    cursor: (i64, i64),
+    row: Vec<Cell>,
+    /// For each row and column of the screen, the statement that last changed it.
+    painters: HashMap<(usize, usize), usize>,
 }
 
 impl Trace {
     /// The statement that printed the byte at `offset`, or past the end the last one to run, and
-    /// all the bytes that it printed then.
-    pub fn stretch_at(&self, offset: usize) -> (usize, Range<usize>) {
+    /// where it stopped printing.
+    pub fn printer_at(&self, offset: usize) -> (usize, usize) {
         let after = self.printers.partition_point(|&(start, _)| start <= offset);
-        let &(start, statement) = self
-            .printers
-            .get(after.saturating_sub(1))
-            .unwrap_or(&(0, 0));
+        let statement = self.printers[..after].last().map_or(0, |last| last.1);
         (
             statement,
-            start..self.printers.get(after).map_or(usize::MAX, |next| next.0),
+            self.printers.get(after).map_or(usize::MAX, |next| next.0),
         )
     }
 
     /// The statements that printed more than spaces in `text`, which is a start of the output.
     pub fn printers_of(&self, text: &str) -> impl Iterator<Item = usize> {
-        let stretches = self
-            .printers
-            .iter()
-            .map(|&(start, _)| self.stretch_at(start));
-        stretches.filter_map(|(statement, bytes)| {
-            let printed = text.get(bytes.start..bytes.end.min(text.len()))?;
+        self.printers.iter().filter_map(|&(start, statement)| {
+            let printed = text.get(start..self.printer_at(start).1.min(text.len()))?;
             (!printed.trim().is_empty()).then_some(statement)
         })
     }
@@ -51,39 +46,21 @@ impl Trace {
         self.printers.pop_if(|(start, _)| *start == offset);
         self.printers.push((offset, statement));
     }
-}
 
-#[derive(Default)]
-pub struct Tracer {
-    pub trace: Trace,
-    running: usize,
-    /// How many bytes had been printed when it began.
-    printed: usize,
-    /// Where the cursor was when the running statement began, and the cells of that row.
-    cursor: (i64, i64),
-    row: Vec<Cell>,
-    /// For each row and column of the screen, the statement that last changed it.
-    painters: HashMap<(usize, usize), usize>,
-}
-
-impl Tracer {
     /// A statement begins, when `printed` bytes have been printed.
     pub fn begin(&mut self, statement: usize, printed: usize, screen: Option<&Screen>) {
         match screen {
             Some(screen) if screen.cursor != self.cursor => self.note_painting(screen),
             Some(_) => {}
-            None => self.trace.add(printed, statement),
+            None => self.add(printed, statement),
         }
         (self.running, self.printed) = (statement, printed);
-        self.trace.path.push(statement as u32);
+        self.path.push(statement as u32);
     }
 
     /// The running statement has drawn a random number.
     pub fn note_draw(&mut self) {
-        self.trace.draws.push(Draw {
-            statement: self.running,
-            printed: self.printed,
-        });
+        self.draws.push((self.printed, self.running));
     }
 
     fn note_painting(&mut self, screen: &Screen) {
@@ -104,7 +81,7 @@ impl Tracer {
         for (row, cells) in screen.trimmed().into_iter().enumerate() {
             for (column, cell) in cells.iter().enumerate() {
                 if let Some(&painter) = self.painters.get(&(row, column)) {
-                    self.trace.add(offset, painter);
+                    self.add(offset, painter);
                 }
                 if cell.character != RIGHT_HALF {
                     offset += cell.character.len_utf8();

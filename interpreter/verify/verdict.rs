@@ -1,9 +1,11 @@
 //! All that was found about one port.
 
+use std::sync::Arc;
+
 use play::recording::Recording;
 
-use super::compare::Ignore;
-use super::play::Reply;
+use crate::compare::Ignore;
+use crate::play::{Play, Reply};
 
 #[derive(Default)]
 pub struct Verdict {
@@ -22,15 +24,9 @@ pub struct Verdict {
     pub remedy: Option<Ignore>,
     /// Out of 100, which only a port that agrees gets.
     pub score: usize,
-    /// Where wording is ignored, what was taken for what.
-    pub rewordings: Vec<Rewording>,
+    /// Where wording is ignored, what was taken for what: a line, its words and the port's.
+    pub rewordings: Vec<(u32, String, String)>,
     pub mark: Option<Mark>,
-}
-
-pub struct Rewording {
-    pub line: u32,
-    pub listing: String,
-    pub port: String,
 }
 
 /// A sign that a port is not its author's work.
@@ -38,22 +34,6 @@ pub struct Rewording {
 pub enum Mark {
     Copy,
     Draft,
-}
-
-/// How many random numbers were drawn at each place, in the order of their first draws.
-pub struct Draws(pub Vec<(String, usize)>);
-
-impl Draws {
-    pub fn new(places: impl Iterator<Item = String>) -> Self {
-        let mut counts: Vec<(String, usize)> = Vec::new();
-        for place in places {
-            match counts.iter_mut().find(|known| known.0 == place) {
-                Some(known) => known.1 += 1,
-                None => counts.push((place, 1)),
-            }
-        }
-        Self(counts)
-    }
 }
 
 /// A reason that a port cannot follow the listing, whatever its logic.
@@ -65,9 +45,10 @@ pub enum Randomness {
     Unused,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Category {
     /// The port does something else.
+    #[default]
     Flow,
     Numbers,
     /// The port says the same in another way.
@@ -78,15 +59,12 @@ impl Category {
     pub const ALL: [Self; 3] = [Self::Flow, Self::Numbers, Self::Wording];
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Flow => "flow",
-            Self::Numbers => "numbers",
-            Self::Wording => "wording",
-        }
+        ["flow", "numbers", "wording"][self as usize]
     }
 }
 
 /// One distinct difference, in the shortest play that was found to show it.
+#[derive(Clone, Default)]
 pub struct Finding {
     pub category: Category,
     /// The BASIC line that printed the listing's side, and its text.
@@ -103,17 +81,25 @@ pub struct Finding {
     pub follows: Option<u32>,
     /// The port's stderr, if it ended here.
     pub errors: String,
-    /// The listing's draws in this play and the port's, if their totals differ.
-    pub draws: Option<[Draws; 2]>,
+    /// If their totals differ, how many random numbers the listing and the port drew at each place.
+    pub draws: Option<[Vec<(String, usize)>; 2]>,
     /// The line at which 64-bit floats would make the listing differ in the same way.
     pub rounding_line: Option<u32>,
     /// The first few findings have their plays, for the front end to save.
     pub recording: Option<Recording>,
     pub saved_as: Option<String>,
+    /// The play that it was seen in, the place in its transcript, and the statement there.
+    pub(crate) play: Arc<Play>,
+    pub(crate) offset: usize,
+    pub(crate) statement: usize,
+    /// The port printed nothing more.
+    pub(crate) is_last: bool,
+    /// That may be only because it had no replies left.
+    pub(crate) is_unclear: bool,
 }
 
 /// The rows of an output around a difference.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Excerpt {
     pub before: Vec<String>,
     pub row: String,
@@ -150,21 +136,23 @@ impl Excerpt {
 }
 
 impl Verdict {
-    pub fn from_error(error: String) -> Self {
-        Self {
-            error: Some(error),
-            ..Self::default()
-        }
-    }
-
     pub fn agrees(&self) -> bool {
         self.error.is_none() && self.plays_passed == self.plays_run
     }
 
     pub fn count(&self, category: Category) -> usize {
-        self.findings
-            .iter()
-            .filter(|found| found.category == category)
-            .count()
+        let all = self.findings.iter();
+        all.filter(|found| found.category == category).count()
+    }
+}
+
+impl Finding {
+    pub(crate) fn key(&self) -> (Category, u32) {
+        (self.category, self.line)
+    }
+
+    /// Whether it is of flow or of numbers.
+    pub(crate) fn is_logic(&self) -> bool {
+        self.category != Category::Wording
     }
 }

@@ -20,6 +20,8 @@ use crate::system::family;
 /// Of stderr, so much of the start is kept, and so much of the end.
 const ERROR_BYTES_KEPT: usize = 4096;
 const ERROR_ROWS_KEPT: usize = 6;
+const FOREIGN_FRAMES: [&str; 5] = ["java.base/", "jdk.", "RetrobasicHook", "node:", "hook.cjs"];
+const BANNERS: [&str; 3] = ["Picked up JAVA", "Node.js v", "node:internal"];
 /// Until it first prints, a port has this many times the time limit.
 const START_ALLOWANCE: f64 = 6.0;
 /// How often a port that is still running is looked at, to see if it has printed all that is expected.
@@ -37,11 +39,8 @@ pub struct Runner<'a> {
     pub user: Option<(&'static str, u32)>,
 }
 
-#[derive(Clone, Copy)]
-enum Stream {
-    Output,
-    Errors,
-}
+/// Some bytes that the port has printed, and whether that was on stderr.
+type Chunk = (bool, Vec<u8>);
 
 impl Runner<'_> {
     /// Runs the cases, a few at a time, up to the first on which the port hangs.
@@ -82,23 +81,20 @@ impl Runner<'_> {
         }
         if let Some((source, files)) = &self.submission.files {
             // A file that was handed in must not pass for one that the port has written.
-            let is_output = |file: &&PathBuf| {
-                self.file_names
-                    .iter()
-                    .any(|names| names.contains(&file_key(&file.to_string_lossy())))
-            };
-            given.extend(files.iter().filter(|file| !is_output(file)).cloned());
+            let key = |file: &Path| file_key(&file.to_string_lossy());
+            given = files.clone();
+            given.retain(|file| self.file_names.iter().all(|it| !it.contains(&key(file))));
             scratch::copy(&given, source, &work)?;
         }
         let mut guard = self.start(case, folder.path())?;
         let (sender, receiver) = sync_channel(16);
-        forward(guard.stdout.take(), Stream::Output, sender.clone());
-        forward(guard.stderr.take(), Stream::Errors, sender);
+        forward(guard.stdout.take(), false, sender.clone());
+        forward(guard.stderr.take(), true, sender);
         // Waiting for the guard would close this, which it would take for our death.
         let mut lifeline = guard.stdin.take();
 
         let (mut output, mut errors) = (Vec::new(), Vec::new());
-        let stopped = self.listen(case, &receiver, &mut guard, &mut output, &mut errors);
+        let stopped = self.listen(case, &receiver, &mut guard, [&mut output, &mut errors]);
         if let Some(lifeline) = &mut lifeline {
             _ = lifeline.write_all(b".");
         }
@@ -124,57 +120,44 @@ impl Runner<'_> {
         fs::write(folder.join(guard::INPUT), &case.input)?;
         let mut guard = Command::new(env::current_exe()?);
         guard.args(["verify", "--guard"]).arg(folder).arg("--");
-        guard
-            .args(&self.submission.command)
-            .args(case.play.arguments.iter().skip(1));
-        hooks::install(
-            &mut guard,
-            folder,
-            &case.numbers,
-            self.java_agent.as_deref(),
-        )?;
+        guard.args(&self.submission.command);
+        guard.args(case.play.arguments.iter().skip(1));
+        let jar = self.java_agent.as_deref();
+        hooks::install(&mut guard, folder, &case.numbers, jar)?;
         if let Some((name, id)) = self.user {
-            guard
-                .env("USER", name)
-                .env("RETROBASIC_UID", id.to_string());
-            guard.env("XDG_DATA_HOME", folder);
+            guard.env("USER", name).env("XDG_DATA_HOME", folder);
+            guard.env("RETROBASIC_UID", id.to_string());
         }
         guard.env("RETROBASIC_DATA", folder.join(DATA));
         // Java looks for its classes in the working folder, which a listing with files changes.
-        if self.file_names.is_some()
-            && self.submission.files.is_none()
-            && env::var_os("CLASSPATH").is_none()
-        {
+        let is_moved = self.file_names.is_some() && self.submission.files.is_none();
+        if is_moved && env::var_os("CLASSPATH").is_none() {
             guard.env("CLASSPATH", env::current_dir()?);
         }
         family::detach(&mut guard);
-        guard
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
+        guard.stdout(Stdio::piped()).stderr(Stdio::piped());
+        guard.stdin(Stdio::piped()).spawn()
     }
 
     /// Takes what the port prints until it ends, or else says why it must be stopped.
     fn listen(
         &self,
         case: &Case,
-        receiver: &Receiver<(Stream, Vec<u8>)>,
+        receiver: &Receiver<Chunk>,
         guard: &mut Child,
-        output: &mut Vec<u8>,
-        errors: &mut Vec<u8>,
+        [output, errors]: [&mut Vec<u8>; 2],
     ) -> Option<Exit> {
         let (mut started, mut seconds) = (Instant::now(), START_ALLOWANCE * self.seconds);
         let (mut glanced, mut seen) = (started, 0);
         loop {
             match receiver.recv_timeout(GLANCE) {
-                Ok((Stream::Output, bytes)) => {
+                Ok((false, bytes)) => {
                     if output.is_empty() {
                         (started, seconds) = (Instant::now(), self.seconds);
                     }
                     output.extend(bytes);
                 }
-                Ok((Stream::Errors, bytes)) => errors.extend(bytes),
+                Ok((true, bytes)) => errors.extend(bytes),
                 Err(RecvTimeoutError::Disconnected) => return None,
                 Err(RecvTimeoutError::Timeout) => {}
             }
@@ -192,7 +175,11 @@ impl Runner<'_> {
                 // A port in the middle of printing a number may yet get it wrong.
                 let is_settled =
                     output.len() == seen || !output.last().is_some_and(u8::is_ascii_digit);
-                if is_settled && !output.is_empty() && case.is_satisfied_by(&decoded(output)) {
+                if is_settled
+                    && !output.is_empty()
+                    && case.is_open()
+                    && case.is_printed_in(&decoded(output), case.ignore)
+                {
                     return Some(Exit::Dismissed);
                 }
                 (glanced, seen) = (Instant::now(), output.len());
@@ -203,35 +190,18 @@ impl Runner<'_> {
 
 /// Whether it would be a waste of time to run the port again.
 fn is_last(case: &Case, run: &io::Result<PortRun>) -> bool {
-    match run {
-        // In other words than the listing's, it may have printed all that was expected.
-        Ok(run)
-            if case.ignore.has(Aspect::Wording)
-                && case.expected.is_open(case.ignore)
-                && !run.output.is_empty() =>
-        {
-            false
-        }
-        Ok(run) => matches!(run.exit, Exit::Hung(_)) && !case.passes(run, case.ignore),
-        Err(_) => true,
-    }
+    let Ok(run) = run else { return true };
+    // In other words than the listing's, it may have printed all that was expected.
+    let may_be_done = case.ignore.has(Aspect::Wording) && case.is_open() && !run.output.is_empty();
+    matches!(run.exit, Exit::Hung(_)) && !may_be_done && !case.passes(run, case.ignore)
 }
 
 /// A crash's message and the port's own lines, without the frames of its language. The message
 /// comes first in some languages and last in others, so a long trace loses its middle.
 fn own_errors(errors: &str, work: &Path) -> String {
-    const NOISE: [&str; 6] = [
-        "Picked up JAVA",
-        "at java.",
-        "at jdk.",
-        "at RetrobasicHook",
-        "Node.js v",
-        "node:internal",
-    ];
-    let is_noise = |row: &str| {
-        let is_frame =
-            row.starts_with("at ") && (row.contains("node:") || row.contains("hook.cjs"));
-        row.is_empty() || is_frame || NOISE.iter().any(|noise| row.starts_with(noise))
+    let is_noise = |row: &str| match row.strip_prefix("at ") {
+        Some(frame) => FOREIGN_FRAMES.iter().any(|it| frame.contains(it)),
+        None => row.is_empty() || BANNERS.iter().any(|it| row.starts_with(it)),
     };
     let real = work.canonicalize().unwrap_or(work.into()).join("");
     let errors = errors.replace(&*real.to_string_lossy(), "");
@@ -252,16 +222,12 @@ fn decoded(bytes: &[u8]) -> String {
     }
 }
 
-fn forward(
-    pipe: Option<impl Read + Send + 'static>,
-    stream: Stream,
-    sender: SyncSender<(Stream, Vec<u8>)>,
-) {
+fn forward(pipe: Option<impl Read + Send + 'static>, is_error: bool, sender: SyncSender<Chunk>) {
     let Some(mut pipe) = pipe else { return };
     thread::spawn(move || {
         let mut buffer = [0; 1 << 16];
         while let Ok(length @ 1..) = pipe.read(&mut buffer)
-            && sender.send((stream, buffer[..length].to_vec())).is_ok()
+            && sender.send((is_error, buffer[..length].to_vec())).is_ok()
         {}
     });
 }

@@ -13,7 +13,7 @@ use std::sync::mpsc::channel;
 use std::thread;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use verify::case::Exit;
 
 use crate::disk;
@@ -25,6 +25,9 @@ const ACCOUNT: &str = "account";
 /// The port's working folder, if there is one.
 pub const WORK: &str = "work";
 
+/// The port's exit status or the signal that ended it, and whether it left children.
+type Ending = (Option<i32>, Option<i32>, bool);
+
 enum Event {
     PortEnded(io::Result<ExitStatus>),
     Stop,
@@ -32,19 +35,18 @@ enum Event {
 }
 
 pub fn guard(folder: &Path, command: &[OsString]) -> io::Result<()> {
-    let account = |account: Value| fs::write(folder.join(ACCOUNT), account.to_string());
+    let account =
+        |ending: Result<Ending, String>| fs::write(folder.join(ACCOUNT), json!(ending).to_string());
     let (program, arguments) = command.split_first().ok_or(io::ErrorKind::InvalidInput)?;
     let mut port = Command::new(program);
     port.args(arguments).stdin(File::open(folder.join(INPUT))?);
-    if folder.join(WORK).is_dir() {
-        port.current_dir(folder.join(WORK))
-            .env("PWD", folder.join(WORK));
+    let work = folder.join(WORK);
+    if work.is_dir() {
+        port.current_dir(&work).env("PWD", &work);
     }
     let (family, mut child) = match Family::start(&mut port) {
         Ok(started) => started,
-        Err(error) => {
-            return account(json!({"error": disk::cannot("run", Path::new(program), &error)}));
-        }
+        Err(error) => return account(Err(disk::cannot("run", program.as_ref(), &error))),
     };
 
     let (sender, receiver) = channel();
@@ -61,39 +63,28 @@ pub fn guard(folder: &Path, command: &[OsString]) -> io::Result<()> {
     if has_died(&event) || receiver.try_iter().any(|event| has_died(&event)) {
         return fs::remove_dir_all(folder);
     }
-    let Event::PortEnded(status) = event else {
-        return Ok(());
-    };
-    let status = status?;
-    account(
-        json!({"status": status.code(), "signal": signal_of(status), "children": left_children}),
-    )
+    match event {
+        Event::PortEnded(status) => {
+            status.and_then(|it| account(Ok((it.code(), signal_of(it), left_children))))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// A helper such as `tee` gets a moment to finish.
 fn outlives_port(family: &Family) -> bool {
-    for _ in 0..100 {
-        if !family.is_alive() {
-            return false;
-        }
-        thread::sleep(Duration::from_millis(5));
-    }
-    true
+    (0..100).all(|tick| {
+        thread::sleep(Duration::from_millis(if tick > 0 { 5 } else { 0 }));
+        family.is_alive()
+    })
 }
 
 /// How the port ended and whether it left children, once its guard has exited.
 pub fn read_account(folder: &Path) -> io::Result<(Exit, bool)> {
     let text = fs::read_to_string(folder.join(ACCOUNT));
     let text = text.map_err(|_| io::Error::other("the process that watched the port was lost"))?;
-    let account: Value = serde_json::from_str(&text)?;
-    let exit = match (account["status"].as_i64(), account["signal"].as_i64()) {
-        (Some(status), _) => Exit::Status(status as i32),
-        (_, Some(signal)) => Exit::Signal(signal as i32),
-        _ => {
-            return Err(io::Error::other(
-                account["error"].as_str().unwrap_or_default(),
-            ));
-        }
-    };
-    Ok((exit, account["children"] == true))
+    let ending: Result<Ending, String> = serde_json::from_str(&text)?;
+    let (status, signal, left_children) = ending.map_err(io::Error::other)?;
+    let exit = status.map_or(Exit::Signal(signal.unwrap_or(0)), Exit::Status);
+    Ok((exit, left_children))
 }

@@ -17,8 +17,7 @@ use language::dialects::Dialect;
 use play::recording::Recording;
 use verify::case::Case;
 use verify::play::Play;
-use verify::report::results::Results;
-use verify::report::{json, junit, text};
+use verify::report::{Results, json, junit, text};
 use verify::suite::{Plays, TestSuite};
 use verify::verdict::Verdict;
 
@@ -37,44 +36,32 @@ pub fn verify(options: &Verify, dialect: Option<Dialect>) -> Outcome {
         let guarded = guard::guard(&options.file, &options.command);
         return guarded.map(|()| 0).map_err(|error| disk::reason(&error));
     }
-    let recordings = options
-        .given_plays()
-        .map(|path| read_recording(path))
-        .collect::<Result<Vec<_>, _>>()?;
+    let recordings = options.given_plays().map(|path| read_recording(path));
+    let recordings: Vec<Recording> = recordings.collect::<Result<_, _>>()?;
     let dialect = dialect.or(recordings.iter().find_map(|recording| recording.dialect));
-    let bytes = read_listing(&options.file)?;
-    let bytes = recordings
-        .first()
-        .map_or(&bytes[..], |first| first.as_it_was(&bytes));
+    let bytes = &read_listing(&options.file)?[..];
+    let bytes = recordings.first().map_or(bytes, |it| it.as_it_was(bytes));
     let program = parse(&options.file, bytes, dialect)?;
     show_warnings(&program);
     admit(&program)?;
-    let ports = submissions::find(options)?;
-    let labels = || {
-        program
-            .listing
+    let (ports, listing) = (submissions::find(options)?, &program.listing);
+    for lines in &options.waive {
+        if !listing
             .lines
             .iter()
-            .map(|line| program.listing.label(line))
-    };
-    if let Some(lines) = options
-        .waive
-        .iter()
-        .find(|lines| !labels().any(|line| lines.contains(&line)))
-    {
-        return Err(format!(
-            "--waive names {}, and the listing has no such line",
-            lines.start()
-        ));
+            .any(|it| lines.contains(&listing.label(it)))
+        {
+            let first = lines.start();
+            return Err(format!(
+                "--waive names {first}, and the listing has no such line"
+            ));
+        }
     }
 
     let mut progress = Progress::default();
-    let plays = if recordings.is_empty() {
-        Plays::Made(options.seed, &mut |share| {
-            progress.show("Making plays", share)
-        })
-    } else {
-        Plays::Given(recordings.iter().cloned().map(Play::from).collect())
+    let plays = match recordings.is_empty() {
+        true => Plays::Made(options.seed, &mut |it| progress.show("Making plays", it)),
+        false => Plays::Given(recordings.iter().cloned().map(Play::from).collect()),
     };
     let suite = TestSuite::new(program, plays, options.ignore(), &options.waive)
         .map_err(|failure| text::dead_end(&options.file.to_string_lossy(), &failure))?;
@@ -85,17 +72,13 @@ pub fn verify(options: &Verify, dialect: Option<Dialect>) -> Outcome {
     if !is_class && let Some(error) = verdicts[0].error.take() {
         return Err(error);
     }
-    for verdict in &mut verdicts {
-        let named_after = if is_class {
-            PathBuf::from(&verdict.name)
-        } else {
-            options.file.clone()
-        };
-        let complete = |recording: &mut Recording| {
-            recording.dialect = dialect;
-            recording.add_listing(suite.program(), bytes.to_vec())
-        };
-        if let Err(why) = save_plays(verdict, &named_after, &options.plays, complete) {
+    let complete = |recording: &mut Recording| {
+        recording.dialect = dialect;
+        recording.add_listing(suite.program(), bytes.to_vec())
+    };
+    for (index, verdict) in verdicts.iter_mut().enumerate() {
+        let named_after = ports.get(index).unwrap_or(&options.file);
+        if let Err(why) = save_plays(verdict, named_after, &options.plays, complete) {
             say(&format!("retrobasic: {}", printable(&why)));
         }
     }
@@ -123,30 +106,27 @@ fn verify_all(
 ) -> Vec<Verdict> {
     let (mut verdicts, mut java_agent) = (Vec::new(), JavaAgent::default());
     let (count, plays) = (ports.len().max(1), suite.cases.len());
+    let words = options.command.iter().map(|word| word.to_string_lossy());
+    let command = PathBuf::from(Vec::from_iter(words).join(" "));
     for index in 0..count {
-        let name = match ports.get(index) {
-            Some(port) => port.to_string_lossy().into(),
-            None => {
-                Vec::from_iter(options.command.iter().map(|word| word.to_string_lossy())).join(" ")
-            }
-        };
-        let file = Path::new(&name).file_name().unwrap_or_default();
-        let (stage, mut done) = (format!("Running {}", file.display()), 0);
+        let name = ports.get(index).unwrap_or(&command);
+        let stage = format!("Running {}", name.file_name().unwrap_or_default().display());
+        // The runs that shrink a failing play come on top, and are not known beforehand.
+        let mut shares =
+            (index * plays..=(index + 1) * plays).map(|it| it as f64 / (count * plays) as f64);
         let mut count_one = || {
-            // The runs that shrink a failing play come on top, and are not known beforehand.
-            progress.show(
-                &stage,
-                (index * plays + plays.min(done)) as f64 / (count * plays) as f64,
-            );
-            done += 1;
+            shares
+                .next()
+                .into_iter()
+                .for_each(|it| progress.show(&stage, it))
         };
         count_one();
         let submission = match ports.get(index) {
             Some(port) => Submission::prepare(port, options, suite.program()),
-            None if suite.file_names().is_some() => {
-                Ok(Submission::of_command(scratch::anchored(&options.command)))
-            }
-            None => Ok(Submission::of_command(options.command.clone())),
+            None => Ok(Submission::of_command(
+                &options.command,
+                suite.file_names().is_some(),
+            )),
         };
         let mut port = |cases: &[Case]| {
             let submission = submission.as_ref()?;
@@ -157,17 +137,17 @@ fn verify_all(
                 seconds: options.time_limit,
                 user: suite.user(),
             };
-            runner
-                .run_all(cases, &mut count_one)
-                .map_err(|error| disk::reason(&error))
+            let runs = runner.run_all(cases, &mut count_one);
+            runs.map_err(|error| disk::reason(&error))
         };
-        verdicts.push(Verdict {
-            mark: submission
-                .as_ref()
-                .ok()
-                .and_then(|submission| submission.mark),
-            ..suite.verify(&name, &mut port)
-        });
+        let mut verdict = Verdict::default();
+        match suite.verify(&mut port) {
+            Ok(found) => verdict = found,
+            Err(error) => verdict.error = Some(error),
+        }
+        verdict.name = name.to_string_lossy().into();
+        verdict.mark = submission.ok().and_then(|submission| submission.mark);
+        verdicts.push(verdict);
     }
     verdicts
 }
@@ -179,10 +159,7 @@ fn save_plays(
     folder: &Path,
     complete: impl Fn(&mut Recording) -> Result<(), String>,
 ) -> Result<(), String> {
-    let stem = named_after
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy();
+    let stem = named_after.file_stem().unwrap_or_default().display();
     for finding in &mut verdict.findings {
         let Some(recording) = &mut finding.recording else {
             continue;
@@ -190,18 +167,16 @@ fn save_plays(
         complete(recording)?;
         let text = recording.to_string().into_bytes();
         fs::create_dir_all(folder).map_err(|error| disk::cannot("create", folder, &error))?;
-        for number in 1.. {
-            let path = folder.join(format!("{stem}{FAILED}{number}.play"));
-            if path.symlink_metadata().is_err() {
-                disk::replace(&path, &text)
-                    .map_err(|error| disk::cannot("write", &path, &error))?;
-            } else if !path.is_file() || !disk::read(&path, text.len()).is_ok_and(|old| old == text)
-            {
-                continue;
-            }
-            finding.saved_as = Some(path.to_string_lossy().into());
-            break;
+        let is_same =
+            |path: &Path| path.is_file() && disk::read(path, text.len()).is_ok_and(|it| it == text);
+        let mut paths = (1..).map(|number| folder.join(format!("{stem}{FAILED}{number}.play")));
+        let path = paths
+            .find(|it| it.symlink_metadata().is_err() || is_same(it))
+            .unwrap_or_default();
+        if !path.exists() {
+            disk::replace(&path, &text).map_err(|error| disk::cannot("write", &path, &error))?;
         }
+        finding.saved_as = Some(path.to_string_lossy().into());
     }
     Ok(())
 }

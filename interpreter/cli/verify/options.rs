@@ -87,24 +87,19 @@ impl Verify {
 
     pub fn min_coverage(&self, is_exhaustive: bool) -> usize {
         // The plays that `verify` has saved ask only whether those differences are mended.
-        let mut names = self
-            .given_plays()
-            .filter_map(|path| path.file_name())
-            .peekable();
-        let is_recheck =
-            names.peek().is_some() && names.all(|name| name.to_string_lossy().contains(FAILED));
-        self.min_coverage
-            .unwrap_or(if is_recheck || is_exhaustive { 0 } else { 80 })
-            .into()
+        let is_saved = |path: &PathBuf| {
+            path.file_name()
+                .is_some_and(|it| it.to_string_lossy().contains(FAILED))
+        };
+        let is_recheck = self.given_plays().next().is_some() && self.given_plays().all(is_saved);
+        let usual = if is_recheck || is_exhaustive { 0 } else { 80 };
+        self.min_coverage.unwrap_or(usual).into()
     }
 
     pub fn ignore(&self) -> Ignore {
-        let first = if self.loose {
-            Ignore::LOOSE
-        } else {
-            Ignore::default()
-        };
-        self.ignore.iter().copied().fold(first, Ignore::with)
+        let loose = Ignore::LOOSE.aspects().filter(|_| self.loose);
+        let aspects = loose.chain(self.ignore.iter().copied());
+        aspects.fold(Ignore::default(), Ignore::with)
     }
 }
 

@@ -1,7 +1,6 @@
 //! The folder that a port runs in, where it can spoil nothing.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -51,26 +50,11 @@ pub fn copy(files: &[PathBuf], from: &Path, to: &Path) -> io::Result<()> {
 pub fn written(folders: &[PathBuf], given: &[PathBuf]) -> io::Result<BTreeMap<String, Vec<u8>>> {
     let mut written = BTreeMap::new();
     for folder in folders.iter().filter(|folder| folder.is_dir()) {
-        for file in files_in(folder)?
-            .iter()
-            .filter(|file| !given.contains(file))
-        {
+        let files = files_in(folder)?;
+        for file in files.iter().filter(|file| !given.contains(file)) {
             let key = file_key(&file.to_string_lossy());
             written.insert(key, disk::read(&folder.join(file), MOST_BYTES as usize)?);
         }
     }
     Ok(written)
-}
-
-/// The user's command, made to work from another folder: a word that names a file gets its full path.
-pub fn anchored(command: &[OsString]) -> Vec<OsString> {
-    let anchor = |(index, word): (usize, &OsString)| {
-        let path = Path::new(word);
-        let is_on_path = index == 0 && path.components().count() == 1;
-        match std::path::absolute(path) {
-            Ok(full) if !is_on_path && path.exists() => full.into(),
-            _ => word.clone(),
-        }
-    };
-    command.iter().enumerate().map(anchor).collect()
 }

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use language::resolve::Program;
-use language::resolve::program::Kind;
+use language::resolve::program::{Kind, Statement};
 use tempfile::TempDir;
 use verify::verdict::Mark;
 
-use super::languages::{Sources, ending};
+use super::languages::{Sources, ending, local};
 use super::options::Verify;
 use super::scratch;
 use crate::{disk, listing};
@@ -49,9 +49,7 @@ fn contents(folder: &Path, options: &Verify) -> io::Result<Vec<PathBuf>> {
     for entry in folder.read_dir()? {
         let path = entry?.path();
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let is_own = path
-            .canonicalize()
-            .is_ok_and(|real| own.contains(&Some(real)));
+        let is_own = path.canonicalize().is_ok_and(|it| own.contains(&Some(it)));
         if !name.starts_with('.') && !name.starts_with("__") && !is_own {
             paths.push(path);
         }
@@ -61,7 +59,12 @@ fn contents(folder: &Path, options: &Verify) -> io::Result<Vec<PathBuf>> {
 }
 
 impl Submission {
-    pub fn of_command(command: Vec<OsString>) -> Self {
+    /// The user's own command. If the listing keeps files, it runs in another folder.
+    pub fn of_command(command: &[OsString], has_files: bool) -> Self {
+        let command = match has_files {
+            true => anchored(command),
+            false => command.into(),
+        };
         Self {
             command,
             ..Self::default()
@@ -70,34 +73,29 @@ impl Submission {
 
     pub fn prepare(port: &Path, options: &Verify, listing: &Program) -> Result<Self, String> {
         let unreadable = |error| disk::cannot("copy", port, &error);
-        let file = port
-            .file_name()
-            .map(PathBuf::from)
-            .filter(|_| !port.is_dir());
-        let (folder, files) = match &file {
-            Some(file) => (port.with_file_name(""), vec![file.clone()]),
+        let file = port.file_name().filter(|_| !port.is_dir()).map(Path::new);
+        let (folder, files) = match file {
+            Some(file) => (port.with_file_name(""), vec![file.into()]),
             None => (port.into(), scratch::files_in(port).map_err(unreadable)?),
         };
         let build = tempfile::tempdir().map_err(unreadable)?;
-        let (copy, output) = (build.path().join("source"), build.path().join("output"));
-        fs::create_dir(&output)
-            .and_then(|()| scratch::copy(&files, &folder, &copy))
-            .map_err(unreadable)?;
+        let [copy, output] = &["source", "output"].map(|name| build.path().join(name));
+        fs::create_dir(output).map_err(unreadable)?;
+        scratch::copy(&files, &folder, copy).map_err(unreadable)?;
         let sources = Sources {
-            folder: &copy,
+            folder: copy,
             files: &files,
-            output: &output,
+            output,
         };
         let stem = options.file.file_stem().unwrap_or_default();
-        let main = file.as_ref().map_or_else(|| sources.main_file(stem), Ok);
+        let main = file.map_or_else(|| sources.main_file(stem), Ok);
         Ok(Self {
-            mark: main
-                .as_ref()
-                .ok()
-                .and_then(|main| mark(&folder.join(main), listing)),
+            mark: main.iter().find_map(|it| mark(&folder.join(it), listing)),
             command: match &options.command[..] {
-                [] => sources.command(main?)?,
-                template => filled(template, &Path::new(".").join(file.unwrap_or_default())),
+                [] => sources
+                    .command(main?)
+                    .map_err(|error| disk::reason(&error))?,
+                template => filled(template, &local(file.unwrap_or("".as_ref()))),
             },
             files: Some((folder, files)),
             _build: Some(build),
@@ -108,9 +106,7 @@ impl Submission {
 fn mark(main: &Path, listing: &Program) -> Option<Mark> {
     if ending(main) == "bas" {
         let program = listing::load(main, Some(listing.rules.dialect)).ok()?;
-        return statements(&program)
-            .eq(statements(listing))
-            .then_some(Mark::Copy);
+        return (statements(&program) == statements(listing)).then_some(Mark::Copy);
     }
     // A name at the top does not make it the student's.
     let text = disk::read_text(main, 16 << 20).ok()?;
@@ -119,34 +115,37 @@ fn mark(main: &Path, listing: &Program) -> Option<Mark> {
 }
 
 /// What is left of a listing without its remarks, its spaces, its case and its line numbers.
-fn statements(program: &Program) -> impl Iterator<Item = String> {
-    let code = program
-        .statements
-        .iter()
-        .filter(|s| !matches!(s.kind, Kind::Remark | Kind::Nothing));
-    code.map(|statement| {
-        let is_kept = |c: &char| {
-            !c.is_whitespace() && (statement.kind.targets().is_empty() || !c.is_ascii_digit())
-        };
-        program
-            .text(statement.span)
-            .to_lowercase()
-            .chars()
-            .filter(is_kept)
-            .collect()
-    })
+fn statements(program: &Program) -> Vec<String> {
+    let mut all = Vec::new();
+    for Statement { kind, span, .. } in &program.statements {
+        let mut text = program.text(*span).to_lowercase();
+        text.retain(|c| !c.is_whitespace() && (kind.targets().is_empty() || !c.is_ascii_digit()));
+        all.extend((!matches!(kind, Kind::Remark | Kind::Nothing)).then_some(text));
+    }
+    all
 }
 
 /// The user's command with the port in place of each `{}`, or at its end if it has none.
-fn filled(template: &[OsString], port: &Path) -> Vec<OsString> {
-    let template = scratch::anchored(template);
+fn filled(template: &[OsString], port: &OsStr) -> Vec<OsString> {
+    let template = anchored(template);
     let fill = |word: &OsString| match word.to_str() {
-        Some(text) => Vec::from_iter(text.split("{}").map(OsStr::new)).join(port.as_os_str()),
+        Some(text) => Vec::from_iter(text.split("{}").map(OsStr::new)).join(port),
         None => word.clone(),
     };
     let mut command: Vec<OsString> = template.iter().map(fill).collect();
-    if command == template {
-        command.push(port.into());
-    }
+    command.extend((command == template).then(|| port.into()));
     command
+}
+
+/// The user's command, made to work from another folder: a word that names a file gets its full path.
+fn anchored(command: &[OsString]) -> Vec<OsString> {
+    let anchor = |(index, word): (usize, &OsString)| {
+        let path = Path::new(word);
+        let is_on_path = index == 0 && path.components().count() == 1;
+        match std::path::absolute(path) {
+            Ok(full) if !is_on_path && path.exists() => full.into(),
+            _ => word.clone(),
+        }
+    };
+    command.iter().enumerate().map(anchor).collect()
 }

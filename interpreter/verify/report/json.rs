@@ -3,12 +3,11 @@
 use language::diagnostic::printable_json;
 use serde_json::{Value, json};
 
-use super::results::Results;
+use super::Results;
 use crate::compare::Aspect;
 use crate::coverage::{Reach, Share};
-use crate::failure::Failure;
 use crate::play::Reply;
-use crate::verdict::{Draws, Finding, Mark, Randomness, Verdict};
+use crate::verdict::{Finding, Mark, Randomness, Verdict};
 
 pub fn report(results: &Results) -> String {
     let (suite, coverage) = (results.suite, &results.suite.coverage);
@@ -17,6 +16,10 @@ pub fn report(results: &Results) -> String {
         lines.map(|line| line.0).collect()
     };
     let share = |Share { reached, all }| json!({"reached": reached, "all": all});
+    let failures = suite
+        .failures
+        .iter()
+        .map(|it| json!({"line": it.line, "message": it.message, "replies": replies(&it.replies)}));
     let report = json!({
         "listing": results.listing(),
         "passed": results.all_pass(),
@@ -25,7 +28,7 @@ pub fn report(results: &Results) -> String {
         "replies": results.replies(),
         "coverage": {
             "lines": coverage.lines.len(),
-            "reached": coverage.lines_reached(),
+            "reached": coverage.lines.len() - lines(Reach::Never).len(),
             "statements": share(coverage.statements),
             "branches": share(coverage.branches),
             "percent": coverage.percent(),
@@ -33,21 +36,15 @@ pub fn report(results: &Results) -> String {
             "partly_run": lines(Reach::Partly),
             "one_way": lines(Reach::OneWay),
         },
-        "listing_failures": Value::from_iter(suite.failures.iter().map(failure)),
+        "listing_failures": Value::from_iter(failures),
         "ports": Value::from_iter(results.verdicts.iter().map(|verdict| port(results, verdict))),
     });
     printable_json(&format!("{report:#}\n"))
 }
 
-fn failure(failure: &Failure) -> Value {
-    json!({
-        "line": failure.line,
-        "message": failure.message,
-        "replies": replies(&failure.replies),
-    })
-}
-
 fn port(results: &Results, verdict: &Verdict) -> Value {
+    let rewording =
+        |(line, own, port): &(_, _, _)| json!({"line": line, "listing": own, "port": port});
     json!({
         "name": verdict.name,
         "result": results.outcome(verdict),
@@ -64,13 +61,14 @@ fn port(results: &Results, verdict: &Verdict) -> Value {
             Randomness::Unused => "unused",
         }),
         "mirrored_line": verdict.mirrored,
-        "rewordings": Value::from_iter(verdict.rewordings.iter().map(|it| json!({"line": it.line, "listing": it.listing, "port": it.port}))),
+        "rewordings": Value::from_iter(verdict.rewordings.iter().map(rewording)),
         "would_pass_ignoring": verdict.remedy.map(|ignore| Value::from_iter(ignore.aspects().map(Aspect::name))),
         "differences": Value::from_iter(verdict.findings.iter().map(difference)),
     })
 }
 
 fn difference(found: &Finding) -> Value {
+    let draws = found.draws.clone().map(|both| both.map(Value::from_iter));
     json!({
         "kind": found.category.name(),
         "line": found.line,
@@ -81,15 +79,11 @@ fn difference(found: &Finding) -> Value {
         "replies": replies(&found.replies),
         "plays": found.plays,
         "follows_line": found.follows,
-        "draws": found.draws.as_ref().map(|[listing, port]| json!({"listing": draws(listing), "port": draws(port)})),
+        "draws": draws.map(|[listing, port]| json!({"listing": listing, "port": port})),
         "rounding_line": found.rounding_line,
         "stderr": found.errors,
         "play_file": found.saved_as,
     })
-}
-
-fn draws(draws: &Draws) -> Value {
-    draws.0.iter().cloned().collect()
 }
 
 fn replies(replies: &[Reply]) -> Value {

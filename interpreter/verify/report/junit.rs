@@ -2,42 +2,28 @@
 
 use language::diagnostic::printable;
 
-use super::results::Results;
-use super::text;
+use super::{Results, text};
 
 pub fn report(results: &Results) -> String {
     let (listing, about) = (escaped(results.listing()), escaped(&text::listing(results)));
-    let (mut cases, mut failures, mut errors) = (String::new(), 0, 0);
+    let property = |name, value: &str| format!(r#"<property name="{name}" value="{value}"/>"#);
+    let mut cases = String::new();
     for verdict in &results.verdicts {
-        let name = escaped(&verdict.name);
-        let message = escaped(&text::headline(verdict));
-        cases += &format!("    <testcase classname=\"{listing}\" name=\"{name}\">");
-        cases += &format!(
-            "<properties><property name=\"score\" value=\"{}\"/>",
-            verdict.score
-        );
-        cases.extend(
-            verdict
-                .mark
-                .map(|mark| format!("<property name=\"mark\" value=\"{}\"/>", text::mark(mark))),
-        );
-        cases += "</properties>";
-        if verdict.error.is_some() {
-            errors += 1;
-            cases += &format!("<error message=\"{message}\"/>");
-        } else if !verdict.agrees() {
-            failures += 1;
-            let details = escaped(&text::port(results, verdict));
-            cases += &format!("<failure message=\"{message}\">{details}</failure>");
-        } else if !results.reached_enough() {
-            failures += 1;
-            cases += &format!(
-                "<failure message=\"Unproven: the plays cover too little.\">{about}</failure>"
-            );
-        }
-        cases += "</testcase>\n";
+        let (name, message) = (escaped(&verdict.name), escaped(&text::headline(verdict)));
+        let mut properties = property("score", &verdict.score.to_string());
+        properties.extend(verdict.mark.map(|it| property("mark", text::mark(it))));
+        let failure = |message, text| format!(r#"<failure message="{message}">{text}</failure>"#);
+        let outcome = match results.outcome(verdict) {
+            "error" => format!(r#"<error message="{message}"/>"#),
+            "fail" => failure(&*message, escaped(&text::port(results, verdict))),
+            "unproven" => failure("Unproven: the plays cover too little.", about.clone()),
+            _ => String::new(),
+        };
+        cases += &format!(r#"    <testcase classname="{listing}" name="{name}">"#);
+        cases += &format!("<properties>{properties}</properties>{outcome}</testcase>\n");
     }
-    let tests = results.verdicts.len();
+    let (tests, errors) = (results.verdicts.len(), results.count("error"));
+    let failures = tests - errors - results.count("pass");
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>
 <testsuites>

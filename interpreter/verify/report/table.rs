@@ -7,52 +7,37 @@ use crate::verdict::Excerpt;
 const COLUMN: usize = 38;
 
 pub fn side_by_side(listing: &Excerpt, port: &Excerpt) -> String {
-    let mut table = format!(
-        "  {:COLUMN$} | port\n  {:-<COLUMN$}-+-{:-<COLUMN$}\n",
-        "listing", "", ""
-    );
-    for (index, cells) in column(listing).into_iter().zip(column(port)).enumerate() {
-        if cells == (None, None) {
-            continue;
-        }
-        let (left, right) = (cells.0.unwrap_or_default(), cells.1.unwrap_or_default());
-        let mark = if index == Excerpt::ROWS_BEFORE {
-            '>'
-        } else {
-            ' '
-        };
-        table += format!("{mark} {left:COLUMN$} | {right}").trim_end();
-        table += "\n";
+    let rule = "-".repeat(COLUMN);
+    let mut table = format!("  {:COLUMN$} | port\n  {rule}-+-{rule}\n", "listing");
+    let rows = column(listing).into_iter().zip(column(port)).enumerate();
+    for (index, (left, right)) in rows.filter(|row| row.1 != (None, None)) {
+        let (left, right) = (left.unwrap_or_default(), right.unwrap_or_default());
+        let mark = [' ', '>'][usize::from(index == Excerpt::ROWS_BEFORE)];
+        table.extend([format!("{mark} {left:COLUMN$} | {right}").trim_end(), "\n"]);
     }
     table
 }
 
 /// The row of the difference in at most `width` characters, and the column of the difference.
 pub fn own_row(excerpt: &Excerpt, width: usize) -> (String, usize) {
-    let fits = excerpt.row.chars().count() <= width;
-    let hidden = if fits {
-        0
-    } else {
-        excerpt.column.saturating_sub(width * 2 / 3)
-    };
-    let dots = if hidden > 0 { "..." } else { "" };
-    let rest = excerpt.row.chars().skip(hidden + dots.len());
-    let row: String = dots.chars().chain(rest).collect();
-    (clipped(&row, width, 0), excerpt.column - hidden)
+    let hidden = excerpt.column.saturating_sub(width * 2 / 3);
+    if hidden == 0 || excerpt.row.chars().count() <= width {
+        return (clipped(&excerpt.row, width, 0), excerpt.column);
+    }
+    let rest: String = excerpt.row.chars().skip(hidden + 3).collect();
+    (
+        clipped(&format!("...{rest}"), width, 0),
+        excerpt.column - hidden,
+    )
 }
 
 /// A row in at most `width` characters. If it is longer, dots stand before its last `tail`.
 pub fn clipped(row: &str, width: usize, tail: usize) -> String {
-    let row: Vec<char> = row.trim_end().chars().collect();
-    if row.len() <= width {
-        return printable(&String::from_iter(row));
+    let mut row: Vec<char> = row.trim_end().chars().collect();
+    if row.len() > width {
+        row.splice(width - tail - 3..row.len() - tail, ['.'; 3]);
     }
-    let parts = [
-        &row[..width - tail - 3],
-        &['.'; 3],
-        &row[row.len() - tail..],
-    ];
-    printable(&String::from_iter(parts.concat()))
+    printable(&String::from_iter(row))
 }
 
 /// The rows before the difference, its own row, a caret, and the rows after.

@@ -6,21 +6,13 @@ use std::rc::Rc;
 use fixedbitset::FixedBitSet;
 
 use super::game::{Game, Moment};
-use super::goals::{Goal, Mark, WAYS};
+use super::goals::{Mark, WAYS};
 use super::player::Player;
-use crate::random::below;
+use crate::random::{Generator, below};
 
 const VISITS_KEPT: usize = 8;
 
-#[derive(Clone)]
-pub struct Record {
-    pub moment: Moment,
-    pub mark: Mark,
-    /// The distance that a game must match to take the record, and the least there has been.
-    bar: f64,
-    least: f64,
-}
-
+#[derive(Default)]
 pub struct Archive {
     /// For each statement, some of the turns that ran it.
     pub visits: Vec<Vec<Moment>>,
@@ -32,9 +24,13 @@ pub struct Archive {
     pub records: Vec<Option<Record>>,
     /// How many statements and goals have been reached.
     pub discoveries: usize,
-    /// The comparisons at which a game has come nearer, since this was last emptied.
-    pub advances: Vec<usize>,
     routes_seen: FixedBitSet,
+}
+
+#[derive(Clone)]
+pub struct Record {
+    pub moment: Moment,
+    pub mark: Mark,
 }
 
 impl Archive {
@@ -42,87 +38,47 @@ impl Archive {
         Self {
             visits: vec![Vec::new(); statements],
             runs: vec![0; statements],
-            reached: Vec::new(),
-            records: Vec::new(),
-            discoveries: 0,
-            advances: Vec::new(),
-            routes_seen: FixedBitSet::new(),
+            ..Self::default()
         }
     }
 
     /// Keeps what is new in a game, whose turns before `first_new` are those of an older one.
     pub fn add(&mut self, game: &Rc<Game>, first_new: usize, player: &mut Player) {
-        self.records.resize(player.sites.count * WAYS, None);
+        self.records.resize(player.sites.count() * WAYS, None);
         self.routes_seen.grow(player.routes.len());
         for (index, turn) in game.turns.iter().enumerate().skip(first_new) {
-            let moment = || Moment {
-                game: Rc::clone(game),
-                turn: index,
-            };
+            let moment = || (Rc::clone(game), index);
             if !self.routes_seen.put(turn.route) {
                 for &at in &player.routes[turn.route] {
-                    // Every route that holds the statement has the same chance of being kept.
-                    let slot = below(&mut player.rng, self.runs[at] + 1);
-                    self.visit(at, slot, moment());
+                    self.visit(at, moment(), &mut player.rng);
                 }
             }
             for &mark in &turn.marks {
-                let before = self.discoveries;
-                self.offer(mark, moment());
-                if mark.is_hit && self.discoveries > before {
-                    player.remember(turn);
+                let (record, moment) = (&mut self.records[mark.goal()], moment());
+                // A tie goes to the newer game unless it is longer, so that the search keeps moving.
+                let is_beaten =
+                    |old: &Record| (mark.distance(), index) <= (old.mark.distance(), old.moment.1);
+                if record.as_ref().is_none_or(is_beaten) {
+                    let old = record.replace(Record { moment, mark });
+                    self.discoveries +=
+                        usize::from(old.is_none_or(|it| it.mark.is_hit != mark.is_hit));
                 }
             }
         }
     }
 
-    fn offer(&mut self, mark: Mark, moment: Moment) {
-        let (record, distance) = (&mut self.records[mark.goal.index()], mark.distance());
-        let mut least = distance;
-        if let Some(old) = record {
-            // A tie goes to the newer game unless it is longer, so that the search keeps moving.
-            let is_tie = distance == old.mark.distance();
-            if distance > old.bar || (is_tie && moment.turn > old.moment.turn) {
-                return;
-            }
-            if distance < old.least * 0.98 {
-                self.advances.push(mark.goal.site);
-            }
-            self.discoveries += usize::from(mark.is_hit && !old.mark.is_hit);
-            least = least.min(old.least);
-            if is_tie {
-                old.moment = moment;
-                return;
-            }
-        } else {
-            self.discoveries += 1;
-        }
-        *record = Some(Record {
-            moment,
-            mark,
-            bar: distance,
-            least,
-        });
-    }
-
-    /// Lets a slightly worse game take the record, so that the search can leave a dead end.
-    pub fn lower_bar(&mut self, goal: Goal) {
-        if let Some(record) = &mut self.records[goal.index()] {
-            record.bar *= 1.002;
-        }
-    }
-
-    fn visit(&mut self, statement: usize, slot: usize, moment: Moment) {
-        if self.runs[statement] == 0 {
+    /// This is reservoir sampling: each route that holds the statement is as likely to be kept.
+    fn visit(&mut self, statement: usize, moment: Moment, rng: &mut Generator) {
+        let visits = &mut self.visits[statement];
+        if visits.is_empty() {
             self.reached.push(statement);
             self.discoveries += 1;
         }
         self.runs[statement] += 1;
-        let visits = &mut self.visits[statement];
         if visits.len() < VISITS_KEPT {
             visits.push(moment);
-        } else if slot < VISITS_KEPT {
-            visits[slot] = moment;
+        } else if let Some(old) = visits.get_mut(below(rng, self.runs[statement])) {
+            *old = moment;
         }
     }
 
@@ -130,7 +86,7 @@ impl Archive {
     pub fn games(&self) -> Vec<Rc<Game>> {
         let records = self.records.iter().flatten().map(|record| &record.moment);
         let moments = self.visits.iter().flatten().chain(records);
-        let mut games: Vec<_> = moments.map(|moment| Rc::clone(&moment.game)).collect();
+        let mut games: Vec<_> = moments.map(|moment| Rc::clone(&moment.0)).collect();
         let mut seen = HashSet::new();
         games.retain(|game| seen.insert(Rc::as_ptr(game)));
         games

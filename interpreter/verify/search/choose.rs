@@ -17,17 +17,12 @@ pub const ENOUGH_PLAYS: usize = 12;
 /// Starting a port costs about as much as this many turns.
 const START_TURNS: usize = 200;
 
-/// A game, and the statements, goals and routes that it has.
-struct Candidate {
-    game: Rc<Game>,
-    items: FixedBitSet,
-}
-
 pub fn choose(archive: &Archive, routes: &[Vec<usize>]) -> Vec<Rc<Game>> {
     let first_goal = archive.runs.len();
     let first_route = first_goal + archive.records.len();
     let count = first_route + routes.len();
 
+    // Each game, and the statements, goals and routes that it has.
     let mut candidates = Vec::new();
     for game in archive.games() {
         let mut items = FixedBitSet::with_capacity(count);
@@ -36,13 +31,13 @@ pub fn choose(archive: &Archive, routes: &[Vec<usize>]) -> Vec<Rc<Game>> {
                 items.extend(routes[turn.route].iter().copied());
             }
             for mark in &turn.marks {
-                let best = archive.records[mark.goal.index()].as_ref();
+                let best = archive.records[mark.goal()].as_ref();
                 if best.is_some_and(|best| mark.distance() <= best.mark.distance()) {
-                    items.insert(first_goal + mark.goal.index());
+                    items.insert(first_goal + mark.goal());
                 }
             }
         }
-        candidates.push(Candidate { game, items });
+        candidates.push((game, items));
     }
 
     let (mut chosen, mut covered) = (Vec::new(), FixedBitSet::with_capacity(count));
@@ -55,17 +50,15 @@ pub fn choose(archive: &Archive, routes: &[Vec<usize>]) -> Vec<Rc<Game>> {
             let mut pending = FixedBitSet::with_capacity(count);
             pending.insert_range(wanted.clone());
             pending.difference_with(&covered);
-            let worth = |candidate: &Candidate| {
-                let new = candidate.items.intersection_count(&pending);
-                new * 10_000 / (START_TURNS + candidate.game.turns.len())
+            let worth = |(game, items): &&(Rc<Game>, FixedBitSet)| {
+                items.intersection_count(&pending) * 10_000 / (START_TURNS + game.turns.len())
             };
-            match candidates.iter().max_by_key(|candidate| worth(candidate)) {
-                Some(best) if worth(best) > 0 => {
-                    covered.union_with(&best.items);
-                    chosen.push(Rc::clone(&best.game));
-                }
-                _ => break,
-            }
+            let best = candidates.iter().max_by_key(worth);
+            let Some((game, items)) = best.filter(|best| worth(best) > 0) else {
+                break;
+            };
+            covered.union_with(items);
+            chosen.push(Rc::clone(game));
         }
     }
     chosen

@@ -25,12 +25,8 @@ pub struct Turn {
     pub drawn: usize,
 }
 
-/// A turn that is worth coming back to.
-#[derive(Clone)]
-pub struct Moment {
-    pub game: Rc<Game>,
-    pub turn: usize,
-}
+/// A game, and a turn in it that is worth coming back to.
+pub type Moment = (Rc<Game>, usize);
 
 /// What a new game takes from an old one.
 #[derive(Clone, Default)]
@@ -50,11 +46,10 @@ impl Game {
     /// Keeps the turns before `changed`, and the replies and numbers up to `last`.
     pub fn script(&self, changed: usize, last: usize) -> Script {
         let turns = self.turns.iter().take(last + 1).skip(changed.max(1));
+        let replies = turns.map(|turn| (turn.asker, Some(turn.reply.clone())));
         Script {
             kept: self.turns[..changed].to_vec(),
-            replies: turns
-                .map(|turn| (turn.asker, Some(turn.reply.clone())))
-                .collect(),
+            replies: replies.collect(),
             numbers: self.numbers[..self.turns[last].drawn].to_vec(),
         }
     }

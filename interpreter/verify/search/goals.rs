@@ -1,16 +1,11 @@
 //! The ways in which each comparison should be tried: on, just under and just over for numbers,
 //! and with the beginnings and extensions of a word for a reply.
 
-use std::collections::HashMap;
-
+use foldhash::{HashMap, HashSet};
+use language::resolve::Program;
+use language::resolve::program::Kind;
+use language::source::Span;
 use vm::{Comparison, Value};
-
-/// One way for one comparison to come out. A site is a comparison's index in [`Sites`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Goal {
-    pub site: usize,
-    pub way: Way,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Way {
@@ -28,16 +23,11 @@ pub enum Way {
 
 pub const WAYS: usize = Way::Unlike as usize + 1;
 
-impl Goal {
-    pub fn index(self) -> usize {
-        self.site * WAYS + self.way as usize
-    }
-}
-
-/// The nearest that a turn came to a goal.
+/// The nearest that a turn came to a goal, which is one way for one comparison to come out.
 #[derive(Clone, Copy)]
 pub struct Mark {
-    pub goal: Goal,
+    pub site: usize,
+    pub way: Way,
     /// The left side less the right.
     pub gap: f64,
     /// Whether that is near enough.
@@ -45,81 +35,89 @@ pub struct Mark {
 }
 
 impl Mark {
+    pub fn goal(&self) -> usize {
+        self.site * WAYS + self.way as usize
+    }
+
     pub fn distance(&self) -> f64 {
         if self.is_hit { 0.0 } else { self.gap.abs() }
     }
 }
 
-/// The comparisons that have been made so far.
+/// The comparisons that have been made so far, each of which is a site with a number.
 #[derive(Default)]
 pub struct Sites {
-    /// For each offset in the source, the sites that start there, with their ends.
-    by_start: Vec<Vec<(usize, usize)>>,
+    numbers: HashMap<(Span, usize), usize>,
     /// For each site that looks at a reply, some of the words that it has expected.
     pub words: HashMap<usize, Vec<String>>,
-    pub count: usize,
-    /// The marks of this turn, and for each goal its place among them.
-    marks: Vec<Mark>,
-    places: Vec<usize>,
+    /// The tests that leave a loop, such as `IF A(K)<>K THEN 330:NEXT K`. A win may need them to fail
+    /// every time, so each of the first few passes in a turn is a site of its own.
+    loop_exits: HashSet<Span>,
+    passes: HashMap<Span, usize>,
+    /// Those of this turn, by their goals.
+    marks: HashMap<usize, Mark>,
 }
 
 impl Sites {
-    pub fn note(&mut self, comparison: &Comparison, reply: &[char]) {
-        let site = self.site_of(comparison);
-        let mark = match (&comparison.left, &comparison.right) {
-            (Value::Text(left), Value::Text(right)) => self.mark_words(site, left, right, reply),
-            (&Value::Number(left), &Value::Number(right)) => mark_numbers(site, left, right),
+    pub fn new(program: &Program) -> Self {
+        let mut this = Self::default();
+        for three in program.statements.windows(3) {
+            if let [Kind::If { condition, .. }, Kind::Goto(_), Kind::Next { .. }] =
+                [0, 1, 2].map(|at| &three[at].kind)
+            {
+                this.loop_exits.insert(condition.span);
+            }
+        }
+        this
+    }
+
+    pub fn count(&self) -> usize {
+        self.numbers.len()
+    }
+
+    pub fn note(&mut self, Comparison { span, left, right }: &Comparison, reply: &[char]) {
+        const MOST_PASSES: usize = 12;
+        let (mut pass, count) = (0, self.count());
+        if self.loop_exits.contains(span) {
+            let passes = self.passes.entry(*span).or_default();
+            (pass, *passes) = (MOST_PASSES.min(*passes), *passes + 1);
+        }
+        let site = *self.numbers.entry((*span, pass)).or_insert(count);
+        let outcome = match (left, right) {
+            (Value::Text(left), Value::Text(right)) => self.compare_words(site, left, right, reply),
+            (&Value::Number(left), &Value::Number(right)) => compare_numbers(left, right),
             _ => None,
         };
-        let Some(mark) = mark else { return };
-        let place = &mut self.places[mark.goal.index()];
-        match self.marks.get_mut(*place) {
-            Some(old) if old.goal == mark.goal => {
-                if mark.distance() < old.distance() {
-                    *old = mark;
-                }
-            }
-            _ => {
-                *place = self.marks.len();
-                self.marks.push(mark);
+        if let Some((way, gap, is_hit)) = outcome {
+            let mark = Mark {
+                site,
+                way,
+                gap,
+                is_hit,
+            };
+            let old = self.marks.entry(mark.goal()).or_insert(mark);
+            if mark.distance() < old.distance() {
+                *old = mark;
             }
         }
     }
 
     pub fn end_turn(&mut self) -> Vec<Mark> {
-        self.marks.drain(..).collect()
+        self.passes.clear();
+        let mut marks = Vec::from_iter(self.marks.drain().map(|(_, mark)| mark));
+        marks.sort_unstable_by_key(Mark::goal);
+        marks
     }
 
-    fn site_of(&mut self, comparison: &Comparison) -> usize {
-        let span = comparison.span.range();
-        if self.by_start.len() <= span.start {
-            self.by_start.resize_with(span.start + 1, Vec::new);
-        }
-        let sites = &mut self.by_start[span.start];
-        if let Some(&(site, _)) = sites.iter().find(|&&(_, end)| end == span.end) {
-            return site;
-        }
-        sites.push((self.count, span.end));
-        self.count += 1;
-        self.places.resize(self.count * WAYS, 0);
-        self.count - 1
-    }
-
-    fn mark_words(
-        &mut self,
-        site: usize,
-        left: &[char],
-        right: &[char],
-        reply: &[char],
-    ) -> Option<Mark> {
+    fn compare_words(&mut self, site: usize, a: &[char], b: &[char], reply: &[char]) -> Outcome {
         const MOST_WORDS: usize = 32;
         let value_with = |part: &[char]| {
             let mut values = reply.split(|&c| c == ',');
             values.find(|value| !part.is_empty() && value.windows(part.len()).any(|w| w == part))
         };
-        let (value, word) = match value_with(left) {
-            Some(value) => (value, right),
-            None => (value_with(right)?, left),
+        let (value, word) = match value_with(a) {
+            Some(value) => (value, b),
+            None => (value_with(b)?, a),
         };
         let words = self.words.entry(site).or_default();
         let is_known = |known: &String| known.chars().eq(word.iter().copied());
@@ -134,38 +132,28 @@ impl Sites {
             (_, [_, ..]) if value.starts_with(word) => Way::Extension,
             _ => Way::Unlike,
         };
-        Some(Mark {
-            goal: Goal { site, way },
-            gap: 0.0,
-            is_hit: true,
-        })
+        Some((way, 0.0, true))
     }
 }
 
-fn mark_numbers(site: usize, left: f64, right: f64) -> Option<Mark> {
+/// The last three fields of a [`Mark`].
+type Outcome = Option<(Way, f64, bool)>;
+
+/// Whole numbers are near within 1, and others within 1%.
+fn compare_numbers(left: f64, right: f64) -> Outcome {
     let (gap, size) = (left - right, left.abs().max(right.abs()));
     let is_whole = |number: f64| number == number as i64 as f64;
-    let are_whole = is_whole(left) && is_whole(right);
-    let way = if gap == 0.0 {
-        Way::Equal
-    } else if gap.abs() < size * 1e-5 {
+    let is_hit = match is_whole(left) && is_whole(right) {
+        true => gap.abs() <= 1.0,
+        false => gap.abs() <= size.max(1.0) / 100.0,
+    };
+    match gap {
+        0.0 => Some((Way::Equal, gap, is_hit)),
         // Rounding decides this one, and a port should not be judged by it.
-        return None;
-    } else if gap < 0.0 {
-        Way::Under
-    } else {
-        Way::Over
-    };
-    let near = if are_whole {
-        1.0
-    } else {
-        size.max(1.0) / 100.0
-    };
-    Some(Mark {
-        goal: Goal { site, way },
-        gap,
-        is_hit: gap.abs() <= near,
-    })
+        _ if gap.abs() < size * 1e-5 => None,
+        ..0.0 => Some((Way::Under, gap, is_hit)),
+        _ => Some((Way::Over, gap, is_hit)),
+    }
 }
 
 /// Replies that tell a port that wants `word` from one that is nearly right.

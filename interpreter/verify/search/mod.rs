@@ -23,13 +23,12 @@ use analysis::flow::Flow;
 use rand::{RngExt, SeedableRng};
 use vm::compile::code::Code;
 
-use super::failure::Failure;
-use super::play::Play;
-use super::random::{Generator, below, one_of, pick};
-use archive::Archive;
+use crate::play::{Failure, Play};
+use crate::random::{Generator, below, one_of, pick};
+use archive::{Archive, Record};
 use game::{Moment, Script};
 use goals::Way;
-use moves::Explorer;
+use moves::Search;
 use player::{ENDLESS, Player, Style};
 
 /// The most work that may go into reaching statements, and then into comparisons: a few seconds.
@@ -50,233 +49,150 @@ const TAIL_TURNS: usize = 30;
 const LONG_PLAYS: usize = 4;
 const LONG_PLAY_TURNS: usize = 1_000;
 
-pub struct Found {
-    /// Shortest first.
-    pub plays: Vec<Play>,
-    pub failures: Vec<Failure>,
-}
+/// Plays, shortest first, and the places where the listing fails by itself.
+type Found = (Vec<Play>, Vec<Failure>);
 
 /// `code` must mark its comparisons. `progress` is told the share of the effort spent so far.
 /// The error is a failure of the listing that no play gets past.
 pub fn search(code: &Rc<Code>, seed: u64, progress: &mut dyn FnMut(f64)) -> Result<Found, Failure> {
-    let count = code.program.statements.len();
     let mut search = Search {
-        explorer: Explorer {
-            player: Player::new(code, Generator::seed_from_u64(seed)),
-            archive: Archive::new(count),
-        },
-        flow: Flow::new(&code.program),
+        player: Player::new(code, Generator::seed_from_u64(seed)),
+        archive: Archive::new(code.program.statements.len()),
         attempts: Vec::new(),
     };
-    search.reach_statements(&mut |share| progress(0.8 * share));
-    search.reach_edges(&mut |share| progress(0.8 + 0.2 * share));
-    match search.dead_end() {
-        Some(failure) => Err(failure),
-        None => Ok(search.finish()),
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Objective {
-    Statements,
-    Edges,
-}
-
-struct Search<'a> {
-    explorer: Explorer<'a>,
-    flow: Flow,
-    /// For each comparison, how often it has been attempted.
-    attempts: Vec<usize>,
+    // The limits grow, but a progress bar should not go back.
+    let mut most = 0.0f64;
+    let mut show = |share: f64| {
+        most = most.max(share.min(1.0));
+        progress(most);
+    };
+    search.reach_statements(|share| show(0.8 * share));
+    search.reach_edges(|share| show(0.8 + 0.2 * share));
+    search.dead_end().map_or_else(|| Ok(search.finish()), Err)
 }
 
 impl Search<'_> {
-    fn work(&self) -> u64 {
-        self.explorer.player.work()
-    }
-
-    fn reach_statements(&mut self, progress: &mut dyn FnMut(f64)) {
-        let count = self.explorer.archive.runs.len();
+    fn reach_statements(&mut self, mut progress: impl FnMut(f64)) {
+        let (count, flow) = (
+            self.archive.runs.len(),
+            Flow::new(&self.player.code.program),
+        );
+        let mut missing = Vec::from_iter((0..count).filter(|&at| flow.is_reachable(at)));
         let size = count as u64 + 10;
-        let mut missing: Vec<_> = (0..count)
-            .filter(|&at| self.flow.is_reachable(at))
-            .collect();
-        let (mut limit, mut round_limit, mut reached) = (PATIENCE * size, u64::MAX, 0);
-        let (mut earlier, mut share) = (Vec::new(), 0.0f64);
+        let (mut limit, mut round_limit, mut earlier) = (PATIENCE * size, u64::MAX, Vec::new());
         loop {
-            let work_before = self.work();
-            let is_advancing = self.step(Objective::Statements);
-            let (work, archive) = (self.work(), &mut self.explorer.archive);
-            if archive.reached.len() > reached || is_advancing {
-                (reached, round_limit) = (archive.reached.len(), work + ROUND_PATIENCE * size);
-                let before = missing.len();
-                missing.retain(|&at| archive.runs[at] == 0);
-                // A listing that has yielded slowly is worth more patience.
-                if missing.len() < before {
-                    limit = work + 11 * work_before + PATIENCE * size;
-                }
+            let (work_before, reached) = (self.player.work(), self.archive.reached.len());
+            self.step(true);
+            let (work, missed) = (self.player.work(), missing.len());
+            if self.archive.reached.len() > reached {
+                round_limit = work + ROUND_PATIENCE * size;
+                missing.retain(|&at| self.archive.runs[at] == 0);
             }
-            limit = limit.min(MOST_WORK);
-            if missing.is_empty() || work > limit {
+            // A listing that has yielded slowly is worth more patience.
+            if missing.len() < missed {
+                limit = work + 11 * work_before + PATIENCE * size;
+            }
+            if missing.is_empty() || work > limit.min(MOST_WORK) {
                 break;
             } else if work > round_limit {
-                earlier.extend(archive.games());
-                (*archive, reached) = (Archive::new(count), 0);
-                self.attempts.clear();
+                earlier.extend(self.archive.games());
+                (self.archive, self.attempts) = (Archive::new(count), Vec::new());
             }
-            share = share.max(work as f64 / limit as f64);
-            progress(share);
+            progress(work as f64 / limit.min(MOST_WORK) as f64);
         }
-        let Explorer { player, archive } = &mut self.explorer;
         for game in earlier {
-            archive.add(&game, 0, player);
+            self.archive.add(&game, 0, &mut self.player);
         }
     }
 
-    fn reach_edges(&mut self, progress: &mut dyn FnMut(f64)) {
-        let (start, size) = (self.work(), self.explorer.archive.runs.len() as u64 + 10);
-        let (mut limit, mut discoveries, mut share) = (0, None, 0.0f64);
-        loop {
-            let spent = self.work() - start;
-            if discoveries != Some(self.explorer.archive.discoveries) {
-                discoveries = Some(self.explorer.archive.discoveries);
-                limit = MOST_EDGE_WORK.min(spent + EDGE_PATIENCE * size);
+    fn reach_edges(&mut self, mut progress: impl FnMut(f64)) {
+        let patience = EDGE_PATIENCE * (self.archive.runs.len() as u64 + 10);
+        let (start, mut spent, mut limit) = (self.player.work(), 0, patience);
+        while spent < limit.min(MOST_EDGE_WORK) {
+            let discoveries = self.archive.discoveries;
+            self.step(false);
+            spent = self.player.work() - start;
+            if self.archive.discoveries > discoveries {
+                limit = spent + patience;
             }
-            if spent > limit {
-                return;
-            }
-            self.step(Objective::Edges);
-            share = share.max(spent as f64 / limit as f64);
-            progress(share);
+            progress(spent as f64 / limit.min(MOST_EDGE_WORK) as f64);
         }
     }
 
-    /// Plays a game or a few. Says whether one came nearer to a branch that has never been taken.
-    fn step(&mut self, objective: Objective) -> bool {
-        let rng = &mut self.explorer.player.rng;
+    /// Plays a game or a few.
+    fn step(&mut self, wants_statements: bool) {
+        let rng = &mut self.player.rng;
         let (mut style, kind) = (Style::any(rng), rng.random_range(0..10));
         if kind < 5
-            && let Some(site) = self.open_site(objective)
+            && let Some(record) = self.open_record(wants_statements)
         {
             style.turns = style.turns.min(10);
-            self.attempt(site, &style);
+            if self.player.sites.words.contains_key(&record.mark.site) {
+                self.try_words(&record, &style);
+            } else if self.player.rng.random() {
+                self.solve(&record, &style);
+            } else {
+                self.vary(&record.moment, &style);
+            }
         } else if kind < 9
             && let Some(moment) = self.rare_moment()
         {
-            self.explorer.vary(&moment, &style);
+            self.vary(&moment, &style);
         } else {
-            self.explorer.play(Script::default(), &style);
+            self.play(Script::default(), &style);
         }
-        self.reward_advances()
     }
 
-    /// Gives more attempts to the comparisons where they are paying off. Says whether one of those
-    /// has only ever gone one way.
-    fn reward_advances(&mut self) -> bool {
-        let archive = &mut self.explorer.archive;
-        let mut is_advancing = false;
-        while let Some(site) = archive.advances.pop() {
-            if let Some(attempts) = self.attempts.get_mut(site) {
-                *attempts /= 2;
-            }
-            is_advancing |= archive.records_of(site).count() == 1;
-        }
-        is_advancing
-    }
-
-    /// A turn worth trying again: one that passed a branch never taken, or ran a rare statement.
+    /// A turn that ran a statement that few others do.
     fn rare_moment(&mut self) -> Option<Moment> {
-        let (archive, rng) = (&self.explorer.archive, &mut self.explorer.player.rng);
-        let has_new_branch = |&at: &usize| {
-            let mut successors = self.flow.successors(at).iter();
-            successors.any(|&to| archive.runs.get(to) == Some(&0))
-        };
-        let (wants_branch, samples) = (rng.random(), one_of(rng, [2, 8, 32]));
-        let mut statements = std::iter::from_fn(|| pick(rng, &archive.reached).copied());
-        let statement = if wants_branch {
-            statements.by_ref().take(100).find(has_new_branch)
-        } else {
-            None
-        };
-        let statement =
-            statement.or_else(|| statements.take(samples).min_by_key(|&at| archive.runs[at]))?;
-        pick(rng, &archive.visits[statement]).cloned()
+        let (archive, rng) = (&self.archive, &mut self.player.rng);
+        let samples = (0..one_of(rng, [2, 8, 32])).filter_map(|_| pick(rng, &archive.reached));
+        let rarest = samples.min_by_key(|&&at| archive.runs[at])?;
+        pick(rng, &archive.visits[*rarest]).cloned()
     }
 
-    /// A comparison with a goal that has not been hit, and that has had few attempts.
-    fn open_site(&mut self, objective: Objective) -> Option<usize> {
-        const SAMPLES: usize = 64;
-        let Explorer { player, archive } = &mut self.explorer;
-        self.attempts.resize(player.sites.count, 0);
-        let mut best: Option<(usize, usize)> = None;
-        for _ in 0..SAMPLES.min(player.sites.count * 2) {
-            let site = below(&mut player.rng, player.sites.count);
-            let (mut ways, mut hits, mut has_met) = (0, 0, false);
-            for record in archive.records_of(site) {
-                ways += 1;
-                hits += usize::from(record.mark.is_hit);
-                has_met |= record.mark.goal.way == Way::Equal;
-            }
-            // One that has only ever gone one way may hide statements, so it gets the most effort.
-            let cost = match (ways, hits) {
-                (0, _) => continue,
-                _ if player.sites.words.contains_key(&site) => 16,
-                (_, 3) => continue,
+    /// A record of a comparison that has a goal left to hit, and that has had few attempts.
+    fn open_record(&mut self, wants_statements: bool) -> Option<Record> {
+        let Self {
+            player,
+            archive,
+            attempts,
+        } = self;
+        let (sites, rng) = (&player.sites, &mut player.rng);
+        attempts.resize(sites.count(), 0);
+        let effort = |site: usize| {
+            let marks = || archive.records_of(site).map(|record| record.mark);
+            // One that has only ever gone one way may hide statements, so it is the cheapest.
+            let ways = marks().count();
+            let cost = match (ways, marks().filter(|mark| mark.is_hit).count()) {
+                (0, _) => return None,
+                _ if sites.words.contains_key(&site) => 16,
+                (_, 3) => return None,
                 (1, _) => 1,
-                _ if has_met => 8,
+                _ if marks().any(|mark| mark.way == Way::Equal) => 8,
                 _ => 3,
             };
-            // One that has gone both ways hides none, so it can wait until edges are the objective.
-            let can_wait = ways > 1 && objective == Objective::Statements;
-            let effort = self.attempts[site] * cost * if can_wait { 8 } else { 1 };
-            if best.is_none_or(|(least, _)| effort < least) {
-                best = Some((effort, site));
-            }
-        }
-        let (_, site) = best?;
-        self.attempts[site] += 1;
-        Some(site)
-    }
-
-    fn attempt(&mut self, site: usize, style: &Style) {
-        let Explorer { player, archive } = &mut self.explorer;
-        let records: Vec<_> = archive.records_of(site).collect();
-        let Some(record) = pick(&mut player.rng, &records).map(|&record| record.clone()) else {
-            return;
+            let delay = if ways > 1 && wants_statements { 8 } else { 1 };
+            Some((attempts[site] * cost * delay, site))
         };
-        if records.len() == 1 {
-            archive.lower_bar(record.mark.goal);
-        }
-        if player.sites.words.contains_key(&site) {
-            self.explorer.try_words(&record, style);
-        } else if player.rng.random() {
-            self.explorer.solve(&record, style);
-        } else {
-            self.explorer.vary(&record.moment, style);
-        }
+        let samples = (0..64.min(sites.count() * 2)).map(|_| below(rng, sites.count()));
+        let (_, site) = samples.filter_map(effort).min_by_key(|it| it.0)?;
+        attempts[site] += 1;
+        pick(rng, &Vec::from_iter(archive.records_of(site))).map(|&it| it.clone())
     }
 
     /// The failure that stands in the way, if no game has reached an end and most have failed.
     fn dead_end(&self) -> Option<Failure> {
-        let Explorer { player, archive } = &self.explorer;
-        let is_never_passed = |&(&at, (failure, _)): &(&usize, &(Failure, usize))| {
-            failure.replies.is_empty() || archive.runs.get(at) == Some(&0)
-        };
-        let walls = || player.failures.iter().filter(is_never_passed).map(|w| w.1);
-        let stopped: usize = walls().map(|(_, games)| games).sum();
-        if player.has_finished || stopped * 3 < player.games {
-            return None;
-        }
-        let (failure, _) = walls().max_by_key(|(_, games)| games)?;
-        Some(failure.clone())
+        let mut walls = Vec::from_iter(&self.player.failures);
+        walls.retain(|(at, it)| it.0.replies.is_empty() || self.archive.runs.get(**at) == Some(&0));
+        let stopped: usize = walls.iter().map(|(_, (_, games))| games).sum();
+        let (_, (failure, _)) = walls.iter().max_by_key(|(_, (_, games))| games)?;
+        (!self.player.has_finished && stopped * 3 >= self.player.games).then(|| failure.clone())
     }
 
-    fn finish(self) -> Found {
-        let Explorer {
-            mut player,
-            archive,
-        } = self.explorer;
-        let chosen = choose::choose(&archive, &player.routes);
-        let mut games = Vec::new();
+    fn finish(mut self) -> Found {
+        let player = &mut self.player;
+        let (chosen, mut games) = (choose::choose(&self.archive, &player.routes), Vec::new());
         for game in &chosen {
             let last = game.turns.len() - 1;
             games.push(player.play(game.script(last + 1, last), &Style::fair(TAIL_TURNS)));
@@ -285,7 +201,7 @@ impl Search<'_> {
             games.push(player.play(Script::default(), &Style::fair(LONG_PLAY_TURNS)));
         }
         let wanted = choose::ENOUGH_PLAYS.saturating_sub(games.len());
-        games.extend(moves::fresh_games(&mut player, wanted));
+        games.extend(moves::fresh_games(player, wanted));
         if player.has_screen {
             games.extend(choose::beginnings(&chosen, &player.routes));
         }
@@ -294,13 +210,13 @@ impl Search<'_> {
         let (endless, mut failures): (Vec<_>, Vec<_>) = all.partition(|f| f.message == ENDLESS);
         failures.dedup_by_key(|failure| failure.line);
         failures.extend(endless.into_iter().min_by_key(|f| f.replies.len()));
-        games.extend(moves::games_with_fractions(&mut player, &archive));
+        games.extend(moves::games_with_fractions(player, &self.archive));
         games.sort_by_key(|game| game.turns.len());
 
         let mut plays = Vec::new();
         for game in games {
             let play = Play {
-                arguments: vec![player.program().listing.source.name.clone()],
+                arguments: vec![player.code.program.listing.source.name.clone()],
                 keep_case: false,
                 replies: game.replies(),
                 numbers: game.numbers,
@@ -309,6 +225,6 @@ impl Search<'_> {
                 plays.push(play);
             }
         }
-        Found { plays, failures }
+        (plays, failures)
     }
 }

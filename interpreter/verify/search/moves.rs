@@ -1,6 +1,5 @@
 //! The ways of making a new game from an old one.
 
-use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::rc::Rc;
 
@@ -10,13 +9,15 @@ use super::archive::{Archive, Record};
 use super::game::{Game, Moment, Script};
 use super::goals::near_misses;
 use super::player::{Player, Style};
-use super::replies::{LARGEST, is_key, plain_text, scaled};
+use super::replies::{LARGEST, is_key, plain_text};
 use crate::play::Reply;
-use crate::random::{Bias, Generator, LEVELS, below, draw, number_of, one_of, pick};
+use crate::random::{Generator, LEVELS, below, draw, number_of, one_of, pick};
 
-pub struct Explorer<'a> {
+pub struct Search<'a> {
     pub player: Player<'a>,
     pub archive: Archive,
+    /// For each comparison, how often it has been attempted.
+    pub attempts: Vec<usize>,
 }
 
 /// A number in a game that can be turned up or down.
@@ -28,7 +29,7 @@ enum Parameter {
     Number(usize),
 }
 
-impl Explorer<'_> {
+impl Search<'_> {
     pub fn play(&mut self, script: Script, style: &Style) -> Rc<Game> {
         let first_new = script.kept.len();
         let game = Rc::new(self.player.play(script, style));
@@ -37,17 +38,12 @@ impl Explorer<'_> {
     }
 
     /// Plays a game again, with a change at or before the moment.
-    pub fn vary(&mut self, Moment { game, turn }: &Moment, style: &Style) {
+    pub fn vary(&mut self, (game, turn): &Moment, style: &Style) {
         let rng = &mut self.player.rng;
-        if rng.random_bool(0.25) && game.turns[*turn].drawn > 0 {
-            let script = with_biased_run(game, *turn, rng);
-            self.play(script, style);
-            return;
-        }
         let changed = turn_before(*turn, rng);
         let drawn = game.drawn_before(changed)..game.turns[changed].drawn;
         let mut script = game.script(changed, *turn);
-        match rng.random_range(0..11) {
+        match rng.random_range(0..8) {
             // Go on from that turn in another way.
             0 => script = game.script(changed + 1, changed),
             // Another reply, and then anything.
@@ -58,22 +54,11 @@ impl Explorer<'_> {
             // Another reply or none, and then the same ones.
             2 if changed > 0 && rng.random_bool(0.4) => _ = script.replies.remove(0),
             2 | 3 if changed > 0 => script.replies[0].1 = None,
-            // That reply or a larger or smaller one, each time that its question comes again.
-            7 | 8 if changed > 0 => repeat_reply(&mut script, rng),
-            // Without the replies after which the same question was asked again.
-            10 if changed > 0 => {
-                script.replies.reverse();
-                script.replies.dedup_by_key(|reply| reply.0);
-                script.replies.reverse();
-            }
             // The same replies, with other random numbers in that turn.
-            4 | 5 | 9 if !drawn.is_empty() => {
+            4..7 if !drawn.is_empty() => {
                 for _ in 0..one_of(rng, [1, 1, 2, 4]) {
                     let at = drawn.start + below(rng, drawn.len());
                     script.numbers[at] = draw(style.bias, &script.numbers[..at], rng);
-                    if rng.random_bool(0.3) {
-                        repeat_number(&mut script, game, changed, at);
-                    }
                 }
             }
             // The same replies, with other random numbers from there on.
@@ -87,8 +72,8 @@ impl Explorer<'_> {
 
     /// Gives a word that a comparison expects, and its near misses, in place of a reply.
     pub fn try_words(&mut self, record: &Record, style: &Style) {
-        let (Moment { game, turn }, rng) = (&record.moment, &mut self.player.rng);
-        let words = &self.player.sites.words[&record.mark.goal.site];
+        let ((game, turn), rng) = (&record.moment, &mut self.player.rng);
+        let words = &self.player.sites.words[&record.mark.site];
         let misses = pick(rng, words).map_or(Vec::new(), |word| near_misses(word));
         let old = &game.turns[*turn];
         let mut values: Vec<&str> = old.reply.text().split(',').collect();
@@ -115,7 +100,7 @@ impl Explorer<'_> {
     /// and then tries the numbers on each side of that one.
     pub fn solve(&mut self, record: &Record, style: &Style) {
         const STEPS: usize = 5;
-        let (Moment { game, turn }, rng) = (&record.moment, &mut self.player.rng);
+        let ((game, turn), rng) = (&record.moment, &mut self.player.rng);
         let changed = turn_before(*turn, rng);
         let Some((parameter, start)) = choose_parameter(game, changed, rng) else {
             return;
@@ -160,9 +145,8 @@ pub fn fresh_games(player: &mut Player, count: usize) -> Vec<Game> {
     }
     // With no reply to tell them apart, the long plays are enough.
     games.retain(|game| game.turns.len() > 1);
-    games.sort_by_key(|game| Reverse(game.turns.len()));
-    games.truncate(count);
-    games
+    games.sort_by_key(|game| game.turns.len());
+    games.split_off(games.len().saturating_sub(count))
 }
 
 /// Games with a fraction in one reply, if those reach a part of the listing that whole numbers do
@@ -173,26 +157,21 @@ pub fn games_with_fractions(player: &mut Player, archive: &Archive) -> Vec<Game>
     const LEAST_STATEMENTS: usize = 3;
     let (olds, limit) = (archive.games(), player.work() + MOST_WORK);
     let (mut games, mut found) = (Vec::new(), HashSet::new());
-    for _ in 0..200 {
-        let Some(old) = pick(&mut player.rng, &olds) else {
-            break;
-        };
+    for _ in (0..200).filter(|_| !olds.is_empty()) {
+        let old = &olds[below(&mut player.rng, olds.len())];
         let turn = below(&mut player.rng, old.turns.len());
-        let Ok(whole) = old.turns[turn].reply.text().parse::<u16>() else {
+        let (Reply::Line(line), true) = (&old.turns[turn].reply, player.work() < limit) else {
             continue;
         };
-        if player.work() > limit || matches!(old.turns[turn].reply, Reply::Key(_)) {
+        let Ok(whole) = line.parse::<u16>() else {
             continue;
-        }
+        };
         let mut script = old.script(turn, old.turns.len() - 1);
         let cents = 1 + below(&mut player.rng, 99);
         script.replies[0].1 = Some(Reply::Line(format!("{whole}.{cents:02}")));
         let game = player.play(script, &Style::fair(0));
         let before = found.len();
-        let statements = game
-            .turns
-            .iter()
-            .flat_map(|turn| &player.routes[turn.route]);
+        let statements = game.turns.iter().flat_map(|it| &player.routes[it.route]);
         found.extend(statements.copied().filter(|&at| archive.runs[at] == 0));
         if found.len() > before {
             games.push(game);
@@ -202,37 +181,6 @@ pub fn games_with_fractions(player: &mut Player, archive: &Archive) -> Vec<Game>
         games.clear();
     }
     games
-}
-
-fn repeat_reply(script: &mut Script, rng: &mut Generator) {
-    let (asker, first) = script.replies[0].clone();
-    let (factor, is_same) = (one_of(rng, [0.5, 0.9, 1.0, 1.05, 1.2, 2.0]), rng.random());
-    for (_, reply) in script.replies.iter_mut().filter(|reply| reply.0 == asker) {
-        let model = if is_same { &first } else { &*reply };
-        *reply = model.as_ref().map(|model| scaled(model, factor));
-    }
-}
-
-/// A game up to turn `last`, in which one kind of draw is very high or very low from some turn on.
-fn with_biased_run(game: &Game, last: usize, rng: &mut Generator) -> Script {
-    let at = below(rng, game.turns[last].drawn);
-    let first = game.turns.partition_point(|turn| turn.drawn <= at);
-    let mut script = game.script(first, last);
-    script.numbers[at] = draw(Bias::Extreme, &[], rng);
-    repeat_number(&mut script, game, first, at);
-    script
-}
-
-/// Puts number `at`, which `turn` draws, in the same place in each later turn like that one.
-fn repeat_number(script: &mut Script, game: &Game, turn: usize, at: usize) {
-    let place = at - game.drawn_before(turn);
-    for later in turn + 1..game.turns.len() {
-        let to = game.drawn_before(later) + place;
-        let is_alike = game.turns[later].asker == game.turns[turn].asker;
-        if is_alike && to < game.turns[later].drawn.min(script.numbers.len()) {
-            script.numbers[to] = script.numbers[at];
-        }
-    }
 }
 
 /// `turn` or an earlier one. The nearer, the likelier.
@@ -279,12 +227,13 @@ fn set_parameter(script: &mut Script, parameter: Parameter, setting: f64) {
 
 /// The gap at the record's comparison, in the turn of `game` that is nearest to the record's own.
 fn gap_near(game: &Game, record: &Record) -> Option<f64> {
-    let turn = record.moment.turn;
+    let turn = record.moment.1;
     let nearby = [turn, turn + 1, turn.saturating_sub(1), turn + 2];
     nearby.into_iter().find_map(|turn| {
         let marks = game.turns.get(turn)?.marks.iter();
-        let own = marks.filter(|mark| mark.goal.site == record.mark.goal.site);
-        own.map(|mark| mark.gap)
-            .min_by(|a, b| a.abs().total_cmp(&b.abs()))
+        let gaps = marks
+            .filter(|it| it.site == record.mark.site)
+            .map(|it| it.gap);
+        gaps.min_by(|a, b| a.abs().total_cmp(&b.abs()))
     })
 }

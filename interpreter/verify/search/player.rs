@@ -3,21 +3,17 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use language::diagnostic::Diagnostic;
-use language::resolve::Program;
 use rand::RngExt;
+use vm::Settings;
 use vm::compile::code::Code;
-use vm::event::{Answer, Effect, Ending, Event, Request};
-use vm::{Machine, Settings};
+use vm::event::{Answer, Event, Request};
 
 use super::game::{Game, Script, Turn};
 use super::goals::Sites;
-use super::replies::{Question, ReplyGenerator, Source, scaled};
-use crate::failure::Failure;
-use crate::outside::Outside;
-use crate::play::Reply;
+use super::replies::{ReplyGenerator, Source, any_key};
+use crate::play::{Failure, Reply};
 use crate::random::{Bias, Generator, draw, one_of, pick};
-use crate::transcript::running_statement;
+use crate::session::{Session, Stop};
 
 // Work is the VM's own count: about one for each instruction, and more for strings and arrays.
 /// A turn that takes more than this is taken to be endless.
@@ -71,7 +67,7 @@ impl Style {
 }
 
 pub struct Player<'a> {
-    code: &'a Rc<Code>,
+    pub code: &'a Rc<Code>,
     pub replies: ReplyGenerator<'a>,
     pub rng: Generator,
     pub sites: Sites,
@@ -89,28 +85,13 @@ pub struct Player<'a> {
     work: u64,
 }
 
-/// A game in progress.
-struct Session {
-    machine: Box<dyn Machine>,
-    outside: Outside,
-    game: Game,
-    printed: String,
-}
-
-enum Stop {
-    Asking(Request),
-    Finished,
-    Failed(Diagnostic),
-    Endless,
-}
-
 impl<'a> Player<'a> {
     pub fn new(code: &'a Rc<Code>, rng: Generator) -> Self {
         Self {
             code,
             replies: ReplyGenerator::new(&code.program),
             rng,
-            sites: Sites::default(),
+            sites: Sites::new(&code.program),
             routes: Vec::new(),
             route_index: HashMap::new(),
             remembered: HashMap::new(),
@@ -119,19 +100,6 @@ impl<'a> Player<'a> {
             has_finished: false,
             has_screen: false,
             work: 0,
-        }
-    }
-
-    pub fn program(&self) -> &'a Program {
-        &self.code.program
-    }
-
-    /// Adds a reply that has hit the edge of a comparison, since the most that a game allows is
-    /// often its best move.
-    pub fn remember(&mut self, turn: &Turn) {
-        let memories = self.remembered.entry(turn.asker).or_default();
-        if !memories.contains(&turn.reply) {
-            memories.push(turn.reply.clone());
         }
     }
 
@@ -145,217 +113,133 @@ impl<'a> Player<'a> {
             arguments: vec![self.code.program.listing.source.name.clone()],
             ..Settings::default()
         };
-        let mut session = Session {
-            machine: vm::new(Rc::clone(self.code), settings),
-            outside: Outside::default(),
-            game: Game {
-                turns: Vec::new(),
-                numbers: script.numbers,
-            },
-            printed: String::new(),
+        let mut session = Session::new(self.code, settings);
+        let mut game = Game {
+            turns: Vec::new(),
+            numbers: script.numbers,
         };
         let most_turns = script.kept.len().max(1) + script.replies.len() + style.turns;
-        let (mut pending, mut last_turns) = (&script.replies[..], BTreeMap::new());
+        let (mut pending, mut last_replies) = (&script.replies[..], HashMap::new());
         let (mut asker, mut reply) = (usize::MAX, Reply::Line(String::new()));
         loop {
-            let kept = script.kept.get(session.game.turns.len());
+            let kept = script.kept.get(game.turns.len());
             let heard = kept.is_none().then(|| reply.text().chars().collect());
-            let stop = self.run_turn(&mut session, heard, style.bias);
-            if !self.end_turn(&mut session, &stop, kept, asker, reply) {
+            let stop = self.run_turn(&mut session, &mut game.numbers, heard, style.bias);
+            let marks = self.sites.end_turn();
+            // A port need not go wrong where the listing does, so such a turn is left out.
+            if self.has_failed(&session, &stop, &game, &reply) && !game.turns.is_empty() {
                 break;
             }
-            let Stop::Asking(request) = stop else { break };
-            let machine = &mut *session.machine;
-            let is_long = machine.devices().work > PLAY_WORK || session.printed.len() > PLAY_BYTES;
-            if is_long || session.game.turns.len() >= most_turns {
+            let devices = session.machine.devices();
+            game.turns.push(kept.cloned().unwrap_or_else(|| {
+                let route = self.note_route(&devices.reached, asker, &reply);
+                let drawn = devices.random.taken();
+                Rc::new(Turn {
+                    asker,
+                    reply,
+                    route,
+                    marks,
+                    drawn,
+                })
+            }));
+            self.work += 20 + devices.reached.len() as u64 / 128;
+            devices.reached.fill(false);
+            let is_long = devices.work > PLAY_WORK || session.printed.len() > PLAY_BYTES;
+            let (Stop::Asking(request), false) = (stop, is_long || game.turns.len() >= most_turns)
+            else {
                 break;
-            }
-
-            asker = running_statement(machine);
-            reply = if let Some(kept) = script.kept.get(session.game.turns.len()) {
-                kept.reply.clone()
-            } else if let Some(smaller) = self.second_try(&session.game, pending, asker) {
-                smaller
-            } else if let Some(scripted) = take_reply(&mut pending, asker) {
-                scripted
-            } else {
-                let mut question = Question {
-                    statement: asker,
-                    wants_key: matches!(request, Request::Key(_)),
-                    printed: &session.printed,
-                    machine,
-                };
-                let mut previous = last_turns
-                    .get(&asker)
-                    .map(|&turn: &usize| &session.game.turns[turn].reply);
-                // A reply after which the same question came again may have been refused.
-                if last_turns.get(&asker) == Some(&(session.game.turns.len() - 1))
-                    && style.repetition == 1.0
-                {
-                    previous = None;
-                }
-                self.improvise(&mut question, previous, style)
             };
-            last_turns.insert(asker, session.game.turns.len());
+
+            asker = session.statement();
+            let kept = script.kept.get(game.turns.len()).map(|it| it.reply.clone());
+            reply = kept
+                .or_else(|| take_reply(&mut pending, asker))
+                .unwrap_or_else(|| {
+                    self.improvise(&mut session, &request, last_replies.get(&asker), style)
+                });
+            last_replies.insert(asker, reply.clone());
             let text = reply.text().to_string();
             session.machine.devices().answer = match request {
-                Request::Key(limit) => session.outside.clock.wait_for(Some(text), limit).ok(),
+                Request::Key(limit) => session.clock.wait_for(Some(text), limit).ok(),
                 _ => Some(Answer::Line(text)),
             };
         }
 
-        let mut game = session.game;
+        let devices = session.machine.devices();
         self.games += 1;
-        self.has_screen |= session.machine.devices().screen.is_some();
-        self.work += START_COST + self.code.ops.len() as u64 + session.machine.devices().work;
+        self.has_screen |= devices.screen.is_some();
+        self.work += START_COST + self.code.ops.len() as u64 + devices.work;
         self.work += (session.printed.len() / 2 + game.numbers.len()) as u64;
         game.numbers.truncate(game.drawn_before(game.turns.len()));
         game
     }
 
-    /// If an amount has been refused where the script went on, it has most likely become too much.
-    fn second_try(
-        &mut self,
-        game: &Game,
-        pending: &[(usize, Option<Reply>)],
-        asker: usize,
-    ) -> Option<Reply> {
-        let last = game.turns.last()?;
-        if last.asker != asker || pending.first()?.0 == asker {
-            return None;
-        }
-        let is_amount = last
-            .reply
-            .text()
-            .parse::<u32>()
-            .is_ok_and(|amount| amount > 10);
-        is_amount.then(|| scaled(&last.reply, one_of(&mut self.rng, [0.95, 0.8, 0.5])))
-    }
-
     fn improvise(
         &mut self,
-        question: &mut Question,
+        session: &mut Session,
+        request: &Request,
         previous: Option<&Reply>,
         style: &Style,
     ) -> Reply {
-        let rng = &mut self.rng;
-        if let Some(previous) = previous
-            && rng.random_bool(style.repetition)
-        {
-            return previous.clone();
+        let (rng, memories) = (&mut self.rng, self.remembered.get(&session.statement()));
+        let previous = previous.filter(|_| rng.random_bool(style.repetition));
+        let memories = memories.filter(|_| rng.random_bool(style.memory));
+        match previous.or_else(|| pick(rng, memories?)) {
+            Some(old) => old.clone(),
+            None if matches!(request, Request::Key(_)) => Reply::Key(any_key(rng)),
+            None => Reply::Line(self.replies.line(session, &style.sources, rng)),
         }
-        if let Some(memories) = self.remembered.get(&question.statement)
-            && rng.random_bool(style.memory)
-            && let Some(memory) = pick(rng, memories)
-        {
-            return memory.clone();
-        }
-        self.replies.reply(question, &style.sources, rng)
     }
 
     /// Runs until the program wants a reply, dealing it random numbers as it needs them. Its
     /// comparisons are noted if `reply` is given.
-    fn run_turn(&mut self, session: &mut Session, reply: Option<Vec<char>>, bias: Bias) -> Stop {
-        const DEALT: usize = 64;
-        let (machine, numbers) = (&mut *session.machine, &mut session.game.numbers);
-        let most_work = machine.devices().work + TURN_WORK;
-        let most_bytes = session.printed.len() + PLAY_BYTES;
-        while machine.devices().work < most_work && session.printed.len() < most_bytes {
-            let event = machine.run(2_000);
-            let devices = machine.devices();
-            if session.outside.files.keep(devices, &event).is_err() {
-                break;
-            }
-            session.printed += &devices.printer.text;
-            devices.printer.text.clear();
-            if let Some(reply) = &reply {
-                for comparison in &devices.comparisons {
-                    self.sites.note(comparison, reply);
-                }
-            }
-            self.work += 4 + 2 * devices.comparisons.len() as u64;
-            devices.comparisons.clear();
-            match event {
-                Event::Ask(request) => match session.outside.answer(&request) {
-                    Some(answer) => devices.answer = Some(answer),
-                    None => return Stop::Asking(request),
-                },
-                Event::Effect(Effect::Sleep(seconds) | Effect::SleepUntilKey(seconds)) => {
-                    session.outside.clock.sleep(seconds)
-                }
-                Event::Ended(Ending::Failed(error)) if error.code == "out-of-numbers" => {
-                    let dealt = numbers.len();
-                    for _ in 0..DEALT.max(dealt / 4) {
-                        numbers.push(draw(bias, numbers, &mut self.rng));
-                    }
-                    devices.random.supply(&numbers[dealt..]);
-                    self.work += TURN_COST;
-                }
-                Event::Ended(Ending::Failed(error)) => return Stop::Failed(error),
-                Event::Ended(_) => return Stop::Finished,
-                _ => {}
-            }
-        }
-        Stop::Endless
-    }
-
-    /// Adds the turn to the game, and says whether it did. A port need not go wrong where the
-    /// listing does, so such a turn is left out, unless it is the opening.
-    fn end_turn(
+    fn run_turn(
         &mut self,
         session: &mut Session,
-        stop: &Stop,
-        kept: Option<&Rc<Turn>>,
-        asker: usize,
-        reply: Reply,
-    ) -> bool {
-        let marks = self.sites.end_turn();
-        let is_opening = session.game.turns.is_empty();
-        let error = match stop {
-            Stop::Failed(error) => Some(error.clone()),
-            // What a program prints before its first question can be compared, however long it is.
-            Stop::Endless if !is_opening || session.printed.is_empty() => {
-                Some(session.machine.report("endless", ENDLESS))
+        numbers: &mut Vec<f64>,
+        reply: Option<Vec<char>>,
+        bias: Bias,
+    ) -> Stop {
+        let most_work = session.machine.devices().work + TURN_WORK;
+        let deal = || {
+            let dealt = numbers.len();
+            for _ in 0..(dealt / 4).max(64) {
+                numbers.push(draw(bias, numbers, &mut self.rng));
             }
-            Stop::Asking(_) | Stop::Finished | Stop::Endless => None,
+            numbers[dealt..].to_vec()
         };
-        self.has_finished |= matches!(stop, Stop::Finished);
-        if let Some(error) = error {
-            let mut replies = session.game.replies();
-            if !is_opening {
-                replies.push(reply.clone());
+        let watch = |session: &mut Session, _: &Event| {
+            let comparisons = &mut session.machine.devices().comparisons;
+            self.work += 4 + 2 * comparisons.len() as u64;
+            if let Some(reply) = &reply {
+                comparisons.iter().for_each(|it| self.sites.note(it, reply));
             }
-            let failure = Failure::new(&self.code.program, &error, replies);
-            self.note_failure(running_statement(&*session.machine), failure);
-            if !is_opening {
-                return false;
-            }
-        }
-
-        let devices = session.machine.devices();
-        session.game.turns.push(match kept {
-            Some(kept) => Rc::clone(kept),
-            None => Rc::new(Turn {
-                route: self.note_route(&devices.reached, asker, &reply),
-                drawn: devices.random.taken(),
-                asker,
-                reply,
-                marks,
-            }),
-        });
-        self.work += 20 + devices.reached.len() as u64 / 128;
-        devices.reached.fill(false);
-        true
+            comparisons.clear();
+        };
+        session.run_turn((most_work, session.printed.len() + PLAY_BYTES), deal, watch)
     }
 
-    fn note_failure(&mut self, statement: usize, failure: Failure) {
-        self.work += START_COST;
-        let entry = self.failures.entry(statement);
+    /// Notes how a turn has stopped, if the listing went wrong in it.
+    fn has_failed(&mut self, session: &Session, stop: &Stop, game: &Game, reply: &Reply) -> bool {
+        self.has_finished |= matches!(stop, Stop::Exited(_));
+        let error = match stop {
+            Stop::Failed(error) => error,
+            // What a program prints before its first question can be compared, however long it is.
+            Stop::Cut if !game.turns.is_empty() || session.printed.is_empty() => {
+                &session.machine.report("endless", ENDLESS)
+            }
+            _ => return false,
+        };
+        let mut replies = game.replies();
+        replies.extend(game.turns.first().map(|_| reply.clone()));
+        let failure = Failure::new(&self.code.program, error, replies);
+        let entry = self.failures.entry(session.statement());
         let (shortest, count) = entry.or_insert_with(|| (failure.clone(), 0));
-        *count += 1;
         if failure.replies.len() < shortest.replies.len() {
             *shortest = failure;
         }
+        (*count, self.work) = (*count + 1, self.work + START_COST);
+        true
     }
 
     fn note_route(&mut self, reached: &[bool], asker: usize, reply: &Reply) -> usize {
@@ -363,10 +247,8 @@ impl<'a> Player<'a> {
         key.extend((0..reached.len()).filter(|&at| reached[at]));
         self.work += TURN_COST + (reached.len() / 8 + key.len()) as u64;
         *self.route_index.entry(key).or_insert_with_key(|key| {
-            self.remembered
-                .entry(asker)
-                .or_default()
-                .push(reply.clone());
+            let memories = self.remembered.entry(asker).or_default();
+            memories.push(reply.clone());
             self.routes.push(key[1..].to_vec());
             self.routes.len() - 1
         })

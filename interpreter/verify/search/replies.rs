@@ -7,14 +7,14 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use language::resolve::Program;
+use language::resolve::program::Kind;
 use play::keys::NAMED;
 use rand::RngExt;
-use vm::Machine;
 
 use crate::clues::{self, Clues, Field};
-use crate::compare::number_length;
-use crate::play::Reply;
+use crate::compare::number_at;
 use crate::random::{Generator, one_of, pick};
+use crate::session::Session;
 
 /// Numbers in replies are smaller than this. Beyond it, the width of a float would show.
 pub const LARGEST: f64 = 1e6;
@@ -44,14 +44,6 @@ impl Source {
     ];
 }
 
-/// A statement that is waiting for a line or a key.
-pub struct Question<'a> {
-    pub statement: usize,
-    pub wants_key: bool,
-    pub printed: &'a str,
-    pub machine: &'a mut dyn Machine,
-}
-
 pub struct ReplyGenerator<'a> {
     program: &'a Program,
     everything: Clues,
@@ -72,19 +64,6 @@ impl<'a> ReplyGenerator<'a> {
         }
     }
 
-    pub fn reply(
-        &mut self,
-        question: &mut Question,
-        sources: &[Source],
-        rng: &mut Generator,
-    ) -> Reply {
-        if question.wants_key {
-            Reply::Key(any_key(rng))
-        } else {
-            Reply::Line(self.line(question, sources, rng))
-        }
-    }
-
     /// Whether value `at` of the `count` in a reply to a statement may be any text.
     pub fn takes_text(&self, statement: usize, count: usize, at: usize) -> bool {
         match self.fields.get(&statement) {
@@ -96,8 +75,13 @@ impl<'a> ReplyGenerator<'a> {
         }
     }
 
-    fn line(&mut self, question: &mut Question, sources: &[Source], rng: &mut Generator) -> String {
-        let (program, at) = (self.program, question.statement);
+    pub fn line(
+        &mut self,
+        session: &mut Session,
+        sources: &[Source],
+        rng: &mut Generator,
+    ) -> String {
+        let (program, at) = (self.program, session.statement());
         let fields = self.fields.entry(at).or_insert_with(|| {
             self.work += program.statements.len() as u64;
             clues::fields(program, at).map(Rc::from)
@@ -106,75 +90,66 @@ impl<'a> ReplyGenerator<'a> {
             // MAT INPUT, which takes numbers one at a time.
             return rng.random_range(0..10).to_string();
         };
-        let pending = &fields[question.machine.devices().values_given()..];
-        let pending = if clues::takes_whole_lines(program, at) {
-            &pending[..1]
-        } else {
-            pending
-        };
+        let mut pending = &fields[session.machine.devices().values_given()..];
+        if matches!(&program.statements[at].kind, Kind::Input(input) if input.whole_line) {
+            pending = &pending[..1];
+        }
         let values = pending.iter().map(|field| {
-            // A source may have nothing to offer.
-            const TRIES: usize = 6;
-            let mut offers = (0..TRIES).filter_map(|_| {
-                let source = *pick(rng, sources)?;
-                self.value(field, source, question, rng)
-            });
-            offers
-                .find(|value| !value.is_empty() || pending.len() == 1)
-                .unwrap_or("1".into())
+            // A source may have nothing to offer, so a few are tried.
+            let mut offers =
+                (0..6).filter_map(|_| self.value(field, *pick(rng, sources)?, session, rng));
+            let value = offers.find(|value| !value.is_empty() || pending.len() == 1);
+            value.unwrap_or("1".into())
         });
         values.collect::<Vec<_>>().join(",")
     }
 
     fn value(
-        &mut self,
+        &self,
         field: &Field,
         source: Source,
-        question: &mut Question,
+        session: &Session,
         rng: &mut Generator,
     ) -> Option<String> {
         if !field.is_text
             && !self.named_fractions.is_empty()
             && rng.random_bool(0.3)
             && let Some(fraction) = pick(rng, &self.named_fractions)
-            && last_rows(question.printed).any(|row| row.contains(fraction))
+            && session
+                .printed
+                .rsplit('\n')
+                .take(10)
+                .any(|row| row.contains(fraction))
         {
             return Some(fraction.clone());
         }
         let Field { near, far, .. } = field;
-        let clues = match source {
-            Source::Anywhere => &self.everything,
-            _ if rng.random_bool(0.7) => near,
-            _ => far,
-        };
-        let source = match source {
-            Source::Anywhere => *pick(rng, &[Source::Constant, Source::Secret])?,
-            source => source,
+        let (clues, source) = match source {
+            Source::Anywhere => (
+                &self.everything,
+                one_of(rng, [Source::Constant, Source::Secret]),
+            ),
+            _ => (if rng.random_bool(0.7) { near } else { far }, source),
         };
         let found = match source {
             Source::Secret => {
-                let variable = pick(rng, &clues.variables)?;
-                clues::peek(question.machine, variable, rng.random::<u32>() as usize)
-                    .filter(|value| !value.is_empty())?
+                let (&symbol, cell) = (pick(rng, &clues.variables)?, rng.random::<u32>());
+                session.machine.peek(symbol, cell as usize)?
             }
-            Source::JustPrinted => just_printed(question.printed, field.is_text, rng)?.into(),
+            Source::JustPrinted => just_printed(&session.printed, field.is_text, rng)?.into(),
             Source::Constant if field.is_text && !clues.texts.is_empty() => {
-                let text = pick(rng, &clues.texts)?;
+                let text = pick(rng, &clues.texts)?.clone();
                 // An empty reply is odd enough to be given only where the listing looks for one.
-                if text.is_empty() {
-                    return Some(String::new());
-                } else {
-                    text.clone()
-                }
+                return plain_text(&text).or(text.is_empty().then_some(text));
             }
             Source::Constant => pick(rng, &clues.numbers)?.to_string(),
             Source::Small => {
-                let most = *pick(rng, &[2, 3, 5, 10])?;
+                let most = one_of(rng, [2, 3, 5, 10]);
                 return Some(rng.random_range(1..=most).to_string());
             }
             _ if field.is_text => arbitrary_text(rng),
             _ => {
-                let most = *pick(rng, &[10, 100, 1_000, 10_000])?;
+                let most = one_of(rng, [10, 100, 1_000, 10_000]);
                 rng.random_range(0..most).to_string()
             }
         };
@@ -200,34 +175,16 @@ fn around(number: f64, keep_fraction: bool, rng: &mut Generator) -> f64 {
     }
 }
 
-fn last_rows(printed: &str) -> impl Iterator<Item = &str> {
-    printed.rsplit('\n').take(10)
-}
-
 /// A word or number from the end of the output. The nearer the end, the likelier.
 fn just_printed<'a>(printed: &'a str, any_word: bool, rng: &mut Generator) -> Option<&'a str> {
-    let words = printed
-        .rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '.')
-        .take(400);
-    let words = words
-        .map(|word| word.trim_end_matches('.'))
-        .filter(|word| !word.is_empty());
-    let most = *pick(rng, &[3, 8, 40])?;
-    let wanted = words.filter(|word| any_word || number_length(word) == word.len());
-    pick(rng, &wanted.take(most).collect::<Vec<_>>()).copied()
+    let words = printed.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '.');
+    let words = words.take(400).map(|word| word.trim_end_matches('.'));
+    let wanted = words.filter(|word| !word.is_empty() && (any_word || number_at(word, 0) == *word));
+    let nearest = Vec::from_iter(wanted.take(one_of(rng, [3, 8, 40])));
+    pick(rng, &nearest).copied()
 }
 
-/// A reply that is one whole number, times `factor`. Any other stays as it is.
-pub fn scaled(reply: &Reply, factor: f64) -> Reply {
-    match (reply, reply.text().parse::<i32>()) {
-        (Reply::Line(_), Ok(number)) if (f64::from(number) * factor).abs() < LARGEST => {
-            Reply::Line(((f64::from(number) * factor) as i32).to_string())
-        }
-        _ => reply.clone(),
-    }
-}
-
-fn any_key(rng: &mut Generator) -> String {
+pub fn any_key(rng: &mut Generator) -> String {
     match rng.random_range(0..20) {
         0 => "\r".into(),
         1..4 => one_of(rng, ["UP", "DOWN", "LEFT", "RIGHT"]).into(),
@@ -243,19 +200,9 @@ pub fn is_key(name: &str) -> bool {
 }
 
 fn arbitrary_text(rng: &mut Generator) -> String {
-    let (first, last) = if rng.random_bool(0.7) {
-        (b'A', b'Z')
-    } else {
-        (b'0', b'9')
-    };
-    let length = if rng.random_bool(0.4) {
-        1
-    } else {
-        rng.random_range(2..=6)
-    };
-    (0..length)
-        .map(|_| char::from(rng.random_range(first..=last)))
-        .collect()
+    let (first, last) = one_of(rng, [('A', 'Z'), ('A', 'Z'), ('0', '9')]);
+    let length = one_of(rng, [1, 1, 1, 2, 3, 4, 5, 6]);
+    String::from_iter((0..length).map(|_| rng.random_range(first..=last)))
 }
 
 /// The text, unless INPUT would give a meaning to some of it.

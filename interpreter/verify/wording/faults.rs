@@ -1,14 +1,13 @@
-//! What makes a translation more than a rewording.
+//! What makes the port's words for a message more than a rewording.
 //!
 //! A port that swaps `TOO HIGH` with `TOO LOW`, or prints a table's row once too often, follows the
 //! listing under some glossary. These rules refuse such a glossary.
 
-use std::collections::HashSet;
-use std::rc::Rc;
+use std::collections::{BTreeSet, HashSet};
 
-use super::candidates::Translation;
-use super::messages::{Catalogue, Message, Part, VALUE, has_words, rows_of, spelling};
-use crate::compare::Symbol;
+use super::glossary::Entry;
+use super::messages::{Catalogue, Message};
+use super::spelling::{VALUE, has_words, is_number, rows, squeezed};
 use crate::verdict::Category;
 
 pub type Fault = (Category, &'static str);
@@ -18,234 +17,213 @@ pub const MISPLACED: Fault = (
     Category::Flow,
     "The port prints what the listing prints at other times.",
 );
+const AMBIGUOUS: Fault = (
+    Category::Flow,
+    "The port has the same words for this and for another message.",
+);
+const NO_VALUE: Fault = (
+    Category::Numbers,
+    "The port leaves out a value that the listing prints.",
+);
 pub const WRONG_NUMBER: Fault = (Category::Numbers, "A number differs.");
 
 /// A message, in the listing's words and in the port's.
-struct Entry<'a> {
+struct Translation<'a> {
     id: usize,
     message: &'a Message,
-    translation: &'a Translation,
+    /// The message's values, in the order that the port first shows them.
+    shown: Vec<usize>,
     own: Text,
     port: Text,
 }
 
 struct Text {
+    spelling: String,
     exact: String,
     /// These take any number for a value.
-    shape: String,
     rows: Vec<String>,
-    /// In order, and once each.
-    words: Vec<String>,
+    shape: String,
 }
 
 impl Text {
-    fn new(parts: &[Part], sample: &str) -> Self {
-        let mut seen = HashSet::new();
-        let words = sample
-            .split(|c: char| !c.is_alphabetic())
-            .map(str::to_lowercase);
+    fn new(spelling: String) -> Self {
         Self {
-            exact: spelling(parts),
-            shape: rows_of(parts).concat(),
-            rows: rows_of(parts),
-            words: words
-                .filter(|word| !word.is_empty() && seen.insert(word.clone()))
-                .collect(),
+            exact: squeezed(&spelling),
+            rows: rows(&spelling),
+            shape: rows(&spelling).concat(),
+            spelling,
         }
     }
 
-    fn words_shared_with(&self, other: &Self) -> Vec<&String> {
-        self.words
-            .iter()
-            .filter(|word| other.words.contains(word))
-            .collect()
+    /// In order, and once each.
+    fn words_shared_with(&self, other: &Self) -> Vec<&str> {
+        let mut theirs: HashSet<&str> = other.spelling.split_whitespace().collect();
+        let is_shared = |word: &&str| word.starts_with(char::is_alphabetic) && theirs.remove(*word);
+        self.spelling.split_whitespace().filter(is_shared).collect()
+    }
+
+    /// The numbers that `other` lacks, each with the word before it and the word after.
+    fn numbers_not_in(&self, other: &Self) -> Vec<[&str; 2]> {
+        let words = [""].into_iter().chain(self.spelling.split_whitespace());
+        let words: Vec<&str> = words.chain([""]).collect();
+        let is_lost =
+            |it| is_number(it) && other.spelling.split_whitespace().all(|word| word != it);
+        let lost = words.windows(3).filter(|three| is_lost(three[1]));
+        lost.map(|three| [three[0], three[2]]).collect()
     }
 }
 
-/// For each message, what is wrong with its translation.
-pub fn faults(
-    catalogue: &Catalogue,
-    translations: &[Option<Rc<Translation>>],
-) -> Vec<Option<Fault>> {
-    let mut entries = Vec::new();
-    for (id, (message, translation)) in catalogue.messages.iter().zip(translations).enumerate() {
-        let own = Text::new(&message.parts, &message.sample);
-        if !message.is_waived {
-            entries.extend(translation.as_deref().map(|translation| Entry {
+/// For each message, what is wrong with its entry.
+pub fn faults(catalogue: &Catalogue, entries: &[Option<Entry>]) -> Vec<Option<Fault>> {
+    let mut all = Vec::new();
+    for (id, (message, entry)) in catalogue.messages.iter().zip(entries).enumerate() {
+        if let Some(entry) = entry.as_ref().filter(|_| !message.is_waived) {
+            let (mut shown, mut seen) = (
+                Vec::from_iter(entry.sources.iter().flatten().copied()),
+                HashSet::new(),
+            );
+            shown.retain(|&value| value < message.values && seen.insert(value));
+            let [own, port] = [message.spelling.clone(), entry.spelling()].map(Text::new);
+            all.push(Translation {
                 id,
                 message,
-                translation,
+                shown,
                 own,
-                port: Text::new(&translation.parts, &translation.sample),
-            }));
+                port,
+            });
         }
     }
-    let mut faults = vec![None; translations.len()];
-    for entry in &entries {
-        let others = || {
-            entries
-                .iter()
-                .filter(|other| other.id != entry.id && !other.own.exact.is_empty())
+    let mut faults = vec![None; entries.len()];
+    for it in &all {
+        let (own, port) = (&it.own, &it.port);
+        // Of two that have the same words, the blame goes to the one that they are less like.
+        let kept = |it: &Translation| it.port.words_shared_with(&it.own).len();
+        let is_rival = |other: &&Translation| {
+            let yields = other.port.exact == port.exact && kept(other) < kept(it);
+            other.id != it.id && !other.own.exact.is_empty() && !yields
         };
-        faults[entry.id] = if entry.port.exact.is_empty() {
-            entry.translation.is_incomplete.then_some(LEFT_OUT)
-        } else if entry.port.exact == entry.own.exact {
-            is_reordered(entry).then_some(WRONG_NUMBER)
-        } else if entry.translation.is_foreign
-            || others().any(|other| takes_in(entry, other) || are_swapped(entry, other))
+        let others = || all.iter().filter(is_rival);
+        let is_foreign = |row: &String| catalogue.rows.contains(row) && !own.shape.contains(row);
+        // Bare values are told apart by what comes before them.
+        let is_twin = |other: &Translation| {
+            let is_confusing = has_words(&port.exact) || it.is_alternative_to(other);
+            other.port.exact == port.exact && other.own.exact != own.exact && is_confusing
+        };
+        faults[it.id] = if port.exact.is_empty() {
+            (!it.message.is_optional || it.message.values > 0).then_some(LEFT_OUT)
+        } else if port.exact == own.exact {
+            it.is_reordered().then_some(WRONG_NUMBER)
+        } else if port.rows.iter().any(is_foreign)
+            || others().any(|other| it.takes_in(other) || it.is_swapped_with(other))
         {
             Some(MISPLACED)
-        } else if others()
-            .any(|other| other.port.exact == entry.port.exact && other.own.exact != entry.own.exact)
-        {
-            (!entry.own.exact.is_empty()).then_some((
-                Category::Flow,
-                "The port has the same words for this and for another message.",
-            ))
-        } else if entry.translation.is_incomplete {
-            Some((
-                Category::Numbers,
-                "The port leaves out a value that the listing prints.",
-            ))
+        } else if !own.exact.is_empty() && others().any(is_twin) {
+            Some(AMBIGUOUS)
+        } else if it.shown.len() < it.message.values {
+            Some(NO_VALUE)
         } else {
-            (is_reordered(entry) || changes_number(entry)).then_some(WRONG_NUMBER)
+            (it.is_reordered() || it.changes_number()).then_some(WRONG_NUMBER)
         };
+    }
+    for id in hidden_omissions(&all) {
+        faults[id] = Some(LEFT_OUT);
     }
     faults
 }
 
-/// The messages that the port leaves out, though the glossary has words for them. If it omits the
-/// NO of `NO, GUESS` but has the YES of `YES, GUESS`, then NO can be taken for `Guess`, YES for
-/// `Yes, guess` and GUESS for nothing. What shows this is that all the alternatives have those words too.
-pub fn hidden_omissions(
-    catalogue: &Catalogue,
-    translations: &[Option<Rc<Translation>>],
-) -> Vec<usize> {
-    let messages = &catalogue.messages;
-    let is_hidden = |&id: &usize| {
-        let (message, Some(own)) = (&messages[id], &translations[id]) else {
-            return false;
-        };
-        let words = spelling(&own.parts);
-        let is_in_all = |rivals: Vec<usize>, has: fn(&str, &str) -> bool| {
-            let has_too = |&rival: &usize| {
-                translations[rival].as_ref().is_some_and(|other| {
-                    // `Correct` is not left out for being a part of `Incorrect`.
-                    let is_apart = !own.ends_row
-                        || other
-                            .parts
-                            .split(|part| matches!(part, Part::Break))
-                            .count()
-                            > 1;
-                    let (theirs, listings) =
-                        (spelling(&other.parts), spelling(&messages[rival].parts));
-                    is_apart
-                        && has(&theirs, &words)
-                        && (theirs != words || messages[rival].is_optional)
-                        && !has(&listings, &spelling(&message.parts))
-                })
+/// If the port omits the NO of `NO, GUESS` but has the YES of `YES, GUESS`, then GUESS can be taken
+/// for nothing, YES for `Yes, guess` and NO for `Guess`. So this looks for a message that seems to be
+/// omitted, and a neighbour whose words all of its other neighbours on that side have too.
+fn hidden_omissions(all: &[Translation]) -> Vec<usize> {
+    let mut hidden = Vec::new();
+    let mut look = |side: &BTreeSet<usize>, has: fn(&str, &str) -> bool| {
+        let rivals = Vec::from_iter(all.iter().filter(|it| side.contains(&it.id)));
+        for it in rivals
+            .iter()
+            .filter(|it| rivals.len() > 1 && !it.message.is_optional)
+        {
+            let is_in = |text: for<'t> fn(&'t Translation) -> &'t Text| {
+                let words = |it| text(it).spelling.replace('\n', " ") + " ";
+                rivals.iter().all(|rival| has(&words(rival), &words(it)))
             };
-            let rivals: Vec<_> = rivals.into_iter().filter(|&rival| rival != id).collect();
-            !rivals.is_empty() && rivals.iter().all(has_too)
-        };
-        let rejoin = message
-            .after
-            .iter()
-            .flat_map(|&next| messages[next].before.iter().copied());
-        let fork = message
-            .before
-            .iter()
-            .flat_map(|&last| messages[last].after.iter().copied());
-        !message.is_optional
-            && !words.is_empty()
-            && (is_in_all(rejoin.collect(), |a, b| a.ends_with(b))
-                || is_in_all(fork.collect(), |a, b| a.starts_with(b)))
+            hidden.extend((is_in(|it| &it.port) && !is_in(|it| &it.own)).then_some(it.id));
+        }
     };
-    (0..messages.len()).filter(is_hidden).collect()
-}
-
-/// Whether the port prints the other message as a part of this one, and the listing does not.
-fn takes_in(entry: &Entry, other: &Entry) -> bool {
-    let (whole, part) = (&entry.port, &other.port.shape);
-    if part.is_empty() {
-        return false;
-    }
-    // A loop that runs too often prints its body once more, next to what comes before or after.
-    let (own, loop_body) = (entry.message, other.message);
-    let follows = own.before.contains(&other.id) || !own.before.is_disjoint(&loop_body.before);
-    let runs_on =
-        follows && whole.shape.starts_with(part) && !entry.own.shape.starts_with(&other.own.shape)
-            || own.after.contains(&other.id)
-                && whole.shape.ends_with(part)
-                && !entry.own.shape.ends_with(&other.own.shape);
-    let has_rows = whole.rows.len() > other.port.rows.len()
-        && whole
-            .rows
-            .windows(other.port.rows.len())
-            .any(|rows| rows == other.port.rows);
-    let is_added = (has_rows || entry.own.shape.is_empty() && whole.shape == *part)
-        && !entry.own.shape.contains(&other.own.shape);
-    loop_body.repeats && runs_on
-        || is_added && (has_words(part) || part.contains(VALUE)) && !(loop_body.asks && own.asks)
-}
-
-/// Whether two alternatives each have more of the other's words than of their own.
-fn are_swapped(a: &Entry, b: &Entry) -> bool {
-    let is_nearer = |a: &Entry, b: &Entry| {
-        a.port.words_shared_with(&b.own).len() > a.port.words_shared_with(&a.own).len()
-    };
-    !a.message.before.is_disjoint(&b.message.before) && is_nearer(a, b) && is_nearer(b, a)
-}
-
-/// Whether the values have changed places, and the words have not.
-fn is_reordered(entry: &Entry) -> bool {
-    let mut seen = HashSet::new();
-    let values = entry
-        .translation
-        .parts
+    for omitted in all
         .iter()
-        .filter_map(|part| match part {
-            Part::Value(value @ 1..) if seen.insert(value) => Some(value),
-            _ => None,
-        });
-    let (own, port) = (
-        entry.own.words_shared_with(&entry.port),
-        entry.port.words_shared_with(&entry.own),
-    );
-    !values.is_sorted() && own == port && own.len() >= entry.own.words.len().min(2)
+        .filter(|it| it.port.exact.is_empty() && !it.own.exact.is_empty())
+    {
+        look(&omitted.message.before, |a, b| a.ends_with(b));
+        look(&omitted.message.after, |a, b| a.starts_with(b));
+    }
+    hidden
 }
 
-/// Whether a number in the fixed words has become another. An opening may be replaced whole, so
-/// there the two must also stand beside the same letters.
-fn changes_number(entry: &Entry) -> bool {
-    let only_in = |parts: &[Part], others: &[Part]| -> Vec<[String; 2]> {
-        let is_lost = |&at: &usize| {
-            number(&parts[at]).is_some()
-                && others
-                    .iter()
-                    .all(|other| number(other) != number(&parts[at]))
-        };
-        let sides = |at: usize| {
-            [at.saturating_sub(3)..at, at + 1..parts.len().min(at + 4)]
-                .map(|side| spelling(&parts[side]))
-        };
-        (0..parts.len()).filter(is_lost).map(sides).collect()
-    };
-    let (own, port) = (&entry.message.parts, &entry.translation.parts);
-    let (lost, gained) = (only_in(own, port), only_in(port, own));
-    let is_alike = |a: &[String; 2], b: &[String; 2]| {
-        a == b || a.iter().zip(b).any(|(a, b)| a == b && !a.is_empty())
-    };
-    lost.iter().any(|a| {
-        gained
-            .iter()
-            .any(|b| !entry.message.opens || is_alike(a, b))
-    })
-}
+impl Translation<'_> {
+    fn is_alternative_to(&self, other: &Self) -> bool {
+        !self.message.before.is_disjoint(&other.message.before)
+    }
 
-fn number(part: &Part) -> Option<f64> {
-    match part {
-        Part::Fixed(Symbol::Number(number)) => Some(*number),
-        _ => None,
+    /// Whether the port prints the other message as a part of this one, and the listing does not.
+    fn takes_in(&self, other: &Self) -> bool {
+        let (whole, part) = (&self.port, &other.port);
+        if part.shape.is_empty() {
+            return false;
+        }
+        // A loop that runs too often prints its body once more, next to what comes before or after.
+        let (own, body) = (self.message, other.message);
+        let is_new = |has: fn(&str, &str) -> bool| {
+            body.repeats
+                && has(&whole.shape, &part.shape)
+                && !has(&self.own.shape, &other.own.shape)
+        };
+        let follows = own.before.contains(&other.id) || self.is_alternative_to(other);
+        let runs_on = follows && is_new(|a, b| a.starts_with(b))
+            || own.after.contains(&other.id) && is_new(|a, b| a.ends_with(b));
+        // With no other rows, it is only a twin.
+        let is_longer = whole.rows.len() > part.rows.len() || self.own.shape.is_empty();
+        let has_rows = is_longer
+            && whole
+                .rows
+                .windows(part.rows.len())
+                .any(|it| it == part.rows);
+        let has_meaning = has_words(&part.shape) || part.shape.contains(VALUE);
+        runs_on
+            || has_rows
+                && has_meaning
+                && !self.own.shape.contains(&other.own.shape)
+                && !(own.asks && body.asks)
+    }
+
+    /// Whether two alternatives each have more of the other's words than of their own.
+    fn is_swapped_with(&self, other: &Self) -> bool {
+        let is_nearer = |a: &Self, b: &Self| {
+            a.port.words_shared_with(&b.own).len() > a.port.words_shared_with(&a.own).len()
+        };
+        self.is_alternative_to(other) && is_nearer(self, other) && is_nearer(other, self)
+    }
+
+    /// Whether the values have changed places, and the words have not.
+    fn is_reordered(&self) -> bool {
+        let (own, port) = (&self.own, &self.port);
+        let (kept, all) = (own.words_shared_with(port), own.words_shared_with(own));
+        !self.shown.is_sorted()
+            && kept == port.words_shared_with(own)
+            && kept.len() >= all.len().min(2)
+    }
+
+    /// Whether a number in the fixed words has become another. An opening may be replaced whole, so
+    /// there the two must also stand beside the same word.
+    fn changes_number(&self) -> bool {
+        let (lost, gained) = (
+            self.own.numbers_not_in(&self.port),
+            self.port.numbers_not_in(&self.own),
+        );
+        let are_alike = |a: &[&str; 2], b: &[&str; 2]| {
+            !self.message.before.is_empty()
+                || a == b
+                || (0..2).any(|at| a[at] == b[at] && !a[at].is_empty())
+        };
+        lost.iter().any(|a| gained.iter().any(|b| are_alike(a, b)))
     }
 }

@@ -5,115 +5,114 @@ use std::collections::{HashMap, HashSet};
 use language::resolve::Program;
 use language::resolve::program::{Expr, ExprKind, Kind, PrintItem};
 
-use crate::compare::{text_of, tokens};
+use crate::compare::PICTURE_MARKS;
 
 pub struct Literals {
-    /// For each statement, the strings in it, and whether all that it prints is constant.
-    statements: Vec<(Vec<String>, bool)>,
-    /// For each statement, whether it draws a rule, as in `FOR I=1 TO 70:PRINT "*";:NEXT`.
-    pub is_rule: Vec<bool>,
+    pub statements: Vec<Printer>,
+    /// A loop prints marks that would otherwise be taken for punctuation.
+    pub has_picture: bool,
     /// Each word in any string or datum, in lower case.
     words: HashSet<String>,
+}
+
+#[derive(Default)]
+pub struct Printer {
+    pub strings: Vec<String>,
+    /// It prints the same each time.
+    is_constant: bool,
+    /// It draws a rule, as in `FOR I=1 TO 70:PRINT "*";:NEXT`, whose length is only wording.
+    pub is_rule: bool,
 }
 
 impl Literals {
     pub fn new(program: &Program) -> Self {
         let mut texts: Vec<&str> = program.data.iter().map(|datum| &*datum.item.text).collect();
-        program.walk(|_, expr| texts.extend(literal(expr)));
-        let words = texts
-            .iter()
-            .flat_map(|text| text.split(|c: char| !c.is_alphabetic()));
+        program.walk(|_, expr| texts.extend(string(expr)));
+        let words = texts.iter().flat_map(|text| words(text));
         // A letter by itself is more likely a piece in the game.
-        let words = words
-            .filter(|word| word.chars().count() > 1)
-            .map(str::to_lowercase);
+        let words = words.filter(|word| word.chars().count() > 1);
 
-        // Instructions often print a setting, such as the M of `M=7`.
-        let kinds = || program.statements.iter().map(|statement| &statement.kind);
+        // Instructions often print a setting, such as the M of `M=7`, which is set only once.
+        let kinds = Vec::from_iter(program.statements.iter().map(|statement| &statement.kind));
+        let is_literal = |expr: &Expr| expr.unconverted().is_literal();
         let mut is_setting = HashMap::new();
-        for kind in kinds() {
-            let is_constant = matches!(kind, Kind::Assign(steps) if steps.iter().all(|step| step.value.unconverted().is_literal()));
+        for kind in &kinds {
+            let is_fixed = matches!(kind, Kind::Assign(steps) if is_literal(&steps[0].value));
             for place in kind.places() {
-                is_setting
-                    .entry(place.symbol)
-                    .and_modify(|is| *is = false)
-                    .or_insert(is_constant);
+                let is_first = !is_setting.contains_key(&place.symbol);
+                is_setting.insert(place.symbol, is_fixed && is_first);
             }
         }
-        let asks = kinds().any(|kind| matches!(kind, Kind::Input(_)));
+        // In a listing that asks nothing, settings and rules are the result.
+        let asks = kinds.iter().any(|kind| matches!(kind, Kind::Input(_)));
         let is_constant = |expr: &Expr| match expr.unconverted().kind {
             ExprKind::Variable(symbol) => asks && is_setting.get(&symbol) == Some(&true),
-            _ => expr.is_layout() || literal(expr).is_some(),
+            _ => expr.is_layout() || string(expr).is_some(),
         };
-        let statements = kinds().map(|kind| match kind {
-            Kind::Input(input) => (vec![input.prompt.clone()], true),
-            Kind::Print(print) => {
-                let mut own = Vec::new();
-                kind.walk(&mut |expr| {
-                    own.extend(literal(expr).map(|text| text_of(text, &tokens(text)).into()))
-                });
-                (
-                    own,
-                    print
-                        .items
-                        .iter()
-                        .filter_map(PrintItem::value)
-                        .all(is_constant),
-                )
+        let is_mark = |expr| string(expr).is_some_and(|it| !it.contains(char::is_alphanumeric));
+        let (mut statements, mut has_picture, mut loop_end) = (Vec::new(), false, None);
+        for (at, kind) in kinds.iter().enumerate() {
+            let mut own = Printer::default();
+            if let Kind::For(header) = kind {
+                loop_end = loop_end.max(header.exit);
+            } else if let Kind::Input(input) = kind {
+                (own.strings, own.is_constant) = (vec![input.prompt.clone()], true);
+            } else if let Kind::Print(print) = kind {
+                let values = || print.items.iter().filter_map(PrintItem::value);
+                kind.walk(&mut |expr| own.strings.extend(string(expr).map(String::from)));
+                own.is_constant = values().all(is_constant);
+                if let [Kind::For(it), _, Kind::Next { .. }, ..] = kinds[at.saturating_sub(1)..] {
+                    let is_fixed = is_literal(&it.from) && is_literal(&it.to);
+                    own.is_rule = asks && is_fixed && values().all(is_mark);
+                }
+                let is_drawn = |text: &String| {
+                    text.contains(PICTURE_MARKS)
+                        && text.replace(PICTURE_MARKS, "").trim().is_empty()
+                };
+                has_picture |= Some(at) < loop_end
+                    && !own.is_rule
+                    && own.is_constant
+                    && matches!(&own.strings[..], [one] if is_drawn(one));
             }
-            _ => (Vec::new(), false),
-        });
-        let mut is_rule = vec![false; program.statements.len()];
-        for (at, three) in program.statements.windows(3).enumerate() {
-            if let [Kind::For(header), Kind::Print(print), Kind::Next { .. }] =
-                [0, 1, 2].map(|at| &three[at].kind)
-            {
-                let is_mark =
-                    |expr| literal(expr).is_some_and(|text| !text.contains(char::is_alphanumeric));
-                let is_fixed = [&header.from, &header.to]
-                    .iter()
-                    .all(|it| it.unconverted().is_literal());
-                is_rule[at + 1] = asks
-                    && is_fixed
-                    && print.items.iter().filter_map(PrintItem::value).all(is_mark);
-            }
+            statements.push(own);
         }
+        let words = words.map(str::to_lowercase).collect();
         Self {
-            is_rule,
-            statements: statements.collect(),
-            words: words.collect(),
+            statements,
+            has_picture,
+            words,
         }
-    }
-
-    pub fn printed_by(&self, statement: usize) -> &[String] {
-        &self.statements[statement].0
     }
 
     /// For each byte that a statement has printed, whether it is fixed. A word that the player
     /// has typed is a value, unless the statement itself holds it.
     pub fn fixed(&self, statement: usize, text: &str, replies: &HashSet<String>) -> Vec<bool> {
-        let (own, is_constant) = &self.statements[statement];
-        let (mut fixed, mut from) = (vec![*is_constant; text.len()], 0);
-        for literal in own.iter().filter(|literal| literal.parse::<f64>().is_err()) {
-            if let Some(at) = text[from..].find(literal) {
-                from += at + literal.len();
-                fixed[from - literal.len()..from].fill(true);
+        let own = &self.statements[statement];
+        let (mut fixed, mut from) = (vec![own.is_constant; text.len()], 0);
+        for string in own.strings.iter().map(|string| string.trim()) {
+            if let (Some(at), Err(_)) = (text[from..].find(string), string.parse::<f64>()) {
+                from += at + string.len();
+                fixed[from - string.len()..from].fill(true);
             }
         }
-        let mut at = 0;
-        for piece in text.split_inclusive(|c: char| !c.is_alphabetic()) {
-            let word = piece.trim_end_matches(|c: char| !c.is_alphabetic());
-            if self.words.contains(&word.to_lowercase()) && !replies.contains(&word.to_lowercase())
-            {
+        for word in words(text) {
+            let (at, lower) = (
+                word.as_ptr().addr() - text.as_ptr().addr(),
+                word.to_lowercase(),
+            );
+            if self.words.contains(&lower) && !replies.contains(&lower) {
                 fixed[at..at + word.len()].fill(true);
             }
-            at += piece.len();
         }
         fixed
     }
 }
 
-fn literal(expr: &Expr) -> Option<&str> {
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphabetic())
+}
+
+fn string(expr: &Expr) -> Option<&str> {
     match &expr.kind {
         ExprKind::Text(text) => Some(text),
         _ => None,

@@ -21,10 +21,8 @@ const JAVA: &str = include_str!("RetrobasicHook.java");
 /// Where each number was drawn. The hooks add a row to a file for each.
 pub fn draws(folder: &Path) -> Vec<String> {
     let log = fs::read(folder.join("numbers.taken")).unwrap_or_default();
-    String::from_utf8_lossy(&log)
-        .lines()
-        .map(String::from)
-        .collect()
+    let log = String::from_utf8_lossy(&log);
+    log.lines().map(String::from).collect()
 }
 
 /// Java's hook, which must be compiled. That is done once, and only for a command that names Java.
@@ -34,27 +32,15 @@ pub struct JavaAgent(Option<TempDir>);
 impl JavaAgent {
     /// `None` without a JDK too. The report then says that the port has numbers of its own.
     pub fn jar_for(&mut self, command: &[OsString]) -> Option<PathBuf> {
-        let mut words = command
-            .iter()
-            .filter_map(|word| word.to_str())
-            .flat_map(|word| [word].into_iter().chain(word.split(' ')));
-        let is_java = |word: &&str| {
-            Path::new(word)
-                .file_stem()
-                .is_some_and(|stem| stem == "java")
-                && !Path::new(word).is_dir()
-        };
-        let java = words.find(is_java)?;
+        let words = command.iter().filter_map(|word| word.to_str());
+        let mut words = words.flat_map(|it| [it].into_iter().chain(it.split(' ')).map(Path::new));
+        let java = words.find(|it| it.file_stem() == Some("java".as_ref()) && !it.is_dir())?;
         if self.0.is_none() {
             let folder = self.0.insert(tempfile::tempdir().ok()?).path();
-            let source = folder.join("RetrobasicHook.java");
-            fs::write(&source, JAVA).ok()?;
-            Command::new(java)
-                .arg("-XX:TieredStopAtLevel=1")
-                .arg(source)
-                .arg(folder.join("hook.jar"))
-                .output()
-                .ok()?;
+            let files = ["RetrobasicHook.java", "hook.jar"].map(|name| folder.join(name));
+            fs::write(&files[0], JAVA).ok()?;
+            let mut java = Command::new(java);
+            _ = java.arg("-XX:TieredStopAtLevel=1").args(files).output();
         }
         Some(self.0.as_ref()?.path().join("hook.jar")).filter(|jar| jar.exists())
     }
@@ -76,9 +62,7 @@ pub fn install(
 
     for name in ["PYTHONPATH", "PERL5LIB"] {
         let mut paths = vec![PathBuf::from(folder)];
-        if let Some(old) = env::var_os(name) {
-            paths.extend(env::split_paths(&old));
-        }
+        paths.extend(env::var_os(name).iter().flat_map(env::split_paths));
         command.env(name, env::join_paths(paths).map_err(io::Error::other)?);
     }
     // Node reads a quoted option as JSON would write it.
@@ -87,12 +71,8 @@ pub fn install(
         ("NODE_OPTIONS", format!("--require {node_hook} ")),
         ("PERL5OPT", "-MRetrobasicHook ".into()),
     ];
-    all.extend(jar.map(|jar| {
-        (
-            "JAVA_TOOL_OPTIONS",
-            format!("\"-javaagent:{}\" ", jar.display()),
-        )
-    }));
+    let agent = jar.map(|jar| format!("\"-javaagent:{}\" ", jar.display()));
+    all.extend(agent.map(|agent| ("JAVA_TOOL_OPTIONS", agent)));
     for (name, option) in all {
         let mut options = OsString::from(option);
         options.extend(env::var_os(name));
