@@ -106,11 +106,13 @@ impl<'a> Grader<'a> {
                 let is_clear = !new.is_unclear || new.summary == best.summary;
                 new.key() == best.key() && new.follows.is_none() && is_clear
             });
-            Ok(same.map(|new| {
-                *best = Finding {
-                    plays: best.plays,
-                    ..new
-                };
+            Ok(same.map(|mut new| {
+                // A shorter play may stop before the port floods.
+                if best.summary.starts_with(&new.summary) {
+                    new.summary = best.summary.clone();
+                }
+                new.plays = best.plays;
+                *best = new;
                 self.cut_short(best)
             }))
         };

@@ -203,7 +203,7 @@ fn a_port_passes_in_its_own_words_unless_they_hide_a_fault() {
         (">C", ">=C", "flow 60"),
         ("N>3", "N>4", "flow 60"),
         ("N>3", "N<=3", "flow 60"),
-        ("That is light.", "Oof, heavy.", "flow 60"),
+        ("That is light.", "Oof, heavy.", "flow 70"),
         ("heavy.\":GOTO 80", "heavy.\"", "flow 60"),
         ("PRINT \"No money!\":", "", "flow 50"),
     ];
@@ -223,12 +223,23 @@ fn a_loop_that_runs_too_often_is_no_added_text() {
 }
 
 #[test]
+fn an_omission_cannot_borrow_the_words_after_it() {
+    let listing = r#"10 INPUT N:IF N>3 THEN PRINT "NO, ";:GOTO 30
+20 PRINT "YES, ";
+30 PRINT "GUESS AGAIN":GOTO 10
+"#;
+    let port = listing.replace("GUESS AGAIN", "do try once more");
+    let edits = [("NO,", "Alas,", "pass"), ("NO, ", "", "flow 10")];
+    assert_verdicts(&suite(listing, wording(), &[]), &port, &edits);
+}
+
+#[test]
 fn punctuation_counts_where_it_draws_a_picture() {
     let listing = "10 INPUT N:PRINT \"AXIS.\"\n20 FOR I=0 TO N:PRINT \".\";:NEXT:PRINT:GOTO 10\n";
     let edits = [
         ("AXIS.", "The axis:", "pass"),
         ("\".\"", "\"_\"", "pass"),
-        ("TO N", "TO N*2", "flow 10"),
+        ("TO N", "TO N*2", "flow 20"),
     ];
     assert_verdicts(&suite(listing, wording(), &[]), listing, &edits);
 }

@@ -10,9 +10,10 @@ use fixedbitset::FixedBitSet;
 
 use super::archive::Archive;
 use super::game::Game;
+use super::goals::WAYS;
 
-/// Plays are added for goals until there are this many, and for routes until there are that many.
-const MOST_PLAYS: usize = 32;
+/// Plays are added for goals until there are this many, and for routes until there are at least that many.
+const MOST_PLAYS: usize = 48;
 pub const ENOUGH_PLAYS: usize = 12;
 /// Starting a port costs about as much as this many turns.
 const START_TURNS: usize = 200;
@@ -41,10 +42,12 @@ pub fn choose(archive: &Archive, routes: &[Vec<usize>]) -> Vec<Rc<Game>> {
     }
 
     let (mut chosen, mut covered) = (Vec::new(), FixedBitSet::with_capacity(count));
+    // A later test may hide what a comparison did at its limit, so more of them get more routes.
+    let enough = (archive.records.len() / WAYS / 2).clamp(ENOUGH_PLAYS, MOST_PLAYS);
     for (wanted, most) in [
         (0..first_route, MOST_PLAYS),
         (0..first_goal, usize::MAX),
-        (first_route..count, ENOUGH_PLAYS),
+        (first_route..count, enough),
     ] {
         while chosen.len() < most {
             let mut pending = FixedBitSet::with_capacity(count);

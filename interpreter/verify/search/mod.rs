@@ -32,9 +32,8 @@ use moves::Search;
 use player::{ENDLESS, Player, Style};
 
 /// The most work that may go into reaching statements, and then into comparisons: a few seconds.
-/// Hammurabi's best ending usually takes about 35 million.
 const MOST_WORK: u64 = 600_000_000;
-const MOST_EDGE_WORK: u64 = 40_000_000;
+const MOST_EDGE_WORK: u64 = 150_000_000;
 // These are for each statement of the listing.
 /// How long the search for statements goes on after it last found one.
 const PATIENCE: u64 = 250_000;
@@ -106,7 +105,9 @@ impl Search<'_> {
     }
 
     fn reach_edges(&mut self, mut progress: impl FnMut(f64)) {
-        let patience = EDGE_PATIENCE * (self.archive.runs.len() as u64 + 10);
+        // Where the statements were hard to reach, so are the edges.
+        let size = self.archive.runs.len() as u64 + 10;
+        let patience = (EDGE_PATIENCE * size).max(self.player.work() / 2);
         let (start, mut spent, mut limit) = (self.player.work(), 0, patience);
         while spent < limit.min(MOST_EDGE_WORK) {
             let discoveries = self.archive.discoveries;

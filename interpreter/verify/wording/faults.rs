@@ -33,6 +33,8 @@ struct Translation<'a> {
     message: &'a Message,
     /// The message's values, in the order that the port first shows them.
     shown: Vec<usize>,
+    /// The port ends a row with it, or asks.
+    is_closed: bool,
     own: Text,
     port: Text,
 }
@@ -88,6 +90,7 @@ pub fn faults(catalogue: &Catalogue, entries: &[Option<Entry>]) -> Vec<Option<Fa
                 id,
                 message,
                 shown,
+                is_closed: entry.template.ends_row || message.asks,
                 own,
                 port,
             });
@@ -132,29 +135,27 @@ pub fn faults(catalogue: &Catalogue, entries: &[Option<Entry>]) -> Vec<Option<Fa
 }
 
 /// If the port omits the NO of `NO, GUESS` but has the YES of `YES, GUESS`, then GUESS can be taken
-/// for nothing, YES for `Yes, guess` and NO for `Guess`. So this looks for a message that seems to be
-/// omitted, and a neighbour whose words all of its other neighbours on that side have too.
+/// for nothing, YES for `Yes, guess` and NO for `Guess`. What shows this is that all the neighbours on
+/// one side of a message have one neighbour's words. A row such as `Hit` beside `Direct hit` is
+/// allowed, unless that message seems to be omitted.
 fn hidden_omissions(all: &[Translation]) -> Vec<usize> {
     let mut hidden = Vec::new();
-    let mut look = |side: &BTreeSet<usize>, has: fn(&str, &str) -> bool| {
-        let rivals = Vec::from_iter(all.iter().filter(|it| side.contains(&it.id)));
-        for it in rivals
-            .iter()
-            .filter(|it| rivals.len() > 1 && !it.message.is_optional)
-        {
-            let is_in = |text: for<'t> fn(&'t Translation) -> &'t Text| {
-                let words = |it| text(it).spelling.replace('\n', " ") + " ";
-                rivals.iter().all(|rival| has(&words(rival), &words(it)))
-            };
-            hidden.extend((is_in(|it| &it.port) && !is_in(|it| &it.own)).then_some(it.id));
-        }
-    };
-    for omitted in all
-        .iter()
-        .filter(|it| it.port.exact.is_empty() && !it.own.exact.is_empty())
-    {
-        look(&omitted.message.before, |a, b| a.ends_with(b));
-        look(&omitted.message.after, |a, b| a.starts_with(b));
+    for middle in all {
+        let is_omitted = middle.port.exact.is_empty() && !middle.own.exact.is_empty();
+        let mut look = |side: &BTreeSet<usize>, has: fn(&str, &str) -> bool| {
+            let rivals = Vec::from_iter(all.iter().filter(|it| side.contains(&it.id)));
+            let may_hide =
+                |it: &&&Translation| !it.message.is_optional && (is_omitted || !it.is_closed);
+            for it in rivals.iter().filter(may_hide) {
+                let is_in = |text: for<'t> fn(&'t Translation) -> &'t Text| {
+                    let words = |it| text(it).spelling.replace('\n', " ") + " ";
+                    rivals.iter().all(|rival| has(&words(rival), &words(it)))
+                };
+                hidden.extend((is_in(|it| &it.port) && !is_in(|it| &it.own)).then_some(it.id));
+            }
+        };
+        look(&middle.message.before, |a, b| a.ends_with(b));
+        look(&middle.message.after, |a, b| a.starts_with(b));
     }
     hidden
 }

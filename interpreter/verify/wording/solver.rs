@@ -16,6 +16,7 @@ use std::rc::Rc;
 
 use super::candidates::{Candidate, candidates};
 use super::messages::Occurrence;
+use super::spelling::has_words;
 use super::template::{Pair, Template};
 
 const MOST_ROUNDS: usize = 8;
@@ -236,6 +237,7 @@ impl Solver<'_> {
                     });
             }
         }
+        let is_unsound = self.unsound(&guesses);
         let (mut trusted, mut merit) = (vec![false; guesses.len()], 0);
         for cursor in &cursors {
             let all = passed(cursor);
@@ -245,7 +247,7 @@ impl Solver<'_> {
             let mut is_sound = true;
             for &Occurrence { message, .. } in &all[..last.map_or(0, |last| last + 1)] {
                 // Nor is there any merit in getting past a fault.
-                is_sound &= guesses[message].iter().all(|it| !it.candidate.is_faulty);
+                is_sound &= !is_unsound[message];
                 merit += 2 * isize::from(is_sound && has_evidence[message]);
                 trusted[message] = true;
             }
@@ -253,8 +255,9 @@ impl Solver<'_> {
         }
         cursors.retain(is_lost);
         let (is_whole, mut cost) = (cursors.is_empty(), 0);
-        for guess in guesses.iter().flatten() {
-            let fault = FAULT_COST * usize::from(guess.candidate.is_faulty);
+        for (guess, is_unsound) in guesses.iter().zip(is_unsound) {
+            let Some(guess) = guess else { continue };
+            let fault = FAULT_COST * usize::from(is_unsound);
             cursors.extend((fault + guess.regret > 3).then_some(guess.place));
             merit -= guess.regret as isize;
             cost += fault + guess.candidate.cost;
@@ -265,6 +268,21 @@ impl Solver<'_> {
             guesses,
             trusted,
         }
+    }
+
+    /// For each message, whether its guess is faulty, or has the words of a different message's.
+    fn unsound(&self, guesses: &Guesses) -> Vec<bool> {
+        let (mut unsound, mut owners) = (vec![false; guesses.len()], HashMap::new());
+        for (id, guess) in guesses.iter().enumerate() {
+            let Some(guess) = guess else { continue };
+            let (words, place) = (&guess.candidate.template.spelling, guess.place);
+            let own = &self.pairs[place.play].message(place.occurrence).spelling;
+            let (first, its_own) = *owners.entry(words).or_insert((id, own));
+            let is_twin = its_own != own && has_words(words);
+            unsound[first] |= is_twin;
+            unsound[id] = is_twin || guess.candidate.is_faulty;
+        }
+        unsound
     }
 
     /// Other guesses for the suspects, with the likeliest first.

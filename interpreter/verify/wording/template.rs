@@ -16,6 +16,7 @@ pub struct Template {
     pub slots: Vec<Slot>,
     /// The text that it was made from.
     pub sample: String,
+    pub ends_row: bool,
 }
 
 /// In that text: where the slot was, what stood in it, and a value of the listing that was the same.
@@ -50,6 +51,7 @@ impl Template {
         Self {
             spelling: spell(port, tokens.clone(), &values),
             slots: slots.into(),
+            ends_row: port.starts_row(tokens.end),
             sample: port.text_of(tokens).into(),
         }
     }
