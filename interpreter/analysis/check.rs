@@ -184,6 +184,7 @@ fn general_advice(finding: &Diagnostic, program: &Program) -> Option<Advice> {
         "unclosed-string" => "add the missing `\"`, at the end or earlier in the line",
         "wrapped-row" => "join it to the row above, or correct its number",
         "undefined-function" => "define it, or correct the name",
+        _ if finding.message.contains("retrobasic does not have") => return None,
         _ => "retype the statement, and look for a character that is missing or extra here",
     };
     Some(Advice::plain(advice))

@@ -58,6 +58,7 @@ fn a_text_that_is_no_program_gets_one_error() {
 fn what_needs_the_pc_is_refused_by_name() {
     for (statement, name) in [
         ("SHELL \"dir\"", "SHELL is"),
+        ("IF 1 THEN PALETTE", "PALETTE is"),
         ("PSET (1, 1), 2", "PSET is"),
         ("LINE (1, 1)-(2, 2)", "LINE is"),
         ("CIRCLE (9, 9), 2", "CIRCLE is"),
@@ -175,4 +176,14 @@ fn help_has_its_own_rows_and_not_those_that_they_replace() {
         ]
     );
     assert!(help.contains("since midnight"), "{help}");
+}
+
+#[test]
+fn a_whole_statement_before_a_colon_is_no_label() {
+    let run = basic(
+        &[],
+        "LPRINT : PRINT 1\nLPRINT : PRINT 2\nSYSTEM: PRINT 3\n",
+        "",
+    );
+    assert_eq!(run.stdout, " 1 \n 2 \n");
 }

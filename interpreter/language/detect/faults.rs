@@ -3,8 +3,10 @@
 use super::cascade::drop_consequences;
 use super::hints;
 use crate::diagnostic::{Cause, Diagnostic, Severity, cut_short};
+use crate::dialects::Dialect;
 use crate::limits;
 use crate::resolve::program::{Kind, Label, Program, Target};
+use crate::source::Span;
 
 impl Program {
     /// Every error that shows without running the program, in the order of the file.
@@ -50,6 +52,14 @@ impl Program {
 
     pub fn missing_target(&self, target: &Target) -> Diagnostic {
         let Label::Number(number) = target.label else {
+            // In `IF a THEN PALETTE`, the word was not meant as a label.
+            let previous = self.tree.tokens_in(Span::of(0, target.span.start)).last();
+            if self.rules.dialect == Dialect::Qbasic
+                && previous.is_some_and(|it| it.token.ends_clause())
+                && let Some((span, message)) = hints::lacking_word(target.span, self)
+            {
+                return Diagnostic::error(Cause::Syntax, span, message);
+            }
             let message = format!("there is no label `{}`", self.text(target.span));
             let mut help = String::from("a label is a name and a colon at the start of a line");
             if !self.bodies.is_empty() {

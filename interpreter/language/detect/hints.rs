@@ -70,7 +70,7 @@ pub fn explained(fault: &Diagnostic, program: &Program) -> Diagnostic {
 }
 
 /// A statement that an old machine had and retrobasic lacks. QBasic had those of GW-BASIC.
-fn lacking_word(statement: Span, program: &Program) -> Option<(Span, String)> {
+pub fn lacking_word(statement: Span, program: &Program) -> Option<(Span, String)> {
     let (span, word) = foreign_word(program, statement)?;
     let what = match program.rules.dialect {
         Dialect::Qbasic if word.dialects & (B80 | QB) == 0 => return None,

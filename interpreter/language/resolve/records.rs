@@ -124,8 +124,12 @@ impl Resolver<'_> {
             (None, None, Some(&id)) => Ok(FieldType::Record(id)),
             (None, None, None) => {
                 let message = format!("there is no type `{}`", excerpt(self.text(span)));
-                let help = "a type is INTEGER, LONG, SINGLE, DOUBLE, STRING or a TYPE, \
-                            which must stand above any TYPE that holds it";
+                let help = if self.listing.source.text.contains("$INCLUDE") {
+                    "`$INCLUDE` is only a remark here, as in QBasic; copy the TYPE in from that file"
+                } else {
+                    "a type is INTEGER, LONG, SINGLE, DOUBLE, STRING or a TYPE, \
+                     which must stand above any TYPE that holds it"
+                };
                 Err(Diagnostic::error(Cause::UndefinedType, span, message)
                     .with_help(help)
                     .into())

@@ -111,8 +111,10 @@ fn unreserved(word: &str, names: &mut Names, rules: &Rules) -> Option<Name> {
 
 /// Whether the word is a whole statement by itself.
 fn stands_alone(token: Token) -> bool {
+    use Token::*;
     match token {
-        Token::Command(builtin) => builtin.row().arguments.split('|').any(str::is_empty),
-        _ => matches!(token, Token::Clear | Token::CloseFile | Token::Run),
+        Command(builtin) => builtin.row().arguments.split('|').any(str::is_empty),
+        Clear | CloseFile | End | LinePrint | Resume | Run => true,
+        _ => false,
     }
 }
