@@ -176,9 +176,3 @@ pub fn excerpt(text: &str) -> String {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
-
-impl PartialEq<&str> for Cause {
-    fn eq(&self, code: &&str) -> bool {
-        self.name() == *code
-    }
-}
