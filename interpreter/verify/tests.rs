@@ -223,6 +223,17 @@ fn a_loop_that_runs_too_often_is_no_added_text() {
 }
 
 #[test]
+fn a_loop_that_ends_too_soon_is_not_read_as_a_swap() {
+    let listing =
+        "10 FOR I=1 TO 9:IF I/2=INT(I/2) THEN PRINT \"TOCK\":GOTO 30\n20 PRINT \"TICK\"\n30 NEXT\n";
+    assert_verdicts(
+        &suite(listing, wording(), &[]),
+        listing,
+        &[("TO 9", "TO 8", "flow 20")],
+    );
+}
+
+#[test]
 fn an_omission_cannot_borrow_the_words_after_it() {
     let listing = r#"10 INPUT N:IF N>3 THEN PRINT "NO, ";:GOTO 30
 20 PRINT "YES, ";
@@ -239,7 +250,7 @@ fn punctuation_counts_where_it_draws_a_picture() {
     let edits = [
         ("AXIS.", "The axis:", "pass"),
         ("\".\"", "\"_\"", "pass"),
-        ("TO N", "TO N*2", "flow 20"),
+        ("TO N", "TO N*2", "flow 10"),
     ];
     assert_verdicts(&suite(listing, wording(), &[]), listing, &edits);
 }

@@ -8,7 +8,8 @@
 //! the listing's HIT and AGAIN, and that HIT is taken to be `Hit`. AGAIN is then `Ouch Again`, which
 //! fails after a miss. So for each lost play, the messages that came just before are suspects, with
 //! their predecessors where they were guessed. The search is made again with another candidate
-//! pinned on one suspect, and the result is kept if it is better.
+//! pinned on one suspect, and the result is kept if it is better. Of the results that lose no play,
+//! the cheapest is best, so that a fault is not explained away by a far-fetched reading.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -24,7 +25,7 @@ const MOST_ROUNDS: usize = 8;
 const ROUND_WORK: usize = 10_000_000;
 /// How many messages are read to try a candidate.
 const LOOKAHEAD: usize = 40;
-/// The merit of an attempt that follows every play to its end.
+/// The score of an attempt that follows every play to its end.
 const WHOLE: isize = isize::MAX;
 const FAULT_COST: usize = 10;
 const TRIES_FOR_SUSPECT: usize = 12;
@@ -47,14 +48,16 @@ struct Guess {
 /// For each message.
 type Guesses = Vec<Option<Guess>>;
 
+#[derive(Clone)]
 struct Attempt {
     guesses: Guesses,
     /// The cursors that are stuck, and the places of the guesses that are faulty or far-fetched.
     doubts: Vec<Cursor>,
     /// For each message, whether its guess is borne out.
     trusted: Vec<bool>,
-    /// Its merit, which grows with how much it follows, and then its cost.
+    /// [`WHOLE`] or else its merit, which grows with how much it follows, and then its cost.
     score: (isize, Reverse<usize>),
+    merit: isize,
 }
 
 impl Attempt {
@@ -102,7 +105,8 @@ impl Solver<'_> {
     /// Each round tries the moves from the best attempt, and keeps the pin of the best one.
     fn climb(&mut self, messages: usize) -> Attempt {
         let mut pins = vec![None; messages];
-        let mut best = self.attempt(pins.clone());
+        let first = self.attempt(pins.clone());
+        let mut best = first.clone();
         for _ in 0..MOST_ROUNDS {
             let (old_pins, old_score, start) = (pins.clone(), best.score, self.work);
             for guess in self.moves(&best) {
@@ -132,7 +136,13 @@ impl Solver<'_> {
                 break;
             }
         }
-        best
+        // If the port fails either way, the plainer reading explains it better.
+        let is_plainer = first.score.0 != WHOLE && first.merit > best.merit;
+        if is_plainer && !best.is_right() {
+            first
+        } else {
+            best
+        }
     }
 
     fn attempt(&mut self, mut guesses: Guesses) -> Attempt {
@@ -264,6 +274,7 @@ impl Solver<'_> {
         }
         Attempt {
             score: (if is_whole { WHOLE } else { merit }, Reverse(cost)),
+            merit,
             doubts: cursors,
             guesses,
             trusted,
