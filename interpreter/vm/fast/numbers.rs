@@ -147,6 +147,7 @@ pub fn is_long<N: Real>(x: N) -> bool {
 /// An operand of AND or OR, if it is whole and its size is below `target`.
 #[inline(always)]
 fn bits<N: Real>(x: N, op: &Operands<N>) -> Option<i32> {
-    let is_usable = x.abs() < N::from_f64(op.target.into()) && x.is_small() && !x.has_fraction();
-    is_usable.then(|| x.integer() as i32)
+    let limit = i64::from(op.target).min((N::BIAS - N::WHOLE).to_f64() as i64);
+    let is_usable = (x.integer().wrapping_add(limit) as u64) < 2 * limit as u64;
+    (is_usable && !x.has_fraction()).then(|| x.integer() as i32)
 }
