@@ -95,7 +95,8 @@ fn text(whole: &str) -> Option<&str> {
         // As in `REMARKABLE PROGRAM`, the keyword can begin a longer word.
         _ if whole.strip_prefix("REMARK").is_some_and(is_word) => whole,
         Some((keyword, rest)) if keyword.eq_ignore_ascii_case("REM") => {
-            rest.trim_start().strip_prefix("ARK ").unwrap_or(rest)
+            let after = rest.trim_start().strip_prefix("ARK");
+            after.filter(|after| !is_word(after)).unwrap_or(rest)
         }
         _ => whole.trim_start_matches(['\'', '‘', '’', '!']),
     };

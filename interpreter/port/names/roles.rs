@@ -89,7 +89,6 @@ fn effect(program: &Program, variable: Var, value: &Value) -> Option<[&'static s
     Some(match (update, value.as_helper().unwrap_or_default()) {
         (Some((Operator::Add, Some(1.0))), _) => ["count", "counts", "it only goes up by 1"],
         (Some((Operator::Subtract, Some(1.0))), _) => ["remaining", "", "it only goes down by 1"],
-        (Some((Operator::Add, None)), _) => ["total", "totals", "it is only added to"],
         (_, ("rnd", _)) => ["chance", "chances", "RND sets it"],
         _ if is_whole && is_roll(value) => ["roll", "rolls", "it is a random integer"],
         (_, (name, _)) if name.starts_with("ask") => ["reply", "replies", "INPUT sets it"],

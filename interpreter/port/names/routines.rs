@@ -2,7 +2,7 @@
 //!
 //! A name must cover all of the routine. So one that prints a message is `say_...` only if it also
 //! sets nothing and asks nothing, itself or by its calls. If it does more, it is named by its line,
-//! with its opening words as a cue: `part_860_in_your_term`.
+//! with its opening words as a cue, `part_860_in_your_term`, unless it goes on to other questions.
 
 use std::collections::{BTreeSet, HashSet};
 use std::slice::from_ref;
@@ -107,7 +107,9 @@ impl<'a> Describer<'a> {
             (false, false) => self.by_stores(index),
         };
         let by_opening = || {
-            let (words, stmt) = self.opening(&routine.body)?;
+            let questions = code::ops(&routine.body).filter(|op| op.asks()).count();
+            let is_one_topic = questions <= 1 && !routine.callees().any(|it| self.asks[it]);
+            let (words, stmt) = self.opening(&routine.body).filter(|_| is_one_topic)?;
             let name = format!("{}_{words}", by_line(self.job, routine));
             Some(Clue::new(self.job, name, Source::Output, stmt))
         };
@@ -150,7 +152,7 @@ impl<'a> Describer<'a> {
             let is_called = self.called.contains(&self.program.routines[callee].at);
             !is_called && (self.has_heading[callee] || self.asks[callee])
         };
-        let has_sections = code::statements(body).any(|stmt| heading(stmt).is_some())
+        let has_sections = code::ops(body).any(|op| matches!(op, Op::Comment(_)))
             || routine.callees().any(is_section);
         // Unless the listing calls it, a remark speaks only for the lines up to the next. Those at
         // the top of a listing are its title and its credits.
