@@ -12,7 +12,7 @@ const OTHER_FUNCTION_WORDS: &str = "i you he she it we they me him us them who w
     many much more most one about above after against around as away back before behind below \
     between down during inside instead into like near off out over since than through under until \
     up upon within without and but or so if then else because while not now again only just also \
-    very too still already yes okay please sorry plus minus equals";
+    very too still already yes okay please sorry plus minus equals least less fewer";
 /// The verbs with which a prompt asks for a value.
 const REQUESTS: &str = "enter input type give choose select pick press hit";
 

@@ -179,12 +179,13 @@ impl<'a> Describer<'a> {
         let mut remarks = remarks.filter(|it| heading(it).is_some() || is_long(it));
         let own = remarks.next().filter(|it| heading(it).is_some());
         let remark = own.or(self.evidence.call_remarks.get(&index))?;
-        Some(Clue::new(
-            self.job,
-            heading(remark)?,
-            Source::Remark,
-            remark,
-        ))
+        let mut name = heading(remark)?;
+        // Nothing marks where the subject of such a remark ends, so in a long part it is only a cue.
+        let is_short = code::ops(body).count() <= LONGEST_QUESTION;
+        if !is_called && own.is_some() && (!is_short || self.asks[index]) {
+            name = format!("{}_{name}", by_line(self.job, routine));
+        }
+        Some(Clue::new(self.job, name, Source::Remark, remark))
     }
 
     fn by_question(&self, routine: &'a Routine) -> Option<Clue> {
@@ -247,7 +248,7 @@ impl<'a> Describer<'a> {
             _ => "compute",
         };
         let name = format!("{verb}_{}", self.listed(outputs)?);
-        let first = routine.split_heading().1.first()?;
+        let first = code::statements(routine.split_heading().1).find(|it| it.at.is_some())?;
         Some(Clue::new(self.job, name, Source::Stores, first))
     }
 

@@ -64,8 +64,8 @@ pub fn compile(program: &Rc<Program>, mut options: Options) -> Code {
     code
 }
 
-/// A procedure that can never be open twice has nothing to save for an earlier call. Those are the
-/// ones that call nothing, then those that call only such, and so on.
+/// A procedure that can never be open twice has no numbers to save for an earlier call. Those are
+/// the ones that call nothing, then those that call only such, and so on.
 fn spare_saving(code: &mut Code) {
     let (program, count) = (Rc::clone(&code.program), code.routines.len());
     let (mut callers, mut calls_left) = (vec![Vec::new(); count], vec![0; count]);
@@ -85,7 +85,6 @@ fn spare_saving(code: &mut Code) {
                 .locals
                 .extract_if(.., |it| matches!(it, Operand::Number(_)))
                 .collect();
-            routine.loops = 0..0;
             for &caller in &callers[id] {
                 calls_left[caller] -= 1;
                 ready.extend((calls_left[caller] == 0).then_some(caller));

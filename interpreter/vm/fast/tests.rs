@@ -42,7 +42,8 @@ const LATER_NUMBERS: &str = "(a MOD b); ((a)\\(b)); (a XOR b); FIX(a); INSTR(S$,
 const TYPED_NUMBERS: &str = "K%; D#; CINT(a); K%+1; K%*K%";
 const TYPED_STATEMENTS: &str = "K%=a; D#=a; IF s=LEFT$(S$,D#+1) THEN t; FOR K%=32765 TO a+32765:X=X+1:NEXT; \
     FOR Y=0 TO 1 STEP .3:X=X+Y:NEXT";
-const EXTENDED_NUMBERS: &str = "MIN(a,b); ROUND(a); DEEP(a,b); TOTAL(A(),a); (a ANDALSO b)";
+const EXTENDED_NUMBERS: &str =
+    "MIN(a,b); ROUND(a); ROUND(a,b); DEEP(a,b); TOTAL(A(),a); (a ANDALSO b)";
 const EXTENDED_STATEMENTS: &str = "SWAP A(I),X; SWAP V$(I),V$(a); SWAP X,Y; S$=s+WORD$(a); TURN A(),a,b; \
     GROW S$,s; GROW V$(I),u; BUMP I,a; BUMP A(I),a; X=a+BUMPED(J)+A(J); \
     S$=s+MIX$(u,S$,a)+T$; V$(I)=MIX$(s,u,2); X=LEN(MIX$(s,MIX$(u,T$,1),a)); \

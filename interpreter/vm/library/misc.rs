@@ -19,6 +19,8 @@ impl<N: Real> Vm<N> {
         let rounded = libm::round(value * scale) / scale;
         match rounded {
             _ if scale == 0.0 => 0.0,
+            // A tenth is not exact, so dividing by it may leave a fraction.
+            _ if rounded.is_finite() && scale < 1.0 => libm::round(rounded),
             _ if rounded.is_finite() => rounded,
             _ => value,
         }

@@ -35,6 +35,31 @@ fn every_way_to_give_a_result() {
 }
 
 #[test]
+fn a_loop_that_was_left_is_not_the_next_calls() {
+    prints(
+        "count 0: count 1
+         SUB count(skips)
+           IF skips THEN GOTO inside
+           FOR i = 1 TO 3
+             IF skips = 0 THEN EXIT SUB
+             inside: PRINT i;
+           NEXT
+         END SUB",
+        "0",
+    );
+}
+
+#[test]
+fn a_subscript_is_converted_in_a_hot_program_too() {
+    prints(
+        "FOR warm = 1 TO 999: NEXT
+         DIM a(16777216 TO 16777217): a(16777217) = 7: n& = 16777217
+         PRINT a(n&); a(CSNG(n&))",
+        "7 0",
+    );
+}
+
+#[test]
 fn values_are_copied_and_arrays_are_not() {
     prints(
         "DIM a(2), w$(2, 2): n = 1: s$ = \"s\"

@@ -168,7 +168,7 @@ fn a_name_needs_plain_evidence() {
 #[test]
 fn a_name_says_no_more_than_the_code_shows() {
     for (lines, wanted) in [
-        ("N=0|N=N+1:S=S+N:PRINT S:GOTO 2", "count total"),
+        ("N=0|N=N+1:S=S+N:PRINT S:GOTO 2", "count s"),
         ("N=5|N=N+1:S=S-N:PRINT S:GOTO 2", "n s"),
         ("DIM T(3,3)|READ I,J:PRINT T(I,J):DATA 1,2", "row col grid"),
         (
@@ -186,6 +186,7 @@ fn a_name_says_no_more_than_the_code_shows() {
             "sub_2_red say_tan",
         ),
         ("N=0|N=N+1:PRINT T(N):GOTO 2", "n t"),
+        ("W=SIN(1)|PRINT \"AT LEAST\";W", "w"),
         (
             "GOSUB 2:PRINT A:END|PRINT \"YOU SINK\":A=SIN(2):RETURN",
             "sub_2_you_sink",

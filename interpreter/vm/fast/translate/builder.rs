@@ -234,6 +234,7 @@ impl<'a> Builder<'a> {
                 (assign_plain, before),
                 (middle @ assign_plain, operands),
             ],
+            // T$, A$(I), A$(I) and A$(J)
             [.., kept, saved, written, other],
         ) = (&mut self.actions[..], &self.parts[..])
         else {

@@ -77,14 +77,14 @@ impl Builder<'_> {
     fn take_index(&mut self, operand: Operand, actions: &mut Vec<Action>, for_text: bool) -> Index {
         let is_whole = self.fractions.is_whole(operand.reg());
         let mut value = self.unary(operand, if is_whole { &[] } else { &[whole] });
-        // What these would change or refuse is out of range in any case.
-        value.actions.pop_if(|last| matches!(last.0, single | long));
+        // An overflow is out of range in any case.
         value.may_overflow = false;
-        let is_sum = for_text && value.actions.len() == 2;
+        // A load and one more primitive, as in `MID$(A$,I+J,1)`.
+        let is_short = for_text && value.actions.len() == 2;
         let is_small = |register| self.constant(register).is_some_and(|it| it.abs() < 1e4);
-        let added = value
-            .actions
-            .pop_if(|last| last.0 == add && (is_sum || is_small(last.1.a)));
+        let added = value.actions.pop_if(|(primitive, operands)| {
+            *primitive == add && (is_short || is_small(operands.a))
+        });
         Index(
             self.in_register(value, actions),
             added.map_or(ZERO, |added| added.1.a),
@@ -210,9 +210,9 @@ impl Builder<'_> {
                 let start = start
                     .first()
                     .map(|&start| self.take_index(start, &mut actions, true));
-                let is_whole =
+                let is_unsliced =
                     |value: &Value| matches!(value.parts[..], [part] if part == part.place.into());
-                let mut value = self.take_if(*text, is_whole);
+                let mut value = self.take_if(*text, is_unsliced);
                 value.parts[0] = Part {
                     start,
                     keep,
@@ -258,7 +258,7 @@ impl Builder<'_> {
             return Some(Value::of_text(place).after(actions));
         }
         let mut action = self.element(place, [get, get2, get_local, get2_local])?;
-        // A last subscript that has just been computed can stay in the accumulator.
+        // A last subscript that has just been computed stays in the accumulator: its `store` goes.
         let last = if action.0 == get {
             action.1.b
         } else {

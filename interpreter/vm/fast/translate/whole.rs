@@ -144,6 +144,10 @@ impl Graph<'_> {
             } => match builtin.row().gives {
                 _ if matches!(builtin, Builtin::Erase | Builtin::Empty) => return,
                 _ if matches!(builtin, Builtin::Int | Builtin::Fix) => (to, vec![]),
+                // Scaling to the places and back is not exact.
+                _ if builtin == Builtin::Round && code.list(arguments).len() == 2 => {
+                    (to, vec![FRACTION])
+                }
                 Gives::Whole | Gives::Integer => (to, vec![]),
                 Gives::Same => (to, nodes(code.list(arguments))),
                 Gives::Number | Gives::Single | Gives::Double => (to, vec![FRACTION]),
