@@ -208,6 +208,8 @@ impl<'a> Collector<'a> {
             let name = match &listed {
                 _ if places.len() == 1 => all.clone(),
                 Some(listed) => Some(listed[at].clone()),
+                // The prompt lists them, so no one word of it is for all.
+                None if prompt.contains(',') => None,
                 None => all
                     .as_ref()
                     .zip(own)

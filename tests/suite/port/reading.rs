@@ -156,6 +156,7 @@ fn a_name_needs_plain_evidence() {
             r#"A=0:B=0:INPUT "HOW MANY ACRES DO YOU WISH TO BUY";A:INPUT "KILL WHAT";B:PRINT A;B"#,
             "acres_to_buy reply",
         ),
+        (r#"A=0:B=0:INPUT "MO,YEAR";A,B:PRINT A;B"#, "a b"),
     ] {
         let case = Case::new("ms", &format!("10 A=RND(1)/2:B=RND(1)/2\n20 {line}\n"));
         let names = case.translate(&["--to", "python", "--list-names"]).stdout;
