@@ -1,4 +1,4 @@
-// Usage: node tests/web/measure.js [OTHER.html]. Prints the timings that docs/playground.md gives.
+// Usage: node tests/web/measure.js [OTHER.html]. Prints the timings that docs/performance.md gives.
 // Another build of the page is started in turn with this one, for comparison.
 
 import { pathToFileURL } from "node:url";
