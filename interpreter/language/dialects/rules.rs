@@ -124,7 +124,7 @@ pub struct Resolving {
     pub divides_integers: bool,
     /// Every literal and result has a type of its own, so `200 * 200` overflows an integer.
     pub typed_arithmetic: bool,
-    /// `a(n) = f` evaluates `f` before `n`.
+    /// `a(n) = f` evaluates `f` before `n`, and so does `FOR i = f TO n`.
     pub value_comes_first: bool,
     /// What a `STRING * n` is full of until it is set.
     pub unset_character: char,

@@ -47,19 +47,23 @@ impl Resolver<'_> {
         }
     }
 
-    /// Whether the order in which a place's subscripts and its new value are evaluated could show.
-    fn order_shows(&self, place: &Place, value: &Expr) -> bool {
+    /// Whether it could show that `value` is evaluated before the `others`, or after them.
+    pub fn order_shows<'e>(
+        &self,
+        others: impl IntoIterator<Item = &'e Expr>,
+        value: &Expr,
+    ) -> bool {
         let writes = |expr: &Expr| self.ahead.calls_can_write && expr.has_call();
-        place.subscripts.iter().any(|subscript| {
+        others.into_iter().any(|other| {
             writes(value)
-                || (subscript.acts() && value.acts())
-                || (writes(subscript) && !value.is_literal())
+                || (other.acts() && value.acts())
+                || (writes(other) && !value.is_literal())
         })
     }
 
     /// Pins the subscripts, if they would give another result after `value`.
     fn order(&mut self, place: &mut Place, value: &Expr, steps: &mut Vec<Assignment>) {
-        if self.order_shows(place, value) {
+        if self.order_shows(&place.subscripts, value) {
             for subscript in &mut place.subscripts {
                 self.pin(subscript, steps);
             }
@@ -126,7 +130,7 @@ impl Resolver<'_> {
         let mut value = self.stored(value, self.ty(place.symbol))?;
         if !self.rules.resolving.value_comes_first {
             self.order(&mut place, &value, &mut steps);
-        } else if self.order_shows(&place, &value) {
+        } else if self.order_shows(&place.subscripts, &value) {
             self.pin(&mut value, &mut steps);
         }
         self.store(only, place, value, &mut steps)?;

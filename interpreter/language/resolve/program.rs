@@ -318,6 +318,8 @@ pub struct For {
     /// The body may not run at all, and `from` is evaluated last. If not, it runs at least once,
     /// and `from` is stored first, so `FOR I=1 TO I+2` counts to 3.
     pub tests_first: bool,
+    /// `from` is evaluated first even so, though it is stored last.
+    pub from_first: bool,
     pub from: Expr,
     pub to: Expr,
     pub step: Option<Expr>,

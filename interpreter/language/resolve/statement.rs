@@ -337,10 +337,13 @@ impl Resolver<'_> {
         let (mut from, mut to) = (self.stored(&header.from, ty)?, self.stored(to, ty)?);
         let step = header.step.as_ref().map(|step| self.stored(step, ty));
         let mut step = step.transpose()?;
+        let from_first = self.rules.resolving.value_comes_first
+            && self.order_shows([&to].into_iter().chain(&step), &from);
         self.protect([&mut to].into_iter().chain(&mut step).chain([&mut from]));
         Ok(Kind::For(Box::new(For {
             counter,
             tests_first: self.rules.resolving.for_tests_first,
+            from_first,
             from,
             to,
             step,

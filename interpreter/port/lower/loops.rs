@@ -218,7 +218,15 @@ impl<'a> Lowerer<'a> {
         let kept = kept.filter(|(place, value)| place != value);
         let mut ops = Vec::from_iter(kept.map(|(to, value)| Op::store(to.clone(), value.clone())));
         let first = Op::store(opener.counter.clone(), count.from.clone());
-        ops.insert(if header.tests_first { ops.len() } else { 0 }, first);
+        let is_counter = |value: &Value| *value == opener.counter;
+        if header.from_first && (count.to.contains(is_counter) || count.step.contains(is_counter)) {
+            return self.lacks(
+                header.from.span,
+                "FOR whose limit reads its counter after this",
+            );
+        }
+        let is_last = header.tests_first && !header.from_first;
+        ops.insert(if is_last { ops.len() } else { 0 }, first);
         let started = self.started(&opener);
         ops.extend(started.map(|started| Op::store(started, Value::Flag(true))));
         let goes_on = if is_stacked {

@@ -363,13 +363,14 @@ impl Compiler<'_> {
         if !tests_first {
             self.value_into(&header.from, variable);
         }
+        let early = header.from_first.then(|| self.copy(&header.from).reg());
         let limit = self.number(&header.to);
         let step = match &header.step {
             Some(step) => self.number(step),
             None => self.constant(1.0, span),
         };
         let from = if tests_first {
-            self.number(&header.from)
+            early.unwrap_or_else(|| self.number(&header.from))
         } else {
             counter
         };
